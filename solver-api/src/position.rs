@@ -1,0 +1,343 @@
+use std::fmt;
+
+use crate::abi::RawView;
+use crate::{Board, Direction, Directions, Rng, Solver, Tile, View};
+
+/// A board with a snake on it, and the rules that move it. The arena plays its games on this type.
+///
+/// It is parsed from a diagram and prints as one. `.` is an empty tile and `*` the fruit. The head is `U`, `R`, `D` or
+/// `L`, by its heading, and the rest of the body is `^`, `>`, `v` or `<`, each pointing at the next tile towards the
+/// head. Spaces and blank lines do not count.
+///
+/// ```
+/// # use solver_api::*;
+/// let mut position: Position = "
+///     > v .
+///     . D *"
+///     .parse()?;
+/// assert_eq!(position.advance(Direction::Right), Ok(Step::Ate));
+/// assert_eq!(position.to_string(), "> v .\n. > R\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Position {
+    board: Board,
+    mask: Box<[bool]>,
+    packed_mask: Box<[u64]>,
+    /// A ring of `area` tiles stored twice in a row, so that the body is one slice wherever it starts.
+    ring: Box<[Tile]>,
+    start: usize,
+    length: usize,
+    head: Tile,
+    tail: Tile,
+    heading: Direction,
+    fruit: Option<Tile>,
+    tick: u64,
+}
+
+/// What a legal move did.
+///
+/// ```
+/// # use solver_api::*;
+/// let mut position: Position = "R . \n . *".parse()?;
+/// assert_eq!(position.advance(Direction::Right), Ok(Step::Moved));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// The snake moved on.
+    Moved,
+    /// The snake ate and grew. The position has no fruit until one is placed.
+    Ate,
+}
+
+/// Why a move is fatal.
+///
+/// ```
+/// # use solver_api::*;
+/// let mut position: Position = "R . \n . *".parse()?;
+/// assert_eq!(position.advance(Direction::Up), Err(Collision::Wall));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Collision {
+    /// It leaves the board.
+    Wall,
+    /// It enters the body, other than at the tail.
+    Body,
+    /// It is opposite to the heading, whatever lies there.
+    Reversed,
+}
+
+impl Position {
+    /// A snake one tile long, and no fruit. `head` must be on the board.
+    pub(crate) fn new(board: Board, head: Tile, heading: Direction) -> Self {
+        let mut mask: Box<[bool]> = vec![false; board.mask_len()].into();
+        let mut packed_mask: Box<[u64]> = vec![0; board.mask_len().div_ceil(64)].into();
+        for y in 0..board.height() {
+            let (mut from, end) = (board.index(Tile::new(0, y)), board.index(Tile::new(board.width(), y)));
+            mask[from..end].fill(true);
+            while from < end {
+                let run = (end - from).min(64 - from % 64);
+                packed_mask[from / 64] |= u64::MAX >> (64 - run) << (from % 64);
+                from += run;
+            }
+        }
+        let ring = vec![head; 2 * board.area()].into();
+        let mut position = Self {
+            board,
+            mask,
+            packed_mask,
+            ring,
+            start: 0,
+            length: 1,
+            head,
+            tail: head,
+            heading,
+            fruit: None,
+            tick: 0,
+        };
+        position.set_open(head, false);
+        position
+    }
+
+    /// The position that `body` describes: distinct tiles of the board, each next to the last, from head to tail.
+    pub(crate) fn with_body(board: Board, body: &[Tile], heading: Direction, fruit: Option<Tile>) -> Self {
+        let mut position = Self::new(board, body[body.len() - 1], heading);
+        for &tile in body.iter().rev().skip(1) {
+            position.push_head(tile);
+        }
+        Self { length: body.len(), fruit, ..position }
+    }
+
+    /// A start as the rules draw it: one tile, uniformly, facing another tile of the board. It has no fruit yet.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// let position = Position::random_start(Board::new(10, 10)?, &mut Rng::new(1));
+    /// assert_eq!((position.score(), position.fruit()), (0, None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn random_start(board: Board, rng: &mut Rng) -> Self {
+        let head = random_tile(board, rng);
+        let inwards = Directions::matching(|direction| board.contains(head.step(direction)));
+        Self::new(board, head, rng.choose(inwards).expect("every tile has a neighbour"))
+    }
+
+    /// The board's size.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// assert_eq!("R . \n . *".parse::<Position>()?.board(), Board::new(2, 2)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    /// The fruit, unless it has just been eaten.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// assert_eq!("R . \n . *".parse::<Position>()?.fruit(), Some(Tile::new(1, 1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn fruit(&self) -> Option<Tile> {
+        self.fruit
+    }
+
+    /// The number of fruits eaten.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// assert_eq!("> R \n . *".parse::<Position>()?.score(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn score(&self) -> usize {
+        self.length - 1
+    }
+
+    /// Whether the snake fills the board.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// assert!("> v \n L <".parse::<Position>()?.is_won());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn is_won(&self) -> bool {
+        self.length == self.board.area()
+    }
+
+    /// What a solver is shown of this position.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// assert_eq!("R . \n . *".parse::<Position>()?.view().head(), Tile::new(0, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        View(RawView {
+            mask: self.mask[..].into(),
+            packed_mask: self.packed_mask[..].into(),
+            body: self.ring[self.start..self.start + self.length].into(),
+            tick: self.tick,
+            head: self.head,
+            tail: self.tail,
+            fruit: self.fruit.unwrap_or(self.head),
+            width: self.board.width,
+            height: self.board.height,
+            heading: self.heading as u32,
+        })
+    }
+
+    /// Makes one move. A fatal move changes nothing.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// let mut position: Position = "R * \n . .".parse()?;
+    /// assert_eq!(position.advance(Direction::Left), Err(Collision::Reversed));
+    /// assert_eq!(position.advance(Direction::Right), Ok(Step::Ate));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline(always)]
+    pub fn advance(&mut self, direction: Direction) -> Result<Step, Collision> {
+        if direction == self.heading.opposite() {
+            return Err(Collision::Reversed);
+        }
+        let next = self.head.step(direction);
+        if !self.mask[self.board.index(next)] && next != self.tail {
+            return Err(if self.board.contains(next) { Collision::Body } else { Collision::Wall });
+        }
+        let step = if self.fruit == Some(next) {
+            self.fruit = None;
+            self.length += 1;
+            Step::Ate
+        } else {
+            self.set_open(self.tail, true);
+            Step::Moved
+        };
+        self.push_head(next);
+        self.tail = self.ring[self.start + self.length - 1];
+        self.heading = direction;
+        self.tick += 1;
+        Ok(step)
+    }
+
+    /// Puts the fruit on `tile` if that is open, and says whether it was.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// let mut position: Position = "R . \n . .".parse()?;
+    /// assert!(!position.place_fruit(Tile::new(0, 0)));
+    /// assert!(position.place_fruit(Tile::new(1, 1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn place_fruit(&mut self, tile: Tile) -> bool {
+        let open = self.board.contains(tile) && self.mask[self.board.index(tile)];
+        if open {
+            self.fruit = Some(tile);
+        }
+        open
+    }
+
+    /// Puts the fruit on the first open tile that `rng` draws, unless the board is full.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// let mut position: Position = "> v \n . D".parse()?;
+    /// position.place_random_fruit(&mut Rng::new(1));
+    /// assert_eq!(position.fruit(), Some(Tile::new(0, 1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn place_random_fruit(&mut self, rng: &mut Rng) {
+        while !self.is_won() && !self.place_fruit(random_tile(self.board, rng)) {}
+    }
+
+    /// Lets `solver` play on, with fruit from `rng`, until it wins, dies or goes 50 × tiles moves unfed. For tests.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// # struct First;
+    /// # impl Solver for First {
+    /// #     const NAME: &'static str = "first";
+    /// #     fn new(_: &Setup) -> Result<Self, SetupError> { Ok(Self) }
+    /// #     fn next_move(&mut self, view: &View) -> Option<Direction> { view.legal_moves().next() }
+    /// # }
+    /// let (board, mut rng) = (Board::new(2, 2)?, Rng::new(1));
+    /// let mut position = Position::random_start(board, &mut rng);
+    /// position.play_out(&mut Setup::new(board).build::<First>()?, &mut rng);
+    /// assert!(position.is_won());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn play_out(&mut self, solver: &mut impl Solver, rng: &mut Rng) {
+        let mut last_meal = self.tick;
+        while !self.is_won() && self.tick - last_meal < 50 * self.board.area() as u64 {
+            if self.fruit.is_none() {
+                self.place_random_fruit(rng);
+            }
+            match solver.next_move(&self.view()).map(|direction| self.advance(direction)) {
+                Some(Ok(Step::Moved)) => {}
+                Some(Ok(Step::Ate)) => last_meal = self.tick,
+                Some(Err(_)) | None => return,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn push_head(&mut self, tile: Tile) {
+        let area = self.ring.len() / 2;
+        self.start = if self.start == 0 { area } else { self.start } - 1;
+        self.ring[self.start] = tile;
+        self.ring[self.start + area] = tile;
+        self.head = tile;
+        self.set_open(tile, false);
+    }
+
+    #[inline(always)]
+    fn set_open(&mut self, tile: Tile, open: bool) {
+        let index = self.board.index(tile);
+        debug_assert_ne!(self.mask[index], open, "the mask disagrees with the body at {tile}");
+        self.mask[index] = open;
+        self.packed_mask[index / 64] ^= 1 << (index % 64);
+    }
+}
+
+#[inline]
+fn random_tile(board: Board, rng: &mut Rng) -> Tile {
+    let n = rng.below(board.area()) as u32;
+    Tile::new((n % board.width) as i32, (n / board.width) as i32)
+}
+
+/// A copy to try moves on.
+impl From<&View<'_>> for Position {
+    fn from(view: &View<'_>) -> Self {
+        let fruit = Some(view.fruit()).filter(|&fruit| fruit != view.head());
+        Self { tick: view.tick(), ..Self::with_body(view.board(), view.body(), view.heading(), fruit) }
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.view().fmt(f)
+    }
+}
+
+impl fmt::Display for Collision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Wall => "the snake hit the wall",
+            Self::Body => "the snake hit its own body",
+            Self::Reversed => "the snake moved backwards",
+        })
+    }
+}
+
+impl std::error::Error for Collision {}
