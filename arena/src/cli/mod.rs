@@ -1,0 +1,46 @@
+//! Arguments in, exit status out.
+
+pub(crate) mod flags;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::text;
+
+/// A fast, fair arena for Snake-playing programs
+#[derive(Parser)]
+#[command(name = "snake-arena", version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// How a command that could do its work ended. An error is bad usage or input, status 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Done = 0,
+    /// A solver faulted or failed `check`, or a game failed `--verify`.
+    Failed = 1,
+    Interrupted = 130,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    match Cli::parse().command.execute() {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            text::tell(format_args!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// A reader such as `head` has seen enough. Only a bare I/O error counts: one with context is about a named file.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
+    outermost.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,15 @@
+//! The program behind the `snake-arena` command. Its interface is the command line; to write a solver, see `solver-api`.
+//!
+//! Data flows one way: arguments → plan → workers → game records → results file and statistics → report.
+
+// These macros panic when the stream is closed.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+#![allow(dead_code, unused_imports)]
+
+mod batch;
+mod cli;
+mod commands;
+mod game;
+mod text;
+
+pub use cli::main;

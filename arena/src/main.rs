@@ -1,0 +1,5 @@
+//! The `snake-arena` command.
+
+fn main() -> std::process::ExitCode {
+    snake_arena::main()
+}

@@ -1,0 +1,1 @@
+//! Route finders, flood fills and cycles for snake-arena solvers.
