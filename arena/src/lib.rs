@@ -10,6 +10,7 @@ mod batch;
 mod cli;
 mod commands;
 mod game;
+mod record;
 mod text;
 
 pub use cli::main;

@@ -1,0 +1,5 @@
+//! The results file.
+
+mod entry;
+
+pub(crate) use self::entry::SolverEntry;

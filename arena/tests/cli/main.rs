@@ -1,0 +1,5 @@
+//! The `snake-arena` command, as users run it. One binary, because each costs a link.
+
+#![allow(dead_code)]
+
+mod support;
