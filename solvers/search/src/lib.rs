@@ -1,1 +1,15 @@
 //! Route finders, flood fills and cycles for snake-arena solvers.
+
+mod astar;
+mod flood;
+mod follower;
+mod generator;
+mod owners;
+mod queue;
+mod rings;
+
+pub use astar::AStar;
+pub use flood::Flood;
+pub use follower::{Follower, Regen};
+pub use generator::Generator;
+pub use queue::Queue;
