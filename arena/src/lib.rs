@@ -11,6 +11,7 @@ mod cli;
 mod commands;
 mod game;
 mod record;
+mod replay;
 mod text;
 
 pub use cli::main;
