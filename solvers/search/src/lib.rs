@@ -1,6 +1,7 @@
 //! Route finders, flood fills and cycles for snake-arena solvers.
 
 mod astar;
+mod cycle;
 mod flood;
 mod follower;
 mod generator;
@@ -9,6 +10,7 @@ mod queue;
 mod rings;
 
 pub use astar::AStar;
+pub use cycle::Cycle;
 pub use flood::Flood;
 pub use follower::{Follower, Regen};
 pub use generator::Generator;
