@@ -12,6 +12,8 @@ mod commands;
 mod game;
 mod record;
 mod replay;
+mod report;
+mod stats;
 mod text;
 
 pub use cli::main;

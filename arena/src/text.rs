@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 /// Whether a terminal would obey `symbol` instead of showing it.
-fn is_command(symbol: char) -> bool {
+pub(crate) fn is_command(symbol: char) -> bool {
     symbol.is_control() || matches!(symbol, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

@@ -1,0 +1,179 @@
+//! The report for programs: JSON and CSV. Every field is a promise, and is listed in `docs/verdicts.md`.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use serde::Serialize;
+
+use super::{Report, Solver};
+use crate::game::{Death, Outcome};
+use crate::stats::{Comparison, Metric, Verdict};
+use crate::text;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    width: i32,
+    height: i32,
+    seed: u64,
+    stall: u64,
+    solvers: Vec<SolverObject<'a>>,
+    comparisons: Vec<ComparisonObject<'a>>,
+    ranking: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct SolverObject<'a> {
+    #[serde(flatten)]
+    figures: Figures<'a>,
+    causes: BTreeMap<&'static str, u64>,
+}
+
+/// What JSON and CSV both say of a solver.
+#[derive(Serialize)]
+struct Figures<'a> {
+    name: &'a str,
+    games: u64,
+    wins: u64,
+    died: u64,
+    stalled: u64,
+    faults: u64,
+    avg_score: Option<f64>,
+    best: Option<u32>,
+    worst: Option<u32>,
+    avg_moves: Option<f64>,
+    seconds_per_game: Option<f64>,
+    win_rate: Option<f64>,
+    win_rate_low: Option<f64>,
+    win_rate_high: Option<f64>,
+    moves_per_win: Option<f64>,
+    withdrawn: bool,
+}
+
+#[derive(Serialize)]
+struct ComparisonObject<'a> {
+    a: &'a str,
+    b: &'a str,
+    metric: Metric,
+    difference: Option<f64>,
+    low: Option<f64>,
+    high: Option<f64>,
+    verdict: Verdict,
+    games: u64,
+    a_better: u64,
+    b_better: u64,
+    games_to_settle: Option<u64>,
+}
+
+impl<'a> Figures<'a> {
+    fn new(Solver { entry, totals }: &'a Solver) -> Self {
+        Self {
+            name: &entry.label,
+            games: totals.games,
+            wins: totals.wins(),
+            died: totals.died(),
+            stalled: totals.stalled(),
+            faults: totals.faults(),
+            avg_score: totals.avg_score(),
+            best: totals.best,
+            worst: totals.worst,
+            avg_moves: totals.avg_moves(),
+            seconds_per_game: totals.seconds_per_game(),
+            win_rate: totals.win_rate(),
+            win_rate_low: totals.win_rate_interval().map(|interval| interval.low),
+            win_rate_high: totals.win_rate_interval().map(|interval| interval.high),
+            moves_per_win: totals.moves_per_win(),
+            withdrawn: totals.is_withdrawn(),
+        }
+    }
+}
+
+impl<'a> ComparisonObject<'a> {
+    fn new(report: &'a Report, pair: &Comparison) -> Self {
+        Self {
+            a: &report.solvers[pair.a].entry.label,
+            b: &report.solvers[pair.b].entry.label,
+            metric: pair.metric,
+            difference: pair.difference,
+            low: pair.interval.map(|interval| interval.low),
+            high: pair.interval.map(|interval| interval.high),
+            verdict: pair.verdict,
+            games: pair.games,
+            a_better: pair.a_better,
+            b_better: pair.b_better,
+            games_to_settle: pair.games_to_settle,
+        }
+    }
+}
+
+/// Every cause of death or fault, with the solver's count of it.
+fn causes(solver: &Solver) -> impl Iterator<Item = (&'static str, u64)> {
+    Outcome::ALL.into_iter().filter_map(|outcome| Some((outcome.cause()?, solver.totals.count(outcome))))
+}
+
+pub(super) fn json(report: &Report) -> io::Result<String> {
+    let object = |solver| SolverObject { figures: Figures::new(solver), causes: causes(solver).collect() };
+    let json = serde_json::to_string_pretty(&Document {
+        version: VERSION,
+        width: report.rules.board.width(),
+        height: report.rules.board.height(),
+        seed: report.rules.seed,
+        stall: report.rules.stall,
+        solvers: report.solvers.iter().map(object).collect(),
+        comparisons: report.comparisons.iter().map(|pair| ComparisonObject::new(report, pair)).collect(),
+        ranking: report.ranking.iter().map(|&solver| &*report.solvers[solver].entry.label).collect(),
+    })?;
+    // JSON lets the control characters above U+001F stand in a string, but a terminal obeys some of them.
+    let mut safe = String::with_capacity(json.len());
+    for symbol in json.chars() {
+        if symbol != '\n' && text::is_command(symbol) {
+            safe += &format!("\\u{:04x}", u32::from(symbol));
+        } else {
+            safe.push(symbol);
+        }
+    }
+    Ok(safe + "\n")
+}
+
+/// One row a solver.
+pub(super) fn csv(report: &Report) -> io::Result<String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for solver in &report.solvers {
+        let name = without_formulas(&solver.label());
+        writer.serialize((Figures { name: &name, ..Figures::new(solver) }, Deaths::new(solver)))?;
+    }
+    let bytes = writer.into_inner().map_err(|error| error.into_error())?;
+    String::from_utf8(bytes).map_err(io::Error::other)
+}
+
+#[derive(Serialize)]
+struct Deaths {
+    wall: u64,
+    body: u64,
+    reversed: u64,
+    gave_up: u64,
+}
+
+impl Deaths {
+    fn new(solver: &Solver) -> Self {
+        let count = |death| solver.totals.count(Outcome::Died(death));
+        Self {
+            wall: count(Death::Wall),
+            body: count(Death::Body),
+            reversed: count(Death::Reversed),
+            gave_up: count(Death::GaveUp),
+        }
+    }
+}
+
+/// Puts an apostrophe where a spreadsheet would see a formula. In some locales it starts a cell at each semicolon.
+fn without_formulas(label: &str) -> String {
+    let defuse = |cell: &str| {
+        let start = cell.trim_start_matches(|symbol: char| symbol.is_whitespace() || symbol == '"');
+        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        format!("{}{cell}", if is_formula { "'" } else { "" })
+    };
+    label.split(';').map(defuse).collect::<Vec<_>>().join(";")
+}

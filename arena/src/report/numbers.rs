@@ -1,0 +1,57 @@
+//! Figures as people read them.
+
+/// `12,345`, for sentences. Tables keep bare digits, which scripts can read.
+pub(super) fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 game`, `2,000 games`.
+pub(super) fn games(count: u64) -> String {
+    format!("{} game{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// The decimal places, at least `fewest`, that show the first digit of `size`.
+pub(super) fn places_to_show(size: f64, fewest: usize) -> usize {
+    if size == 0.0 { fewest } else { (-size.abs().log10().floor() as usize).clamp(fewest, 9) }
+}
+
+/// A share from 0 to 1, with at least `fewest` decimal places. Only none reads `0%`, and only all `100%`.
+pub(super) fn percent(share: f64, fewest: usize) -> String {
+    let gap = share.min(1.0 - share);
+    let places = if gap == 0.0 { 0 } else { places_to_show(100.0 * gap * (1.0 + 1e-6), fewest) };
+    format!("{:.places$}%", 100.0 * share)
+}
+
+/// To three figures, in the unit that suits.
+pub(super) fn duration(seconds: f64) -> String {
+    let units = [("ns", 1e9), ("µs", 1e6), ("ms", 1e3)];
+    let (unit, scale) = units.into_iter().find(|(_, scale)| seconds * scale < 999.5).unwrap_or(("s", 1.0));
+    let value = seconds * scale;
+    let places = usize::from(value < 99.95) + usize::from(value < 9.995);
+    format!("{value:.places$} {unit}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!([1, 999, 1000, 12_000_045].map(games), ["1 game", "999 games", "1,000 games", "12,000,045 games"]);
+    }
+
+    #[test]
+    fn a_share_is_never_rounded_to_none_or_all() {
+        let shares = [0.0, 0.00002, 0.714, 0.999, 0.99996, 1.0];
+        assert_eq!(shares.map(|share| percent(share, 0)), ["0%", "0.002%", "71%", "99.9%", "99.996%", "100%"]);
+    }
+
+    #[test]
+    fn a_duration_keeps_three_figures_across_units() {
+        let seconds = [4.2e-7, 9.996e-7, 4.123e-5, 0.009_999, 61.0];
+        assert_eq!(seconds.map(duration), ["420 ns", "1.00 µs", "41.2 µs", "10.0 ms", "61.0 s"]);
+    }
+}
