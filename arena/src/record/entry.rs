@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 /// Who played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,4 +16,17 @@ pub(crate) struct SolverEntry {
     pub identity: String,
     /// Names the solver again on a command line, with its options and without its label.
     pub argument: String,
+}
+
+impl SolverEntry {
+    /// Whether both play the same games, whatever they are called.
+    pub(super) fn plays_like(&self, other: &Self) -> bool {
+        self.identity == other.identity && self.options == other.options
+    }
+
+    /// Tells this solver's game lines from those of another with the same label.
+    pub(super) fn id(&self) -> String {
+        let digest = Sha256::digest(serde_json::json!([self.identity, self.options]).to_string());
+        digest[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
 }

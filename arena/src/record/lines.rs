@@ -1,0 +1,187 @@
+//! Cuts a file into headers and games, however it was saved or joined.
+
+use std::io::{BufRead, Read};
+use std::ops::Range;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::game_line::GameLine;
+use super::header::{Header, OPENING, VERSION};
+use super::limit;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+pub(super) enum Line<'a> {
+    /// With each solver's `id`.
+    Header(Header, Vec<String>),
+    Game(GameLine<'a>),
+}
+
+/// What is known of a file once all its lines are read.
+#[derive(Debug, Default)]
+pub(super) struct Extent {
+    pub bytes: u64,
+    /// Where the last whole header or game ends, before its line break.
+    pub intact: u64,
+    /// The numbers of the lines that a killed run left unfinished.
+    pub torn: Vec<u64>,
+}
+
+/// Calls `visit` with each header and game, and the offset at which it starts.
+///
+/// A line may break off only where a run could have ended: at the end of the file, or before a header.
+pub(super) fn read(mut file: impl BufRead, mut visit: impl FnMut(Line, u64) -> Result<()>) -> Result<Extent> {
+    let mut extent = Extent::default();
+    let mut text = Vec::new();
+    let mut unfinished = None;
+    for number in 1.. {
+        let place = || format!("line {number}");
+        read_line(&mut file, &mut text).with_context(place)?;
+        if text.is_empty() {
+            break;
+        }
+        for piece in parse_line(&text) {
+            let (span, line) = piece.with_context(place)?;
+            if let Some(earlier) = unfinished.take() {
+                let starts_a_run = matches!(line, Some(Line::Header(..))) || is_header_start(&text[span.clone()]);
+                ensure!(
+                    starts_a_run,
+                    "line {earlier}: it breaks off, and each line must be one whole JSON object; mend or delete it"
+                );
+                extent.torn.push(earlier);
+            }
+            match line {
+                Some(line) => {
+                    visit(line, extent.bytes + span.start as u64).with_context(place)?;
+                    extent.intact = extent.bytes + span.end as u64;
+                }
+                None if extent.intact > 0 || is_header_start(&text[span]) => unfinished = Some(number),
+                None => bail!("line {number}: it breaks off; a results file has one whole JSON object a line"),
+            }
+        }
+        extent.bytes += text.len() as u64;
+    }
+    extent.torn.extend(unfinished);
+    Ok(extent)
+}
+
+/// Replaces `text` with the next line and its line break, and gives up early on one that cannot be ours.
+pub(super) fn read_line(file: &mut impl BufRead, text: &mut Vec<u8>) -> Result<()> {
+    const STEP: usize = 1 << 20;
+    text.clear();
+    while file.take(STEP as u64).read_until(b'\n', text)? == STEP && !text.ends_with(b"\n") {
+        expect_object(&text[trim(text, 0..text.len())])?;
+        ensure!(text.len() < limit::LINE_BYTES, "it is longer than the limit of {} bytes", limit::LINE_BYTES);
+    }
+    Ok(())
+}
+
+/// A part of a line, and what it holds: `None` if it breaks off.
+type Piece<'a> = (Range<usize>, Option<Line<'a>>);
+
+/// Usually one piece. `cat` makes more, when a file lacks its last line break.
+fn parse_line(text: &[u8]) -> impl Iterator<Item = Result<Piece<'_>>> {
+    let mut rest = 0..text.len();
+    std::iter::from_fn(move || {
+        rest = trim(text, rest.clone());
+        let Range { start, end } = rest;
+        (start < end).then(|| {
+            let (length, line) = parse_first(&text[start..end])?;
+            rest.start += length;
+            Ok((start..start + length, line))
+        })
+    })
+}
+
+/// The first piece of `text`, and its length.
+fn parse_first(text: &[u8]) -> Result<(usize, Option<Line<'_>>)> {
+    expect_object(text)?;
+    if let Some((length, Ok(game))) = first_value(text) {
+        return Ok((length, Some(Line::Game(game))));
+    }
+    let next_header = text[1..].windows(OPENING.len()).position(|window| window == OPENING.as_bytes());
+    let text = &text[trim(text, 0..next_header.map_or(text.len(), |position| position + 1))];
+    match first_value::<IgnoredAny>(text) {
+        Some((length, Ok(_))) => Ok((length, Some(parse_object(&text[..length])?))),
+        Some((_, Err(error))) if !error.is_eof() && !ends_in_number(text, &error) => Err(json_error(error)),
+        _ => Ok((text.len(), None)),
+    }
+}
+
+/// `serde_json` takes a number that breaks off after its sign or point for a wrong one.
+fn ends_in_number(text: &[u8], error: &serde_json::Error) -> bool {
+    error.column() == text.len() && matches!(text.last(), Some(b'-' | b'.'))
+}
+
+pub(super) fn first_value<'a, T: Deserialize<'a>>(text: &'a [u8]) -> Option<(usize, serde_json::Result<T>)> {
+    let mut values = serde_json::Deserializer::from_slice(text).into_iter();
+    let value = values.next()?;
+    Some((values.byte_offset(), value))
+}
+
+fn parse_object(text: &[u8]) -> Result<Line<'_>> {
+    /// The keys that tell what a line is meant to be.
+    #[derive(Deserialize)]
+    struct Kind {
+        solver: Option<IgnoredAny>,
+        game: Option<IgnoredAny>,
+        format: Option<IgnoredAny>,
+        version: Option<IgnoredAny>,
+    }
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+
+    let kind: Kind = serde_json::from_slice(text).map_err(json_error)?;
+    if kind.solver.is_some() || kind.game.is_some() {
+        return Ok(Line::Game(serde_json::from_slice(text).map_err(json_error)?));
+    }
+    ensure!(kind.version.is_some() || kind.format.is_some(), "it is neither a header nor a game of a results file");
+    let Versioned { version } = serde_json::from_slice(text).context("the format `version` is unreadable")?;
+    ensure!(
+        version <= VERSION,
+        "format version {version} is newer than this snake-arena, which reads version {VERSION}; upgrade it"
+    );
+    ensure!(version == VERSION, "there is no format version {version}");
+    ensure!(kind.format.is_some(), "it is not a results file's header; `run --out FILE` writes results files");
+    let (header, ids) = Header::parse(text)?;
+    Ok(Line::Header(header, ids))
+}
+
+fn is_header_start(text: &[u8]) -> bool {
+    text.starts_with(OPENING.as_bytes()) || OPENING.as_bytes().starts_with(text)
+}
+
+fn expect_object(text: &[u8]) -> Result<()> {
+    bail!(match text {
+        [b'{', 0, ..] | [0, b'{', ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16; save the file as UTF-8",
+        [b'{', ..] => return Ok(()),
+        [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', ..] | [b'P', b'K', 3, 4, ..] =>
+            "it is compressed; unpack the file first, or pipe it in",
+        _ => "it is not a JSON object, as each line of a results file (from `run --out FILE`) is",
+    })
+}
+
+/// `span` without blanks and byte order marks at either end, or the zeros with which a power cut can end a file.
+fn trim(text: &[u8], span: Range<usize>) -> Range<usize> {
+    let Range { mut start, mut end } = span;
+    loop {
+        match &text[start..end] {
+            [.., b' ' | b'\t' | b'\r' | b'\n' | 0] => end -= 1,
+            [b' ' | b'\t' | b'\r', ..] => start += 1,
+            rest if rest.starts_with(BYTE_ORDER_MARK) => start += BYTE_ORDER_MARK.len(),
+            rest if rest.ends_with(BYTE_ORDER_MARK) => end -= BYTE_ORDER_MARK.len(),
+            _ => return start..end,
+        }
+    }
+}
+
+/// Leaves out the line number that `serde_json` gives, which is always 1.
+pub(super) fn json_error(error: serde_json::Error) -> anyhow::Error {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    anyhow!("{cause:.200} at column {}; mend or delete the line", error.column())
+}

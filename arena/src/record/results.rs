@@ -1,0 +1,79 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::SolverEntry;
+use super::header::Batch;
+use super::index::{Impossible, Indexed, Indexer};
+use super::source::{Input, Sources};
+use crate::batch::Limits;
+use crate::game::{GameRecord, GameSummary, Rules};
+
+/// One or more results files, merged. Holds each game's figures, and reads its moves from the file when asked.
+#[derive(Debug)]
+pub(crate) struct Results {
+    pub(super) sources: Sources,
+    pub(super) rules: Rules,
+    pub(super) limits: Limits,
+    pub(super) solvers: Vec<SolverEntry>,
+    /// By solver: what was asked of it.
+    pub(super) batches: Vec<Vec<Batch>>,
+    /// By solver, in game order, each game once.
+    pub(super) games: Vec<Vec<Indexed>>,
+    pub(super) impossible: Vec<Impossible>,
+}
+
+impl Results {
+    /// A path may be a pipe, or `-` for standard input.
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        Self::read(Indexer::default(), paths)
+    }
+
+    pub(super) fn read(mut indexer: Indexer, paths: &[PathBuf]) -> Result<Self> {
+        let mut empty = Vec::new();
+        for path in paths {
+            if indexer.add(Input::Path(path))?.intact == 0 {
+                empty.push(path.display());
+            }
+        }
+        // A shard that was killed at its start leaves an empty file. Its games are merely missing.
+        for path in &empty {
+            ensure!(empty.len() < paths.len(), "{path} is empty; `run --out FILE` writes results files");
+            crate::text::warn(format_args!("{path} is empty"));
+        }
+        Ok(indexer.finish()?.0)
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Their labels are distinct.
+    pub fn solvers(&self) -> &[SolverEntry] {
+        &self.solvers
+    }
+
+    /// Each game's number and figures, in game order.
+    pub fn summaries(&self, solver: usize) -> impl Iterator<Item = (u64, GameSummary)> + Clone {
+        self.games[solver].iter().map(|indexed| (indexed.game, indexed.summary()))
+    }
+
+    pub fn record(&self, solver: usize, game: u64) -> Result<Option<GameRecord>> {
+        self.find(solver, game).map(|indexed| self.sources.record(indexed.offset, game)).transpose()
+    }
+
+    /// Visits each counted game once, with its solver, in the order of the files.
+    pub fn for_each_record(&self, mut visit: impl FnMut(usize, &GameRecord) -> Result<()>) -> Result<()> {
+        let mut order: Vec<(usize, &Indexed)> = Vec::with_capacity(self.games.iter().map(Vec::len).sum());
+        for (solver, games) in self.games.iter().enumerate() {
+            order.extend(games.iter().map(|indexed| (solver, indexed)));
+        }
+        order.sort_unstable_by_key(|(_, indexed)| indexed.offset);
+        order.iter().try_for_each(|&(solver, at)| visit(solver, &self.sources.record(at.offset, at.game)?))
+    }
+
+    pub(super) fn find(&self, solver: usize, game: u64) -> Option<&Indexed> {
+        let games = &self.games[solver];
+        games.binary_search_by_key(&game, |indexed| indexed.game).ok().map(|position| &games[position])
+    }
+}

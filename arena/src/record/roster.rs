@@ -1,0 +1,150 @@
+//! Who played, according to any number of headers.
+//!
+//! Game lines name their solver by a *tag*, its label and `id`. Tags of one solver share a *seat*, a row of the report,
+//! unless some header lists them side by side: that is a solver playing itself.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use anyhow::{Result, bail, ensure};
+
+use super::header::{Batch, Header, rules_difference};
+use super::{SolverEntry, limit};
+use crate::batch::Limits;
+use crate::game::Rules;
+
+#[derive(Debug, Default)]
+pub(super) struct Roster {
+    tags: Vec<Tag>,
+    by_label: HashMap<String, Vec<usize>>,
+    /// Each header's batch and tags.
+    runs: Vec<(Batch, Vec<usize>)>,
+    last_header: Option<Header>,
+}
+
+#[derive(Debug)]
+struct Tag {
+    label: String,
+    id: String,
+    /// `None` until a header declares it.
+    entry: Option<SolverEntry>,
+    /// Tags that share a header with this one.
+    rivals: BTreeSet<usize>,
+}
+
+#[derive(Debug)]
+pub(super) struct Seating {
+    pub rules: Rules,
+    /// Those of the last header.
+    pub limits: Limits,
+    /// By seat, with distinct labels.
+    pub solvers: Vec<SolverEntry>,
+    /// By seat: what was asked of it.
+    pub batches: Vec<Vec<Batch>>,
+    /// By tag; `None` if no header declares it.
+    pub seats: Vec<Option<usize>>,
+}
+
+impl Roster {
+    /// The number of this tag, counting in order of appearance.
+    pub fn tag(&mut self, label: &str, id: &str) -> Result<usize> {
+        if let Some(&tag) = self.by_label.get(label).into_iter().flatten().find(|&&tag| self.tags[tag].id == id) {
+            return Ok(tag);
+        }
+        ensure!(self.tags.len() < limit::LABELS, "there are more than {} solver labels", limit::LABELS);
+        self.by_label.entry(label.into()).or_default().push(self.tags.len());
+        self.tags.push(Tag { label: label.into(), id: id.into(), entry: None, rivals: BTreeSet::new() });
+        Ok(self.tags.len() - 1)
+    }
+
+    /// Takes in a header, and gives the tags of its solvers.
+    pub fn declare(&mut self, header: Header, ids: &[String]) -> Result<Vec<usize>> {
+        if let Some(difference) = self.last_header().and_then(|last| rules_difference(last.rules, header.rules)) {
+            bail!("these games have {difference} like those before; report on them separately");
+        }
+        let mut tags = Vec::new();
+        for (solver, id) in header.solvers.iter().zip(ids) {
+            let tag = self.tag(&solver.label, id)?;
+            ensure!(!tags.contains(&tag), "the header lists `{}` twice", solver.label);
+            ensure!(
+                self.tags[tag].entry.get_or_insert_with(|| solver.clone()).plays_like(solver),
+                "an earlier header gives `{}` the same id, but another identity or other options",
+                solver.label
+            );
+            tags.push(tag);
+        }
+        for &tag in &tags {
+            self.tags[tag].rivals.extend(&tags);
+        }
+        self.runs.push((header.batch, tags.clone()));
+        self.last_header = Some(header);
+        Ok(tags)
+    }
+
+    pub fn last_header(&self) -> Option<&Header> {
+        self.last_header.as_ref()
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &SolverEntry> + Clone {
+        self.tags.iter().filter_map(|tag| tag.entry.as_ref())
+    }
+
+    pub fn label(&self, tag: usize) -> &str {
+        &self.tags[tag].label
+    }
+
+    /// `None` if there was no header.
+    pub fn seat(&self) -> Result<Option<Seating>> {
+        let Some(&Header { rules, limits, .. }) = self.last_header() else { return Ok(None) };
+        let groups = self.group_tags()?;
+        let shown = self.shown_tags(&groups);
+        let seat_of = |group: &Option<usize>| shown.iter().position(|&tag| groups[tag] == *group);
+        let seats: Vec<_> = groups.iter().map(seat_of).collect();
+        let mut batches = vec![Vec::new(); shown.len()];
+        for (batch, tags) in &self.runs {
+            tags.iter().filter_map(|&tag| seats[tag]).for_each(|seat| batches[seat].push(*batch));
+        }
+        let mut solvers: Vec<_> = shown.iter().filter_map(|&tag| self.tags[tag].entry.clone()).collect();
+        make_labels_distinct(&mut solvers);
+        Ok(Some(Seating { rules, limits, solvers, batches, seats }))
+    }
+
+    /// Gives the tags that share a seat the same number.
+    fn group_tags(&self) -> Result<Vec<Option<usize>>> {
+        let mut groups = vec![None; self.tags.len()];
+        let mut players: Vec<&SolverEntry> = Vec::new();
+        for &number in self.runs.iter().flat_map(|(_, tags)| tags) {
+            let (None, Tag { entry: Some(entry), rivals, .. }) = (groups[number], &self.tags[number]) else { continue };
+            let taken: HashSet<usize> = rivals.iter().filter_map(|&rival| groups[rival]).collect();
+            let free = (0..players.len()).find(|group| players[*group].plays_like(entry) && !taken.contains(group));
+            groups[number] = Some(free.unwrap_or_else(|| {
+                players.push(entry);
+                players.len() - 1
+            }));
+            ensure!(players.len() <= limit::SOLVERS, "results may hold at most {} solvers", limit::SOLVERS);
+        }
+        Ok(groups)
+    }
+
+    /// The tag that names each seat. A header that lists all solvers so far, as a resumed run's does, starts afresh.
+    fn shown_tags(&self, groups: &[Option<usize>]) -> Vec<usize> {
+        let mut shown: Vec<usize> = Vec::new();
+        for (_, tags) in &self.runs {
+            let is_new = |tag: &usize| shown.iter().all(|&other| groups[other] != groups[*tag]);
+            let new: Vec<_> = tags.iter().copied().filter(is_new).collect();
+            if tags.len() == shown.len() + new.len() { shown.clone_from(tags) } else { shown.extend(new) }
+        }
+        shown
+    }
+}
+
+/// Solvers that share a label get `#1`, `#2` and so on after it.
+pub(crate) fn make_labels_distinct(solvers: &mut [SolverEntry]) {
+    let given: Vec<String> = solvers.iter().map(|solver| solver.label.clone()).collect();
+    let mut taken: HashSet<String> = given.iter().cloned().collect();
+    for (solver, label) in solvers.iter_mut().zip(&given) {
+        if given.iter().filter(|&other| other == label).count() > 1 {
+            let free = (1..).map(|number| format!("{label}#{number}")).find(|label| taken.insert(label.clone()));
+            solver.label = free.expect("there are more numbers than labels");
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The files behind a set of results, to which an index points by offset.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+
+use super::game_line::GameLine;
+use super::lines::{self, Extent, Line};
+use crate::game::GameRecord;
+use crate::text;
+
+const READ_BYTES: usize = 1 << 16;
+
+/// Offsets run on from one file to the next, as if they were joined.
+#[derive(Debug, Default)]
+pub(super) struct Sources {
+    files: Vec<Source>,
+    end: u64,
+    /// One file at a time is open, since there may be more shards than file descriptors.
+    cursor: Mutex<Option<Cursor>>,
+}
+
+#[derive(Debug)]
+struct Source {
+    path: PathBuf,
+    start: u64,
+    /// Where `path` cannot be opened again: a locked file, or the copy of a pipe.
+    kept: Option<File>,
+}
+
+#[derive(Debug)]
+struct Cursor {
+    start: u64,
+    reader: BufReader<File>,
+    offset: u64,
+}
+
+/// A file to read.
+pub(super) enum Input<'a> {
+    /// `-` is standard input.
+    Path(&'a Path),
+    Open(&'a Path, File),
+}
+
+impl Sources {
+    /// Reads one more file through, calling `visit` with each line and its offset.
+    pub fn add(&mut self, input: Input, mut visit: impl FnMut(Line, u64) -> Result<()>) -> Result<Extent> {
+        let (Input::Path(path) | Input::Open(path, _)) = input;
+        let start = self.end;
+        let (extent, kept) = read_through(input, |line, offset| visit(line, start + offset))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        for line in &extent.torn {
+            text::warn(format_args!("{}: line {line} was left unfinished, and is dropped", path.display()));
+        }
+        self.files.push(Source { path: path.into(), start, kept });
+        self.end += extent.bytes;
+        Ok(extent)
+    }
+
+    /// The game at `offset`, which was game `game` when the file was first read.
+    pub fn record(&self, offset: u64, game: u64) -> Result<GameRecord> {
+        let read = |reader: &mut BufReader<File>| {
+            let mut text = Vec::new();
+            lines::read_line(reader, &mut text)?;
+            Ok((text.len() as u64, text))
+        };
+        let record = self.read_at(offset, read).and_then(|text| {
+            let line = lines::first_value::<GameLine>(&text).and_then(|(_, line)| line.ok());
+            line.filter(|line| line.game == game).context("it changed while in use")?.into_record()
+        });
+        record.with_context(|| format!("cannot read {}", self.source(offset).path.display()))
+    }
+
+    /// The file and line of `offset`, for a message. Counting the lines takes a while.
+    pub fn place(&self, offset: u64) -> String {
+        let source = self.source(offset);
+        let count = |reader: &mut BufReader<File>| {
+            let mut before = reader.take(offset - source.start + 1);
+            let mut number = 0;
+            while before.skip_until(b'\n')? > 0 {
+                number += 1;
+            }
+            Ok((offset - source.start + 1 - before.limit(), number))
+        };
+        match self.read_at::<u64>(source.start, count) {
+            Ok(number) => format!("{}: line {number}", source.path.display()),
+            Err(_) => source.path.display().to_string(),
+        }
+    }
+
+    fn source(&self, offset: u64) -> &Source {
+        &self.files[self.files.partition_point(|source| source.start <= offset) - 1]
+    }
+
+    /// `read` says how many bytes it took, so that the next nearby read can use what is buffered.
+    fn read_at<T>(&self, offset: u64, read: impl FnOnce(&mut BufReader<File>) -> Result<(u64, T)>) -> Result<T> {
+        let source = self.source(offset);
+        let mut slot = self.cursor.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reader = match slot.take().filter(|cursor| cursor.start == source.start) {
+            Some(mut cursor) => {
+                cursor.reader.seek_relative(offset.wrapping_sub(cursor.offset) as i64)?;
+                cursor.reader
+            }
+            None => {
+                let mut file = source.kept.as_ref().map_or_else(|| File::open(&source.path), File::try_clone)?;
+                file.seek(SeekFrom::Start(offset - source.start))?;
+                BufReader::new(file)
+            }
+        };
+        let (length, value) = read(&mut reader)?;
+        *slot = Some(Cursor { start: source.start, reader, offset: offset + length });
+        Ok(value)
+    }
+}
+
+/// Also gives the file to keep, if its path will not do for reading it again.
+fn read_through(input: Input, visit: impl FnMut(Line, u64) -> Result<()>) -> Result<(Extent, Option<File>)> {
+    let pipe: Box<dyn Read> = match input {
+        Input::Open(_, mut file) => {
+            file.rewind()?;
+            return Ok((lines::read(BufReader::with_capacity(READ_BYTES, &file), visit)?, Some(file)));
+        }
+        Input::Path(path) if path == Path::new("-") => Box::new(io::stdin()),
+        Input::Path(path) => {
+            ensure!(!path.is_dir(), "it is a folder; name the files in it, like {}", path.join("*.jsonl").display());
+            let file = File::open(path)?;
+            if file.metadata()?.is_file() {
+                return Ok((lines::read(BufReader::with_capacity(READ_BYTES, file), visit)?, None));
+            }
+            Box::new(file)
+        }
+    };
+    let copy = tempfile::tempfile().context("cannot make a temporary file for a copy of the pipe")?;
+    let extent = lines::read(BufReader::with_capacity(READ_BYTES, Tee { pipe, copy: &copy }), visit)?;
+    Ok((extent, Some(copy)))
+}
+
+/// Copies what is read, so that junk is refused before all of it has arrived.
+struct Tee<'a> {
+    pipe: Box<dyn Read>,
+    copy: &'a File,
+}
+
+impl Read for Tee<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.pipe.read(buffer)?;
+        let explain = |error| io::Error::other(format!("cannot copy the pipe to a temporary file: {error}"));
+        self.copy.write_all(&buffer[..length]).map_err(explain)?;
+        Ok(length)
+    }
+}
