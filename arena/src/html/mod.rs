@@ -1,0 +1,10 @@
+//! Web pages of one file each, which fetch nothing.
+//!
+//! Rust fills a template and embeds the data as JSON, whose shape `scripts/data.js` states; the scripts draw it.
+
+mod game;
+mod marks;
+mod page;
+mod replay;
+
+pub(crate) use self::replay::replay;

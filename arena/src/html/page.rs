@@ -1,0 +1,91 @@
+//! Puts a template, its styles, its scripts and its data into one file.
+
+use std::io::Write;
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use minijinja::{Environment, UndefinedBehavior, Value, context};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use crate::game::Rules;
+
+/// What the player needs, on any page. A script comes after those that it imports.
+const SCRIPTS: &[&str] = &[
+    include_str!("scripts/data.js"),
+    include_str!("scripts/dom.js"),
+    include_str!("scripts/numbers.js"),
+    include_str!("scripts/track.js"),
+    include_str!("scripts/marks.js"),
+    include_str!("scripts/board.js"),
+    include_str!("scripts/panel.js"),
+    include_str!("scripts/timeline.js"),
+    include_str!("scripts/player.js"),
+];
+const STYLES: &[&str] =
+    &[include_str!("styles/page.css"), include_str!("styles/board.css"), include_str!("styles/player.css")];
+
+/// A kind of page: a template that extends `page.html`, and what it needs besides the player.
+pub(super) struct Page {
+    pub template: &'static str,
+    pub styles: &'static [&'static str],
+    pub scripts: &'static [&'static str],
+}
+
+impl Page {
+    /// The template escapes `text`. The scripts get `data`, which serialises as an object, with the board added.
+    pub fn write(
+        &self,
+        title: &str,
+        rules: Rules,
+        text: Value,
+        data: impl Serialize,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        // A template is escaped as HTML because of its name.
+        let mut templates = Environment::new();
+        templates.set_undefined_behavior(UndefinedBehavior::Strict);
+        templates.add_template("page.html", include_str!("templates/page.html"))?;
+        templates.add_template("player.html", include_str!("templates/player.html"))?;
+        templates.add_template("main.html", self.template)?;
+
+        let Rules { board, seed, stall } = rules;
+        let (width, height) = (board.width(), board.height());
+        let script = self.script();
+        let html = templates.get_template("main.html")?.render(context! {
+            title,
+            setting => format!("{width}×{height} board · seed {seed} · stall limit {stall}"),
+            version => env!("CARGO_PKG_VERSION"),
+            style => [STYLES, self.styles].concat().concat(),
+            script_hash => BASE64_STANDARD.encode(Sha256::digest(&script)),
+            script,
+            data => script_safe_json(&Data { board: Size { width, height }, rest: data })?,
+            ..text
+        })?;
+        Ok(writeln!(out, "{html}")?)
+    }
+
+    /// The modules as one. Each import is a single line and no two modules declare the same name, so imports can go.
+    fn script(&self) -> String {
+        let lines = SCRIPTS.iter().chain(self.scripts).flat_map(|module| module.lines());
+        lines.filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect()
+    }
+}
+
+#[derive(Serialize)]
+struct Data<T> {
+    board: Size,
+    #[serde(flatten)]
+    rest: T,
+}
+
+#[derive(Serialize)]
+struct Size {
+    width: i32,
+    height: i32,
+}
+
+/// JSON that cannot close its `<script>` element, or open a comment in it.
+fn script_safe_json(data: &impl Serialize) -> serde_json::Result<String> {
+    Ok(serde_json::to_string(data)?.replace('<', r"\u003c"))
+}
