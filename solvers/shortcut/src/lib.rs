@@ -3,7 +3,7 @@
 use solver_api::prelude::*;
 use solver_search::Cycle;
 
-/// Cuts across a cycle until it covers half the board. From then on, the gaps that cuts leave cost more than they save.
+/// Cuts across a cycle until it covers 3/7 of the board. From then on, the gaps that cuts leave cost more than they save.
 struct Shortcut(Cycle);
 
 impl Solver for Shortcut {
@@ -14,7 +14,7 @@ impl Solver for Shortcut {
     }
 
     fn next_move(&mut self, view: &View) -> Option<Direction> {
-        let is_short = 2 * view.body().len() < view.board().area();
+        let is_short = 7 * view.body().len() < 3 * view.board().area();
         Some(if is_short { self.0.shortcut(view) } else { self.0.follow(view) })
     }
 
