@@ -1,6 +1,7 @@
 //! Route finders, flood fills and cycles for snake-arena solvers.
 
 mod astar;
+mod cell_tree;
 mod cycle;
 mod flood;
 mod follower;
@@ -10,6 +11,7 @@ mod queue;
 mod rings;
 
 pub use astar::AStar;
+pub use cell_tree::CellTree;
 pub use cycle::Cycle;
 pub use flood::Flood;
 pub use follower::{Follower, Regen};

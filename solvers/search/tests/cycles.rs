@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use solver_api::{Board, Direction, Position, Rng, Step, Tile, View};
-use solver_search::Cycle;
+use solver_search::{CellTree, Cycle};
 
 trait Player: Clone {
     /// The most moves that one fruit may take, in laps of the board.
@@ -33,6 +33,22 @@ impl<const CUTS: bool> Player for OnCycle<CUTS> {
 
     fn memory(&self) -> Vec<Tile> {
         self.0.tiles().to_vec()
+    }
+}
+
+impl Player for CellTree {
+    const LAPS: usize = 2;
+
+    fn new(board: Board) -> Self {
+        Self::new(board).unwrap()
+    }
+
+    fn next_move(&mut self, view: &View) -> Direction {
+        self.next_move(view).unwrap_or_else(|| panic!("no move at {view:?}"))
+    }
+
+    fn memory(&self) -> Vec<Tile> {
+        Vec::new()
     }
 }
 
@@ -117,5 +133,27 @@ fn following_and_shortcuts_win_on_larger_boards() {
     for board in boards("10x10 9x9 11x8 8x11 2x128 128x2 3x127 21x21") {
         assert_wins_seeded_games::<OnCycle<false>>(board, 4);
         assert_wins_seeded_games::<OnCycle<true>>(board, 4);
+    }
+}
+
+#[test]
+fn the_cell_tree_wins_every_game_on_small_boards() {
+    boards("2x2 2x3 3x2 2x8 7x2 3x4 4x3 4x4 4x5 5x4 6x3 6x4 5x6").for_each(assert_wins_every_game::<CellTree>);
+}
+
+#[test]
+fn the_cell_tree_wins_on_larger_boards() {
+    for board in boards("10x10 11x8 8x11 2x128 128x2 127x2 3x128 20x20") {
+        assert_wins_seeded_games::<CellTree>(board, 10);
+    }
+}
+
+#[test]
+fn a_fresh_cell_tree_takes_over_a_game_after_any_meal() {
+    let (board, mut rng) = (Board::new(8, 7).unwrap(), Rng::new(1));
+    let mut position = Position::random_start(board, &mut rng);
+    while !position.is_won() {
+        position.place_random_fruit(&mut rng);
+        eat(&mut CellTree::new(board).unwrap(), &mut position);
     }
 }
