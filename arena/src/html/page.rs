@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use minijinja::{Environment, UndefinedBehavior, Value, context};
+use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, context};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -25,7 +25,7 @@ const SCRIPTS: &[&str] = &[
 const STYLES: &[&str] =
     &[include_str!("styles/page.css"), include_str!("styles/board.css"), include_str!("styles/player.css")];
 
-/// A kind of page: a template that extends `page.html`, and what it needs besides the player.
+/// A kind of page: the template of its main part, and what it needs besides the player.
 pub(super) struct Page {
     pub template: &'static str,
     pub styles: &'static [&'static str],
@@ -42,26 +42,24 @@ impl Page {
         data: impl Serialize,
         out: &mut dyn Write,
     ) -> Result<()> {
-        // A template is escaped as HTML because of its name.
-        let mut templates = Environment::new();
-        templates.set_undefined_behavior(UndefinedBehavior::Strict);
-        templates.add_template("page.html", include_str!("templates/page.html"))?;
-        templates.add_template("player.html", include_str!("templates/player.html"))?;
-        templates.add_template("main.html", self.template)?;
-
+        let player = render(include_str!("templates/player.html"), context! {})?;
+        let main = render(self.template, context! { player, ..text })?;
         let Rules { board, seed, stall } = rules;
         let (width, height) = (board.width(), board.height());
         let script = self.script();
-        let html = templates.get_template("main.html")?.render(context! {
-            title,
-            setting => format!("{width}×{height} board · seed {seed} · stall limit {stall}"),
-            version => env!("CARGO_PKG_VERSION"),
-            style => [STYLES, self.styles].concat().concat(),
-            script_hash => BASE64_STANDARD.encode(Sha256::digest(&script)),
-            script,
-            data => script_safe_json(&Data { board: Size { width, height }, rest: data })?,
-            ..text
-        })?;
+        let html = render(
+            include_str!("templates/page.html"),
+            context! {
+                main,
+                title,
+                setting => format!("{width}×{height} board · seed {seed} · stall limit {stall}"),
+                version => env!("CARGO_PKG_VERSION"),
+                style => [STYLES, self.styles].concat().concat(),
+                script_hash => BASE64_STANDARD.encode(Sha256::digest(&script)),
+                script,
+                data => script_safe_json(&Data { board: Size { width, height }, rest: data })?,
+            },
+        )?;
         Ok(writeln!(out, "{html}")?)
     }
 
@@ -70,6 +68,13 @@ impl Page {
         let lines = SCRIPTS.iter().chain(self.scripts).flat_map(|module| module.lines());
         lines.filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect()
     }
+}
+
+fn render(template: &str, values: Value) -> Result<String> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_auto_escape_callback(|_| AutoEscape::Html);
+    Ok(environment.render_str(template, values)?)
 }
 
 #[derive(Serialize)]
