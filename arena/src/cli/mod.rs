@@ -5,10 +5,11 @@ pub(crate) mod flags;
 use std::io;
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::Parser;
 
 use crate::commands::Command;
-use crate::text;
+use crate::{batch, os, text};
 
 /// A fast, fair arena for Snake-playing programs
 #[derive(Parser)]
@@ -29,7 +30,7 @@ pub(crate) enum Status {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    match Cli::parse().command.execute() {
+    match execute() {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -37,6 +38,15 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn execute() -> Result<Status> {
+    // Not a subcommand, or shells would offer to complete it.
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == batch::WORKER_ARGUMENT) {
+        return batch::serve().map(|()| Status::Done);
+    }
+    os::prepare();
+    Cli::parse().command.execute()
 }
 
 /// A reader such as `head` has seen enough. Only a bare I/O error counts: one with context is about a named file.

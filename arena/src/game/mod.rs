@@ -4,6 +4,7 @@ mod moves;
 mod outcome;
 mod seeds;
 
+use serde::{Deserialize, Serialize};
 use solver_api::{Board, Direction, Position, Step};
 
 pub(crate) use self::moves::Moves;
@@ -11,8 +12,9 @@ pub(crate) use self::outcome::{Death, Fault, GameRecord, GameSummary, Outcome};
 pub(crate) use self::seeds::Seeds;
 
 /// With a game's number, all that the game depends on besides the solver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Rules {
+    #[serde(with = "board_as_text")]
     pub board: Board,
     pub seed: u64,
     /// The number of moves in a row without a fruit that ends a game; at least 1.
@@ -22,6 +24,19 @@ pub(crate) struct Rules {
 impl Rules {
     pub fn new(board: Board, seed: u64) -> Self {
         Self { board, seed, stall: 50 * board.area() as u64 }
+    }
+}
+
+mod board_as_text {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+    use solver_api::Board;
+
+    pub fn serialize<S: Serializer>(board: &Board, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(board)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Board, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }
 

@@ -1,0 +1,78 @@
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use anyhow::Result;
+use clap::ValueEnum;
+use console::style;
+use serde_json::{Value, json};
+use solver_api::abi;
+
+use crate::cli::Status;
+use crate::cli::flags::LimitFlags;
+use crate::plugin::{self, Entrant, Source, stock};
+use crate::text::printable;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Stock names, plugin files, folders of plugins or solver crates [default: the stock solvers]
+    #[arg(value_name = "SOLVER", value_hint = clap::ValueHint::AnyPath)]
+    solvers: Vec<OsString>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    #[value(alias = "text")]
+    Table,
+    Json,
+}
+
+pub(super) fn execute(mut args: Args) -> Result<Status> {
+    if args.solvers.is_empty() {
+        args.solvers.extend(stock::names().map(OsString::from));
+    }
+    let entrants = plugin::load(&args.solvers, args.limits.limits())?;
+    let mut out = io::stdout().lock();
+    match args.format {
+        Format::Table => entrants.iter().try_for_each(|entrant| describe(entrant, &mut out))?,
+        Format::Json => {
+            let solvers: Vec<_> = entrants.iter().map(as_json).collect();
+            writeln!(out, "{:#}", json!({ "version": 1, "solvers": solvers }))?;
+        }
+    }
+    Ok(Status::Done)
+}
+
+fn describe(Entrant { entry, info, source }: &Entrant, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{} {}", style(printable(&info.name)).bold(), style(printable(&info.version)).dim())?;
+    if !info.description.is_empty() {
+        writeln!(out, "    {}", printable(&info.description))?;
+    }
+    for option in &info.options {
+        let setting = format!("{}={}", option.name, option.default);
+        writeln!(out, "    {:14}  {}", style(printable(&setting)).cyan(), printable(&option.help))?;
+    }
+    if let Source::File(_) = source {
+        let build = if info.debug_build { "debug" } else { "release" };
+        writeln!(out, "    {}: {build} build, ABI {}", printable(&entry.argument), abi::VERSION)?;
+        writeln!(out, "    {}", entry.identity)?;
+    }
+    Ok(())
+}
+
+fn as_json(Entrant { entry, info, source }: &Entrant) -> Value {
+    json!({
+        "name": info.name,
+        "version": info.version,
+        "description": info.description,
+        "options": info.options,
+        "argument": entry.argument,
+        "abi": abi::VERSION,
+        "debug_build": info.debug_build,
+        "hash": matches!(source, Source::File(_)).then_some(&entry.identity),
+    })
+}

@@ -1,0 +1,54 @@
+//! Processes and standard streams on any Unix.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
+
+/// Allows the pipes of many workers, and makes a file-size limit an error like a full disk.
+pub(crate) fn prepare() {
+    let files = getrlimit(Resource::Nofile);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
+/// Keeps the terminal's Ctrl-C from a worker, where it would look like a crash.
+pub(crate) fn detach(command: &mut Command) -> &mut Command {
+    command.arg0("snake-arena").process_group(0)
+}
+
+/// Kills a detached child that has not been waited for, with whatever it started.
+pub(crate) fn kill(child: &mut Child) {
+    let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+    let _ = child.kill();
+}
+
+/// Takes stdin and stdout for private use. Afterwards stdin is empty, and stdout goes where stderr does.
+pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
+    let input = io::stdin().as_fd().try_clone_to_owned()?;
+    let output = io::stdout().as_fd().try_clone_to_owned()?;
+    rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    Ok((input.into(), output.into()))
+}
+
+pub(crate) fn is_abort(status: ExitStatus) -> bool {
+    status.signal() == Some(libc::SIGABRT)
+}
+
+/// Completes "the plugin …".
+pub(crate) fn describe_exit(status: ExitStatus) -> String {
+    let Some(signal) = status.signal() else {
+        return format!("exited with status {}", status.code().unwrap_or_default());
+    };
+    let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), String::from);
+    match signal {
+        libc::SIGABRT => format!("aborted ({name})"),
+        libc::SIGSEGV | libc::SIGBUS => format!("crashed on a bad memory access ({name})"),
+        _ => format!("was killed by {name}"),
+    }
+}
