@@ -7,6 +7,8 @@ mod markdown;
 mod numbers;
 mod sentences;
 mod table;
+#[cfg(test)]
+mod tests;
 mod wrap;
 
 use std::io::{self, Write};

@@ -6,6 +6,9 @@ use super::differences::Differences;
 use super::interval::{Interval, Method};
 use crate::game::{GameSummary, Outcome};
 
+/// A batch is not stopped sooner, however clear it looks: a solver's rare failures need a chance to show.
+const FEWEST_GAMES_TO_STOP: u64 = 50;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Metric {
@@ -72,27 +75,34 @@ pub(super) struct Pair {
     scores: Differences,
     /// Of the games that both won.
     moves: Differences,
+    best_score: u32,
 }
 
 impl Pair {
     pub fn new(a: usize, b: usize) -> Self {
-        Self { a, b, scores: Differences::default(), moves: Differences::default() }
+        Self { a, b, scores: Differences::default(), moves: Differences::default(), best_score: 0 }
     }
 
     pub fn add(&mut self, a: &GameSummary, b: &GameSummary) {
+        self.best_score = self.best_score.max(a.score).max(b.score);
         self.scores.add(i64::from(a.score) - i64::from(b.score));
         if a.outcome == Outcome::Won && b.outcome == Outcome::Won {
             self.moves.add(a.moves as i64 - b.moves as i64);
         }
     }
 
-    pub fn games(&self) -> u64 {
+    fn games(&self) -> u64 {
         self.scores.count
     }
 
-    pub fn is_decided(&self, method: Method) -> bool {
-        let (_, differences) = self.measured();
-        differences.sample().and_then(|sample| method.interval(sample)).is_some_and(|interval| !interval.contains(0.0))
+    /// Whether there is a verdict that rare failures, unseen so far, are unlikely to overturn.
+    pub fn may_stop(&self, method: Method) -> bool {
+        let (metric, differences) = self.measured();
+        let Some(sample) = differences.sample().filter(|_| self.games() >= FEWEST_GAMES_TO_STOP) else { return false };
+        // A lead in points must outlast a streak of games in which the leader scores nothing.
+        let outlasts_collapse = sample.mean.abs() * sample.games > method.telling_streak() * f64::from(self.best_score);
+        (metric == Metric::Moves || outlasts_collapse)
+            && method.interval(sample).is_some_and(|interval| !interval.contains(0.0))
     }
 
     /// Without a method there is no interval, and so no verdict.

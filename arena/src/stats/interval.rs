@@ -105,13 +105,16 @@ impl Method {
     fn radius(self, sample: Sample) -> Option<f64> {
         let point =
             if self.sequential { mixture_point(self.risk, sample.games)? } else { t_point(self.risk, sample.games) };
+        // The most that one game moves the mean. Half of it is a continuity correction: games are not normal, and
+        // without it the t interval can overshoot its risk.
+        let step = sample.reach / sample.games;
+        let radius = point * sample.standard_error() + step / 2.0;
         // Where a few games make up the spread, it is poorly known: allow for a streak more of the farthest kind.
-        let floor = self.telling_streak() * sample.reach / sample.games;
-        Some((point * sample.standard_error()).max(floor))
+        Some(radius.max(self.telling_streak() * step))
     }
 
     /// The number of coin tosses that all fall the same way with a chance of `risk`.
-    fn telling_streak(self) -> f64 {
+    pub fn telling_streak(self) -> f64 {
         (2.0 / self.risk).log2()
     }
 }
@@ -144,4 +147,74 @@ fn mixture_point(risk: f64, games: f64) -> Option<f64> {
     let weight = games + PRIOR_GAMES;
     let bound = -weight * ((risk * risk * PRIOR_GAMES / weight).ln() / games).exp_m1();
     (bound < games).then(|| (bound * (games - 1.0) / (games - bound)).sqrt())
+}
+
+/// The expected values are SciPy 1.17's, by the calls in the comments.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::tests::{died, tally};
+
+    #[track_caller]
+    fn assert_close(actual: f64, expected: f64) {
+        assert!((actual - expected).abs() < 1e-6, "{actual} is not {expected}");
+    }
+
+    #[test]
+    fn t_points_match_scipy() {
+        // t.isf(risk / 2, games - 1)
+        for (risk, games, expected) in [
+            (0.05, 2.0, 12.706_204_74),
+            (0.05, 10.0, 2.262_157_16),
+            (0.05, 1000.0, 1.962_341_46),
+            (0.05, 1e9, 1.959_963_99),
+            (0.05 / 45.0, 3.0, 29.974_994_21),
+            (0.05 / 45.0, 30.0, 3.619_752_19),
+            (0.05 / 45.0, 1000.0, 3.270_284_97),
+            (0.05 / 4950.0, 1001.0, 4.437_720_24),
+        ] {
+            assert_close(t_point(risk, games), expected);
+        }
+    }
+
+    #[test]
+    fn sequential_points_match_scipy() {
+        // The t at which quad(norm.pdf(e, 0, 30 ** -0.5) * nct.pdf(t, n - 1, e * n ** 0.5)) / t.pdf(t, n - 1) = 1 / risk
+        for (risk, games, expected) in
+            [(0.025, 50.0, 4.001_717_04), (0.025, 200.0, 3.333_258_01), (0.025 / 45.0, 100.0, 4.932_438_30)]
+        {
+            assert_close(mixture_point(risk, games).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn win_rate_intervals_match_scipy() {
+        // binomtest(wins, games).proportion_ci(method="wilsoncc")
+        for (wins, games, low, high) in [
+            (0, 1, 0.0, 0.945_379_24),
+            (0, 2000, 0.0, 0.002_389_99),
+            (7, 20, 0.163_086_68, 0.590_510_43),
+            (1999, 2000, 0.996_759_06, 0.999_973_90),
+            (50, 50, 0.911_124_24, 1.0),
+        ] {
+            let interval = Interval::of_proportion(wins, games);
+            assert_close(interval.low, low);
+            assert_close(interval.high, high);
+        }
+    }
+
+    #[test]
+    fn a_paired_interval_is_scipys_plus_the_continuity_correction() {
+        let scores = |game: u64| [game * game % 41 + 10, game * 7 % 37 + 9].map(|score| score as u32);
+        let deviations = (0..200).map(scores).map(|[a, b]| (f64::from(a) - f64::from(b) - 3.305).abs());
+        let correction = deviations.fold(0.0, f64::max) / 200.0 / 2.0;
+        let two = tally(200, false, |game| scores(game).map(died));
+        let three = tally(200, false, |game| [scores(game)[0], scores(game)[1], 0].map(died));
+        // ttest_rel(a, b).confidence_interval(1 - 0.05 / pairs)
+        for (tally, low, high) in [(two, 0.978_870_82, 5.631_129_18), (three, 0.456_976_79, 6.153_023_21)] {
+            let interval = tally.comparisons()[0].interval.unwrap();
+            assert_close(interval.low, low - correction);
+            assert_close(interval.high, high + correction);
+        }
+    }
 }

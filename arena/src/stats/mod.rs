@@ -3,6 +3,10 @@
 mod comparison;
 mod differences;
 mod interval;
+#[cfg(test)]
+mod simulation;
+#[cfg(test)]
+pub(crate) mod tests;
 mod totals;
 
 use std::cmp::Ordering;
@@ -13,9 +17,6 @@ pub(crate) use self::interval::Interval;
 use self::interval::Method;
 pub(crate) use self::totals::Totals;
 use crate::game::{GameRecord, GameSummary};
-
-/// A batch is not stopped sooner, however clear it looks: a solver's rare failures need a chance to show.
-const FEWEST_GAMES_TO_STOP: u64 = 50;
 
 /// All that a report needs to know of a batch. Its size does not grow with the games.
 #[derive(Clone, Debug)]
@@ -54,11 +55,10 @@ impl Tally {
         self.totals[solver].add_message(record);
     }
 
-    /// Whether two or more solvers are still playing, and every pair of them has a verdict.
+    /// Whether two or more solvers are still playing, and every pair of them has a verdict that is safe to stop on.
     pub fn is_decided(&self) -> bool {
         let mut playing = self.pairs.iter().filter(|pair| self.is_playing(pair)).peekable();
-        playing.peek().is_some()
-            && playing.all(|pair| pair.games() >= FEWEST_GAMES_TO_STOP && pair.is_decided(self.method))
+        playing.peek().is_some() && playing.all(|pair| pair.may_stop(self.method))
     }
 
     pub fn is_sequential(&self) -> bool {
