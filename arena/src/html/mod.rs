@@ -2,9 +2,13 @@
 //!
 //! Rust fills a template and embeds the data as JSON, whose shape `scripts/data.js` states; the scripts draw it.
 
+mod featured;
 mod game;
 mod marks;
 mod page;
+mod profile;
 mod replay;
+mod report;
 
 pub(crate) use self::replay::replay;
+pub(crate) use self::report::report;

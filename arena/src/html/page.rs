@@ -70,7 +70,8 @@ impl Page {
     }
 }
 
-fn render(template: &str, values: Value) -> Result<String> {
+/// Fills `template`, and escapes each value that it does not call `safe`.
+pub(super) fn render(template: &str, values: Value) -> Result<String> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_auto_escape_callback(|_| AutoEscape::Html);

@@ -30,7 +30,9 @@
 /**
  * @typedef {object} Featured
  * @property {string} title
- * @property {string} figures
+ * @property {string} number
+ * @property {number} score
+ * @property {number} moves
  * @property {?Game} game Null if it was too long to include.
  * @property {string} command Replays it from a results file.
  */

@@ -6,7 +6,7 @@ import { pageData } from "./data.js";
 import { drawDeaths } from "./deaths.js";
 import { byId, html } from "./dom.js";
 import { drawLines } from "./lines.js";
-import { binned, figure, greatest, percent, sum, times } from "./numbers.js";
+import { binned, counted, figure, greatest, percent, sum, times } from "./numbers.js";
 import { Player } from "./player.js";
 import { drawScores } from "./scores.js";
 
@@ -69,8 +69,9 @@ function offerGames(board, solvers) {
   let kind = 0;
   const show = () => {
     const { featured } = solvers[chooser.selectedIndex];
-    const tabs = featured.map(({ title, figures }, index) => {
-      const content = [html("b", {}, [title]), html("small", {}, [figures])];
+    const tabs = featured.map(({ title, number, score, moves }, index) => {
+      const figures = `score ${figure(score)} in ${counted(moves, "move")}`;
+      const content = [html("b", {}, [title]), ` game ${number}`, html("small", {}, [figures])];
       const tab = html("button", { type: "button", "aria-pressed": "false" }, content);
       tab.onclick = () => select((kind = index));
       return tab;
@@ -80,7 +81,8 @@ function offerGames(board, solvers) {
       tabs.forEach((tab, other) => (tab.ariaPressed = String(other === index)));
       byId("player", HTMLElement).hidden = !game;
       byId("left-out", HTMLElement).hidden = game !== null;
-      byId("command", HTMLElement).textContent = command ?? "This solver finished no game.";
+      byId("command", HTMLElement).textContent = command ?? "";
+      byId("no-games", HTMLElement).hidden = featured.length > 0;
       if (game) player.load([{ game, colour: chooser.selectedIndex }], "end");
       else player.pause();
     };

@@ -1,0 +1,106 @@
+//! The games that a report plays back: each solver's best, median and worst.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::game::PageGame;
+use crate::game::GameSummary;
+use crate::record::Results;
+use crate::replay::Trace;
+use crate::text;
+
+/// The moves that a report holds in all, which take 2 MB. The longest games are left out to keep within it.
+const MOVE_BUDGET: u64 = 6_000_000;
+
+#[derive(Serialize)]
+pub(super) struct Featured {
+    title: &'static str,
+    number: String,
+    score: u32,
+    moves: u64,
+    command: String,
+    game: Option<PageGame>,
+}
+
+/// A game's number and figures.
+type Played = (u64, GameSummary);
+
+/// By solver. One that has no games has none.
+pub(super) fn choose(results: &Results) -> Result<Vec<Vec<Featured>>> {
+    let picks: Vec<_> = (0..results.solvers().len()).map(|solver| picks(results.summaries(solver))).collect();
+    let too_long = first_over_budget(picks.iter().flatten().map(|(_, (_, summary))| summary.moves).collect());
+    let feature = |solver: usize, title, (game, summary): Played| {
+        let label = &results.solvers()[solver].label;
+        let record = if summary.moves < too_long { results.record(solver, game)? } else { None };
+        let trace = record.map(|record| Trace::new(label, results.rules(), record)).transpose()?;
+        Ok(Featured {
+            title,
+            number: game.to_string(),
+            score: summary.score,
+            moves: summary.moves,
+            command: format!("snake-arena replay FILE --solver={} --game {game}", text::shell_word(label)),
+            game: trace.as_ref().map(PageGame::new),
+        })
+    };
+    let by_solver = picks.into_iter().enumerate();
+    by_solver
+        .map(|(solver, picks)| picks.into_iter().map(|(title, game)| feature(solver, title, game)).collect())
+        .collect()
+}
+
+fn picks(games: impl Iterator<Item = Played> + Clone) -> Vec<(&'static str, Played)> {
+    let last = games.clone().count().saturating_sub(1);
+    let ranks = [("Best", last), ("Median", last / 2), ("Worst", 0)];
+    ranks.into_iter().filter_map(|(title, rank)| Some((title, nth_worst(games.clone(), rank)?))).collect()
+}
+
+/// Orders games by score, and then the quicker above the slower.
+fn merit((_, summary): &Played) -> u64 {
+    u64::from(summary.score) << 32 | u64::from(u32::MAX).saturating_sub(summary.moves)
+}
+
+/// The first game with the merit of the `n`th worst. It bisects on merit, so as to keep no list of the games.
+fn nth_worst(mut games: impl Iterator<Item = Played> + Clone, n: usize) -> Option<Played> {
+    let merits = games.clone().map(|game| merit(&game));
+    let (mut low, mut high) = (merits.clone().min()?, merits.clone().max()?);
+    while low < high {
+        let middle = low.midpoint(high);
+        if merits.clone().filter(|&merit| merit <= middle).count() > n { high = middle } else { low = middle + 1 }
+    }
+    games.find(|game| merit(game) == low)
+}
+
+/// The least length that does not fit, when the shortest games go first.
+fn first_over_budget(mut lengths: Vec<u64>) -> u64 {
+    lengths.sort_unstable();
+    let mut total = 0;
+    let over = lengths.into_iter().find(|length| {
+        total += length;
+        total > MOVE_BUDGET
+    });
+    over.unwrap_or(u64::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Outcome;
+
+    fn picked(games: &[(u32, u64)]) -> Vec<u64> {
+        let summary = |&(score, moves)| GameSummary { outcome: Outcome::Stalled, score, moves, nanos: 0 };
+        picks((0..).zip(games.iter().map(summary))).into_iter().map(|(_, (game, _))| game).collect()
+    }
+
+    #[test]
+    fn games_rank_by_score_and_then_by_fewer_moves() {
+        assert_eq!(picked(&[(9, 70), (2, 5), (9, 60), (2, 8), (5, 999)]), [2, 4, 3]);
+        assert_eq!(picked(&[(0, 0)]), [0, 0, 0]);
+        assert_eq!(picked(&[]), [0; 0]);
+    }
+
+    #[test]
+    fn the_longest_games_are_left_out_first() {
+        assert_eq!(first_over_budget(vec![67_000_000, 300, 4_000_000, 3_000_000]), 4_000_000);
+        assert_eq!(first_over_budget(vec![200_000; 30]), u64::MAX);
+    }
+}

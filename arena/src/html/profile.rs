@@ -1,0 +1,79 @@
+//! What the report's charts show of one solver. Its size depends on the board, and not on the number of games.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use super::game::tile_number;
+use crate::game::{Game, GameRecord, Outcome, Rules};
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Profile {
+    games_by_score: Vec<u64>,
+    /// The moves from reaching each score to the next fruit. Moves that led to no fruit are not counted.
+    moves_by_score: Vec<u64>,
+    /// By the number of the head's tile.
+    #[serde(serialize_with = "as_pairs")]
+    deaths: BTreeMap<i32, u64>,
+}
+
+impl Profile {
+    /// `record` must be true to `rules`.
+    pub fn add(&mut self, rules: Rules, record: &GameRecord) {
+        let mut game = Game::new(rules, record.game);
+        let mut hungry = 0;
+        for direction in record.moves.iter() {
+            let score = game.position().score();
+            game.step(direction);
+            hungry += 1;
+            if game.position().score() > score {
+                add_at(&mut self.moves_by_score, score, std::mem::take(&mut hungry));
+            }
+        }
+        add_at(&mut self.games_by_score, game.position().score(), 1);
+        if matches!(record.outcome, Outcome::Died(_)) {
+            *self.deaths.entry(tile_number(rules.board, game.position().view().head())).or_default() += 1;
+        }
+    }
+}
+
+fn add_at(totals: &mut Vec<u64>, index: usize, amount: u64) {
+    totals.resize(totals.len().max(index + 1), 0);
+    totals[index] += amount;
+}
+
+fn as_pairs<S: Serializer>(map: &BTreeMap<i32, u64>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(map)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::replay::{Trace, samples};
+
+    fn profile(traces: &[Trace]) -> Profile {
+        let mut profile = Profile::default();
+        traces.iter().for_each(|trace| profile.add(trace.rules, &trace.record));
+        profile
+    }
+
+    #[test]
+    fn every_move_of_a_win_counts_towards_a_fruit() {
+        let traces = [0, 1, 2].map(|game| samples::trace("4x4", game, samples::round_the_board));
+        let profile = profile(&traces);
+        assert_eq!(profile.games_by_score, [vec![0; 15], vec![3]].concat());
+        assert_eq!(profile.moves_by_score[0], traces.iter().map(|trace| trace.timeline().meals()[0]).sum::<u64>());
+        assert_eq!(
+            profile.moves_by_score.iter().sum::<u64>(),
+            traces.iter().map(|t| t.record.moves.len()).sum::<u64>()
+        );
+        assert!(profile.deaths.is_empty());
+    }
+
+    #[test]
+    fn a_death_counts_where_the_head_was() {
+        let trace = samples::trace("9x4", 0, samples::clumsy);
+        let head = trace.record.moves.iter().fold(trace.start, solver_api::Tile::step);
+        assert_eq!(profile(&[trace.clone(), trace]).deaths, BTreeMap::from([(head.y * 9 + head.x, 2)]));
+    }
+}

@@ -1,0 +1,95 @@
+//! The page that compares the solvers of a batch.
+
+use std::io::Write;
+
+use anyhow::{Result, anyhow};
+use minijinja::{Value, context};
+use serde::Serialize;
+
+use super::featured::{self, Featured};
+use super::page::{self, Page};
+use super::profile::Profile;
+use crate::record::{self, Results};
+use crate::report::{Column, Report, Solver};
+use crate::text;
+
+const PAGE: Page = Page {
+    template: include_str!("templates/report.html"),
+    styles: &[include_str!("styles/report.css")],
+    scripts: &[
+        include_str!("scripts/axes.js"),
+        include_str!("scripts/lines.js"),
+        include_str!("scripts/scores.js"),
+        include_str!("scripts/deaths.js"),
+        include_str!("scripts/report.js"),
+    ],
+};
+
+#[derive(Serialize)]
+struct ReportData {
+    solvers: Vec<SolverData>,
+}
+
+#[derive(Serialize)]
+struct SolverData {
+    label: String,
+    #[serde(flatten)]
+    profile: Profile,
+    featured: Vec<Featured>,
+}
+
+/// Replays every game of `results`, which `report` sums up. Writes nothing if one is false.
+pub(crate) fn report(results: &Results, report: &Report, out: &mut dyn Write) -> Result<()> {
+    let solvers = results.solvers().iter().zip(profiles(results)?).zip(featured::choose(results)?);
+    let solvers = solvers
+        .map(|((entry, profile), featured)| SolverData {
+            label: text::printable(&entry.label).into(),
+            profile,
+            featured,
+        })
+        .collect();
+    PAGE.write(&title(report), results.rules(), words(report)?, ReportData { solvers }, out)
+}
+
+fn profiles(results: &Results) -> Result<Vec<Profile>> {
+    let mut profiles: Vec<_> = results.solvers().iter().map(|_| Profile::default()).collect();
+    results.for_each_record(|solver, record| {
+        record::verify(results.rules(), record).map_err(|flaw| {
+            let (label, game) = (&results.solvers()[solver].label, record.game);
+            anyhow!("game {game} of {label} is false: {flaw}; `report --verify` lists every such game")
+        })?;
+        profiles[solver].add(results.rules(), record);
+        Ok(())
+    })?;
+    Ok(profiles)
+}
+
+fn title(report: &Report) -> String {
+    match (&report.solvers[..], report.winner()) {
+        ([only], _) => only.label(),
+        ([first, second], _) => format!("{} vs {}", first.label(), second.label()),
+        (all, Some(winner)) => format!("{} leads {} solvers", all[winner].label(), all.len()),
+        (all, None) => format!("{} solvers compared", all.len()),
+    }
+}
+
+fn words(report: &Report) -> Result<Value> {
+    let labels = Value::from_iter(report.solvers.iter().map(Solver::label));
+    let table = |name: &str, columns: Vec<Column>| {
+        let columns =
+            Value::from_iter(columns.into_iter().map(|Column { heading, cells }| context! { heading, cells }));
+        page::render(include_str!("templates/table.html"), context! { name, labels, columns })
+    };
+    let faults = report.fault_summaries().into_iter();
+    Ok(context! {
+        scores => table("Results", report.score_columns())?,
+        endings => table("Endings", report.ending_columns())?,
+        ranking => report.ranking_line(str::to_owned),
+        sentences => report.sentences(),
+        faults => Value::from_iter(faults.map(|fault| {
+            context! { headline => fault.headline, causes => fault.causes, command => fault.command }
+        })),
+        notes => Value::from_iter(report.notes.iter().map(|note| text::printable(note).into_owned())),
+        caption => report.caption(),
+    })
+}
