@@ -50,7 +50,7 @@ fn execute() -> Result<Status> {
 }
 
 /// A reader such as `head` has seen enough. Only a bare I/O error counts: one with context is about a named file.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
     outermost.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

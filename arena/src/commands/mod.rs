@@ -2,6 +2,8 @@
 
 mod completions;
 mod list;
+mod report;
+mod run;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -10,6 +12,10 @@ use crate::cli::Status;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Plays a batch of games and says which solver is better
+    Run(run::Args),
+    /// Prints the report from results files, merging shards
+    Report(report::Args),
     /// Shows solvers' names, versions, descriptions and options
     List(list::Args),
     /// Prints a completion script for a shell
@@ -19,6 +25,8 @@ pub(crate) enum Command {
 impl Command {
     pub fn execute(self) -> Result<Status> {
         match self {
+            Self::Run(args) => run::execute(args),
+            Self::Report(args) => report::execute(args),
             Self::List(args) => list::execute(args),
             Self::Completions(args) => completions::execute(args),
         }

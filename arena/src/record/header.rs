@@ -40,6 +40,25 @@ pub(crate) enum Batch {
     Only(u64),
 }
 
+impl Batch {
+    pub fn is_sequential(self) -> bool {
+        matches!(self, Self::UntilDecided { .. })
+    }
+
+    /// How many games from 0 on it may play, with all its shards.
+    pub(super) fn most_games(self) -> u64 {
+        match self {
+            Self::Fixed { games, .. } | Self::UntilDecided { games } => games,
+            Self::Only(_) => 0,
+        }
+    }
+
+    /// How many games from 0 on these batches play, whatever their results.
+    pub(super) fn fixed_games(batches: &[Self]) -> u64 {
+        batches.iter().filter(|batch| !batch.is_sequential()).map(|batch| batch.most_games()).max().unwrap_or(0)
+    }
+}
+
 /// The games whose number leaves the remainder `index` when divided by `of`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Shard {
@@ -108,7 +127,7 @@ impl Header {
             games,
             only,
             shard,
-            until_decided: matches!(self.batch, Batch::UntilDecided { .. }),
+            until_decided: self.batch.is_sequential(),
             move_timeout_ns: self.limits.move_timeout.map(|time| time.as_nanos().try_into().unwrap_or(u64::MAX)),
             memory_bytes: self.limits.memory,
             sandbox: self.limits.sandbox,

@@ -8,10 +8,14 @@ mod game_line;
 mod header;
 mod index;
 mod lines;
+mod missing;
 mod results;
 mod resume;
 mod roster;
+mod scoreboard;
 mod source;
+#[cfg(test)]
+mod tests;
 mod verify;
 mod writer;
 
@@ -19,6 +23,7 @@ pub(crate) use self::entry::SolverEntry;
 pub(crate) use self::header::{Batch, Header, Shard};
 pub(crate) use self::results::Results;
 pub(crate) use self::resume::Played;
+pub(crate) use self::scoreboard::Scoreboard;
 pub(crate) use self::verify::verify;
 pub(crate) use self::writer::{IfExists, Writer};
 

@@ -72,6 +72,22 @@ impl Results {
         order.iter().try_for_each(|&(solver, at)| visit(solver, &self.sources.record(at.offset, at.game)?))
     }
 
+    /// Visits, in order, each game that any of `solvers` played, with what each of them made of it.
+    pub(super) fn for_each_row(
+        &self,
+        solvers: impl Iterator<Item = usize>,
+        mut visit: impl FnMut(u64, &[Option<GameSummary>]) -> Result<()>,
+    ) -> Result<()> {
+        let mut columns: Vec<_> = solvers.map(|solver| self.summaries(solver).peekable()).collect();
+        let mut row = Vec::new();
+        while let Some(game) = columns.iter_mut().filter_map(|column| column.peek().map(|&(game, _)| game)).min() {
+            row.clear();
+            row.extend(columns.iter_mut().map(|column| Some(column.next_if(|&(next, _)| next == game)?.1)));
+            visit(game, &row)?;
+        }
+        Ok(())
+    }
+
     pub(super) fn find(&self, solver: usize, game: u64) -> Option<&Indexed> {
         let games = &self.games[solver];
         games.binary_search_by_key(&game, |indexed| indexed.game).ok().map(|position| &games[position])

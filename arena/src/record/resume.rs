@@ -36,6 +36,11 @@ impl Played {
     pub fn record(&self, solver: usize, game: u64) -> Result<Option<GameRecord>> {
         self.results.record(self.seats[solver], game)
     }
+
+    /// Visits, in order, each game that any of the run's solvers has played.
+    pub fn for_each_row(&self, visit: impl FnMut(u64, &[Option<GameSummary>]) -> Result<()>) -> Result<()> {
+        self.results.for_each_row(self.seats.iter().copied(), visit)
+    }
 }
 
 /// Reads `file`, and checks that a run with `header` may be added to it. Changes nothing.

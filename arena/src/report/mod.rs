@@ -4,7 +4,7 @@ mod columns;
 mod data;
 mod faults;
 mod markdown;
-mod numbers;
+pub(crate) mod numbers;
 mod sentences;
 mod table;
 #[cfg(test)]

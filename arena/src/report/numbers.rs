@@ -1,7 +1,7 @@
 //! Figures as people read them.
 
 /// `12,345`, for sentences. Tables keep bare digits, which scripts can read.
-pub(super) fn grouped(number: u64) -> String {
+pub(crate) fn grouped(number: u64) -> String {
     match number {
         0..1000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
@@ -9,7 +9,7 @@ pub(super) fn grouped(number: u64) -> String {
 }
 
 /// `1 game`, `2,000 games`.
-pub(super) fn games(count: u64) -> String {
+pub(crate) fn games(count: u64) -> String {
     format!("{} game{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 

@@ -1,0 +1,56 @@
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::cli::Status;
+use crate::record::Results;
+use crate::report::{self, Format, Report, numbers};
+use crate::text;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Results files from `run --out`, for one board and seed; `-` reads standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Replays every game through the rules, and names any whose record is false
+    #[arg(long)]
+    verify: bool,
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub(super) fn execute(args: Args) -> Result<Status> {
+    let mut false_games = 0;
+    let results = match args.verify {
+        false => Results::open(&args.files)?,
+        true => Results::open_verified(&args.files, |label, game, flaw| {
+            false_games += 1;
+            text::tell(format_args!("game {game} of `{}` is false: {flaw}", text::printable(label)));
+        })?,
+    };
+    let mut report = results.report()?;
+    if false_games > 0 {
+        let games = numbers::games(false_games);
+        report.notes.push(format!("{games} failed verification, so these figures cannot be trusted."));
+    } else if args.verify {
+        let games = (0..results.solvers().len()).map(|solver| results.summaries(solver).count() as u64).sum();
+        text::tell(format_args!("verified {}", numbers::games(games)));
+    }
+    let status = if false_games > 0 || report.has_faults() { Status::Failed } else { Status::Done };
+    print(&report, args.format, Some(&results), status)
+}
+
+/// Prints the report, and gives `status` even if a reader such as `head` has left. HTML needs the `results`.
+pub(super) fn print(report: &Report, format: Format, results: Option<&Results>, status: Status) -> Result<Status> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = match (format, results) {
+        (Format::Html, Some(_results)) => anyhow::bail!("this build cannot write an HTML report"),
+        _ => report::write(report, format, &mut out).map_err(anyhow::Error::from),
+    };
+    match written.and_then(|()| Ok(out.flush()?)) {
+        Err(error) if !crate::cli::is_closed_pipe(&error) => Err(error),
+        _ => Ok(status),
+    }
+}

@@ -1,0 +1,128 @@
+mod recorder;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use self::recorder::Recorder;
+use super::report::print;
+use crate::batch::{self, Ending, GameSet, Plan};
+use crate::cli::Status;
+use crate::cli::flags::{JobsFlag, LimitFlags, RulesFlags, at_least_one};
+use crate::record::{Batch, Header, IfExists, Shard, Writer};
+use crate::report::Format;
+use crate::{interrupt, plugin, text};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A stock name, a plugin, a folder of plugins or a solver crate, with any options: shortest,regen=fruit,as=lazy
+    #[arg(value_name = "SOLVER", default_values = ["random", "greedy", "shortest"])]
+    solvers: Vec<OsString>,
+    /// Games per solver
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 2000, value_parser = at_least_one)]
+    games: u64,
+    /// Plays only this game, counted from 0: the way to reproduce a fault
+    #[arg(long, value_name = "N")]
+    game: Option<u64>,
+    /// Stops once the ranking is settled, at --games at the latest
+    #[arg(long)]
+    until_decided: bool,
+    #[command(flatten)]
+    rules: RulesFlags,
+    #[command(flatten)]
+    jobs: JobsFlag,
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Saves every game to this results file
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Plays only the games that the --out file lacks
+    #[arg(long, requires = "out", conflicts_with = "force")]
+    resume: bool,
+    /// Replaces the --out file if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
+    /// Plays every Nth game, from game I; `report` merges the shards' files
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+impl Args {
+    fn batch(&self) -> Result<Batch> {
+        let Self { games, shard, .. } = *self;
+        Ok(match self.game {
+            Some(game) => Batch::Only(game),
+            None if self.until_decided => {
+                ensure!(
+                    shard.is_none(),
+                    "--until-decided cannot go with --shard, since a shard does not see the others' games; drop one"
+                );
+                Batch::UntilDecided { games }
+            }
+            None => Batch::Fixed { games, shard },
+        })
+    }
+
+    fn recorder(&self, header: &Header) -> Result<Recorder> {
+        let if_exists = match (self.resume, self.force) {
+            (true, _) => IfExists::Resume,
+            (_, true) => IfExists::Replace,
+            _ => IfExists::Refuse,
+        };
+        let (out, played) = self.out.as_ref().map(|path| Writer::open(path, if_exists, header)).transpose()?.unzip();
+        let mut writers = Vec::from_iter(out);
+        if self.format == Format::Html && !writers.iter().any(Writer::can_be_read_back) {
+            writers.push(Writer::temporary(header)?);
+        }
+        Ok(Recorder::new(header, writers, played.flatten()))
+    }
+
+    fn after_interrupt(&self) -> &'static str {
+        match &self.out {
+            Some(path) if path.is_file() => "interrupted; the finished games are saved, and --resume plays the rest",
+            _ => "interrupted",
+        }
+    }
+}
+
+pub(super) fn execute(args: Args) -> Result<Status> {
+    let (batch, rules, limits) = (args.batch()?, args.rules.rules(), args.limits.limits());
+    // The solvers come first, so that a bad one leaves the results file alone.
+    let entrants = plugin::enter(&args.solvers, rules, limits)?;
+    let solvers = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
+    let header = Header { rules, batch, limits, solvers };
+    if batch.is_sequential() && entrants.len() < 2 {
+        text::warn("one solver has no ranking to settle, so --until-decided plays all its games");
+    }
+    let mut recorder = args.recorder(&header)?;
+
+    let plan = Plan { rules, entrants: &entrants, games: game_set(batch), jobs: args.jobs.jobs(), limits };
+    let is_interrupted = batch::play(&plan, &mut recorder)? == Ending::Interrupted || interrupt::requested();
+    if is_interrupted {
+        recorder.recall_the_rest(plan.games)?;
+    }
+    let (scoreboard, writer) = recorder.finish()?;
+    if is_interrupted {
+        text::tell(args.after_interrupt());
+    }
+
+    let results = writer.filter(|_| args.format == Format::Html).map(Writer::into_results).transpose()?;
+    let report = match &results {
+        Some(results) => results.report()?,
+        None => scoreboard.into_report(rules, &header.solvers, limits),
+    };
+    let status = if report.has_faults() { Status::Failed } else { Status::Done };
+    print(&report, args.format, results.as_ref(), if is_interrupted { Status::Interrupted } else { status })
+}
+
+fn game_set(batch: Batch) -> GameSet {
+    match batch {
+        Batch::Fixed { games, shard: Some(Shard { index, of }) } => GameSet::shard(games, index, of),
+        Batch::Fixed { games, shard: None } | Batch::UntilDecided { games } => GameSet::all(games),
+        Batch::Only(game) => GameSet::one(game),
+    }
+}
