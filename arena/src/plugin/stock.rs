@@ -11,6 +11,7 @@ static STOCK: &[(&str, &LibHeader)] = &[
     ("astar", &solver_astar::SNAKE_SOLVER),
     ("hamiltonian", &solver_hamiltonian::SNAKE_SOLVER),
     ("shortcut", &solver_shortcut::SNAKE_SOLVER),
+    ("cell-tree", &solver_cell_tree::SNAKE_SOLVER),
 ];
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
