@@ -6,7 +6,7 @@ use anyhow::Result;
 use crate::cli::Status;
 use crate::record::Results;
 use crate::report::{self, Format, Report, numbers};
-use crate::text;
+use crate::{html, text};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -46,7 +46,7 @@ pub(super) fn execute(args: Args) -> Result<Status> {
 pub(super) fn print(report: &Report, format: Format, results: Option<&Results>, status: Status) -> Result<Status> {
     let mut out = BufWriter::new(io::stdout().lock());
     let written = match (format, results) {
-        (Format::Html, Some(_results)) => anyhow::bail!("this build cannot write an HTML report"),
+        (Format::Html, Some(results)) => html::report(results, report, &mut out),
         _ => report::write(report, format, &mut out).map_err(anyhow::Error::from),
     };
     match written.and_then(|()| Ok(out.flush()?)) {
