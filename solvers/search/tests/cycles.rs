@@ -17,18 +17,20 @@ trait Player: Clone {
     fn memory(&self) -> Vec<Tile>;
 }
 
+/// Takes shortcuts until it covers this many sevenths of the board.
 #[derive(Clone)]
-struct OnCycle<const CUTS: bool>(Cycle);
+struct OnCycle<const SEVENTHS: usize>(Cycle);
 
-impl<const CUTS: bool> Player for OnCycle<CUTS> {
-    const LAPS: usize = if CUTS { 2 } else { 1 };
+impl<const SEVENTHS: usize> Player for OnCycle<SEVENTHS> {
+    const LAPS: usize = if SEVENTHS == 0 { 1 } else { 2 };
 
     fn new(board: Board) -> Self {
         Self(Cycle::new(board))
     }
 
     fn next_move(&mut self, view: &View) -> Direction {
-        if CUTS { self.0.shortcut(view) } else { self.0.follow(view) }
+        let cuts = 7 * view.body().len() < SEVENTHS * view.board().area();
+        if cuts { self.0.shortcut(view) } else { self.0.follow(view) }
     }
 
     fn memory(&self) -> Vec<Tile> {
@@ -119,20 +121,22 @@ fn a_cycle_visits_every_tile_but_the_spare_once() {
 
 #[test]
 fn following_wins_every_game_on_small_boards() {
-    boards("2x2 2x3 3x2 2x7 7x2 3x3 3x4 4x3 3x5 5x3 4x4 5x5 6x5 7x5")
-        .for_each(assert_wins_every_game::<OnCycle<false>>);
+    boards("2x2 2x3 3x2 2x7 7x2 3x3 3x4 4x3 3x5 5x3 4x4 5x5 6x5 7x5").for_each(assert_wins_every_game::<OnCycle<0>>);
 }
 
 #[test]
 fn shortcuts_win_every_game_on_small_boards() {
-    boards("2x2 2x3 3x2 2x7 7x2 3x3 3x4 4x3 3x5 5x3 4x4 5x5").for_each(assert_wins_every_game::<OnCycle<true>>);
+    for board in boards("2x2 2x3 3x2 2x7 7x2 3x3 3x4 4x3 3x5 5x3 4x4 5x5") {
+        assert_wins_every_game::<OnCycle<3>>(board);
+        assert_wins_every_game::<OnCycle<7>>(board);
+    }
 }
 
 #[test]
 fn following_and_shortcuts_win_on_larger_boards() {
     for board in boards("10x10 9x9 11x8 8x11 2x128 128x2 3x127 21x21") {
-        assert_wins_seeded_games::<OnCycle<false>>(board, 4);
-        assert_wins_seeded_games::<OnCycle<true>>(board, 4);
+        assert_wins_seeded_games::<OnCycle<0>>(board, 4);
+        assert_wins_seeded_games::<OnCycle<7>>(board, 4);
     }
 }
 
