@@ -17,6 +17,7 @@ mod plugin;
 mod record;
 mod replay;
 mod report;
+mod scaffold;
 mod stats;
 mod text;
 

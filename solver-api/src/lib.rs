@@ -41,6 +41,7 @@ mod position;
 mod rng;
 mod setup;
 mod solver;
+mod sources;
 mod tile;
 mod view;
 
@@ -52,6 +53,8 @@ pub use position::{Collision, Position, Step};
 pub use rng::Rng;
 pub use setup::{Setup, SetupError, SolverOption};
 pub use solver::Solver;
+#[doc(hidden)]
+pub use sources::SOURCES;
 pub use tile::Tile;
 pub use view::View;
 

@@ -4,6 +4,7 @@ mod completions;
 mod list;
 mod report;
 mod run;
+mod new;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -18,6 +19,8 @@ pub(crate) enum Command {
     Report(report::Args),
     /// Shows solvers' names, versions, descriptions and options
     List(list::Args),
+    /// Writes a solver crate that builds and plays
+    New(new::Args),
     /// Prints a completion script for a shell
     Completions(completions::Args),
 }
@@ -28,6 +31,7 @@ impl Command {
             Self::Run(args) => run::execute(args),
             Self::Report(args) => report::execute(args),
             Self::List(args) => list::execute(args),
+            Self::New(args) => new::execute(args),
             Self::Completions(args) => completions::execute(args),
         }
     }

@@ -1,6 +1,7 @@
 //! From a command-line argument to a solver that is ready to play. Only `library`, in a worker, runs a plugin's code.
 
 mod argument;
+pub(crate) mod cargo;
 mod file;
 mod info;
 mod library;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::argument::Target;
 use super::file::{PluginFile, Unfit};
-use super::stock;
+use super::{cargo, stock};
 use crate::os::SharedFile;
 use crate::text::{self, printable};
 
@@ -49,6 +49,11 @@ impl Location {
 pub(super) fn find(target: &Target) -> Result<Vec<(String, Source)>> {
     match target {
         Target::Stock(name) => Ok(vec![((*name).into(), Source::Stock(name))]),
+        Target::Path(path) if path.join("Cargo.toml").is_file() => {
+            let library = cargo::build(path).with_context(|| format!("cannot build {}", shown(path)))?;
+            let file = PluginFile::open(&library).with_context(|| format!("cannot load {}", shown(&library)))?;
+            Ok(vec![named(path, file)])
+        }
         Target::Path(path) if path.is_dir() => in_folder(path),
         Target::Path(path) => {
             let file = PluginFile::open(path).with_context(|| format!("cannot load {}", shown(path)))?;

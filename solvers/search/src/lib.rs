@@ -9,6 +9,7 @@ mod generator;
 mod owners;
 mod queue;
 mod rings;
+mod sources;
 
 pub use astar::AStar;
 pub use cell_tree::CellTree;
@@ -17,3 +18,5 @@ pub use flood::Flood;
 pub use follower::{Follower, Regen};
 pub use generator::Generator;
 pub use queue::Queue;
+#[doc(hidden)]
+pub use sources::SOURCES;

@@ -1,0 +1,75 @@
+//! Building a solver crate. Cargo runs the crate's build scripts and macros outside any sandbox.
+
+use std::env::{self, consts::DLL_EXTENSION};
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::{Message, Metadata, MetadataCommand, Package, Target};
+
+const MANIFEST: &str = "Cargo.toml";
+const NO_CARGO: &str = "cannot start cargo (install Rust, or name a built library instead)";
+
+/// Builds the crate in `folder` in release mode, with cargo's output on stderr, and gives the path of its library.
+pub(crate) fn build(folder: &Path) -> Result<PathBuf> {
+    let workspace = workspace(folder, Stdio::inherit())?;
+    let package = solver_package(&workspace, folder)?;
+    let output = cargo(folder)?
+        .args(["build", "--release", "--lib", "--message-format=json-render-diagnostics"])
+        .args(["--package", &package.id.repr])
+        .stderr(Stdio::inherit())
+        .output()
+        .context(NO_CARGO)?;
+    ensure!(output.status.success(), "the crate does not build: see cargo's messages above");
+
+    let files = Message::parse_stream(&output.stdout[..]).flatten().flat_map(|message| match message {
+        Message::CompilerArtifact(built) if built.package_id == package.id && built.target.is_cdylib() => {
+            built.filenames
+        }
+        _ => Vec::new(),
+    });
+    let library = files.filter(|file| file.extension() == Some(DLL_EXTENSION)).last();
+    let library = library.with_context(|| {
+        format!("cargo built no .{DLL_EXTENSION} file: unset `build.target`, so that it builds for this machine")
+    })?;
+    Ok(library.into())
+}
+
+/// The workspace of the manifest in `folder`, without its dependencies. Cargo's complaints go to `stderr`.
+pub(crate) fn workspace(folder: &Path, stderr: Stdio) -> Result<Metadata> {
+    let mut command = cargo(folder)?;
+    let output = command.args(["metadata", "--no-deps", "--format-version=1"]).stderr(stderr).output();
+    let output = output.context(NO_CARGO)?;
+    ensure!(output.status.success(), "cargo cannot read its {MANIFEST}: see cargo's messages above");
+    MetadataCommand::parse(String::from_utf8_lossy(&output.stdout)).context("cannot read cargo's account of the crate")
+}
+
+fn solver_package<'a>(workspace: &'a Metadata, folder: &Path) -> Result<&'a Package> {
+    let is_plugin = |package: &Package| package.targets.iter().any(Target::is_cdylib);
+    let manifest = fs::canonicalize(folder.join(MANIFEST))?;
+    let is_named = |package: &&Package| fs::canonicalize(&package.manifest_path).is_ok_and(|path| path == manifest);
+    match workspace.packages.iter().find(is_named) {
+        Some(package) if is_plugin(package) => Ok(package),
+        Some(_) => bail!("the crate is not a cdylib; add this to its {MANIFEST}:\n\n[lib]\ncrate-type = [\"cdylib\"]"),
+        None => {
+            let plugins = workspace.packages.iter().filter(|package| is_plugin(package));
+            let member = plugins.filter_map(|package| package.manifest_path.parent()).next();
+            let example = member.map_or(String::new(), |member| format!(", such as {member}"));
+            bail!("this is a workspace: name the folder of one solver crate in it{example}")
+        }
+    }
+}
+
+/// Cargo, run inside `folder` so that the crate's own toolchain file and configuration count.
+fn cargo(folder: &Path) -> Result<Command> {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.current_dir(folder).stdin(Stdio::null());
+    // The user meant these from the arena's working folder.
+    for variable in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_HOME"] {
+        if let Some(path) = env::var_os(variable).filter(|path| !path.is_empty()) {
+            command.env(variable, path::absolute(path)?);
+        }
+    }
+    Ok(command)
+}

@@ -1,0 +1,66 @@
+//! The libraries that a solver crate depends on. They are in no registry, so the crate gets copies.
+
+/// The crate's subfolder for the copies. Many repositories ignore `vendor` and `lib`.
+pub(super) const FOLDER: &str = "sdk";
+
+pub(super) struct Library {
+    pub name: &'static str,
+    /// Lines of its manifest, besides the one for `solver-api`.
+    pub dependencies: &'static [&'static str],
+    /// The files under its `src/`.
+    pub sources: &'static [(&'static str, &'static str)],
+}
+
+pub(super) const API: Library = Library {
+    name: "solver-api",
+    dependencies: &[
+        r#"abi_stable = { version = "0.11.3", default-features = false }"#,
+        r#"rand = { version = "0.10", default-features = false }"#,
+    ],
+    sources: solver_api::SOURCES,
+};
+
+pub(super) const SEARCH: Library =
+    Library { name: "solver-search", dependencies: &[], sources: solver_search::SOURCES };
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::fs;
+    use std::path::{Path, PathBuf};
+
+    use super::*;
+
+    fn originals() -> [(Library, PathBuf); 2] {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+        [(API, root.join("solver-api")), (SEARCH, root.join("solvers/search"))]
+    }
+
+    fn files_under(path: PathBuf) -> BTreeSet<PathBuf> {
+        match fs::read_dir(&path) {
+            Ok(entries) => entries.flat_map(|entry| files_under(entry.unwrap().path())).collect(),
+            Err(_) => [path].into(),
+        }
+    }
+
+    #[test]
+    fn each_library_lists_all_of_its_files() {
+        for (library, folder) in originals() {
+            let listed = library.sources.iter().map(|(path, _)| folder.join("src").join(path)).collect();
+            let present = files_under(folder.join("src"));
+            let missing: Vec<_> = present.difference(&listed).collect();
+            assert!(missing.is_empty(), "add these to src/sources.rs of {}: {missing:#?}", library.name);
+        }
+    }
+
+    #[test]
+    fn each_copy_has_the_dependencies_of_its_original() {
+        for (library, folder) in originals() {
+            let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap();
+            let table = manifest.lines().skip_while(|&line| line != "[dependencies]").skip(1);
+            let lines = table.take_while(|line| !line.starts_with('['));
+            let lines: Vec<_> = lines.filter(|line| !line.is_empty() && !line.starts_with(API.name)).collect();
+            assert_eq!(lines, library.dependencies, "{}", library.name);
+        }
+    }
+}
