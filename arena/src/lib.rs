@@ -7,6 +7,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod batch;
+mod check;
 mod cli;
 mod commands;
 mod game;

@@ -1,10 +1,11 @@
 //! One module per command, each with its `Args` and an `execute`.
 
+mod check;
 mod completions;
 mod list;
+mod new;
 mod report;
 mod run;
-mod new;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -21,6 +22,8 @@ pub(crate) enum Command {
     List(list::Args),
     /// Writes a solver crate that builds and plays
     New(new::Args),
+    /// Tests a solver for illegal moves, faults and games that do not repeat
+    Check(check::Args),
     /// Prints a completion script for a shell
     Completions(completions::Args),
 }
@@ -32,6 +35,7 @@ impl Command {
             Self::Report(args) => report::execute(args),
             Self::List(args) => list::execute(args),
             Self::New(args) => new::execute(args),
+            Self::Check(args) => check::execute(args),
             Self::Completions(args) => completions::execute(args),
         }
     }

@@ -23,7 +23,7 @@ pub(crate) use self::entry::SolverEntry;
 pub(crate) use self::header::{Batch, Header, Shard};
 pub(crate) use self::results::Results;
 pub(crate) use self::resume::Played;
-pub(crate) use self::scoreboard::Scoreboard;
+pub(crate) use self::scoreboard::{Scoreboard, unusual_flags};
 pub(crate) use self::verify::verify;
 pub(crate) use self::writer::{IfExists, Writer};
 

@@ -91,7 +91,7 @@ impl Results {
 }
 
 /// The flags that give these limits, where they are not the defaults.
-fn unusual_flags(limits: Limits) -> String {
+pub(crate) fn unusual_flags(limits: Limits) -> String {
     const MIB: u64 = 1 << 20;
     let usual = Limits::default();
     let mut flags = Vec::new();

@@ -17,6 +17,7 @@ use clap::ValueEnum;
 
 pub(crate) use self::columns::Column;
 pub(crate) use self::faults::FaultSummary;
+pub(crate) use self::numbers::duration;
 use crate::game::Rules;
 use crate::record::SolverEntry;
 use crate::stats::{Comparison, Tally, Totals, Verdict};

@@ -26,7 +26,7 @@ pub(super) fn percent(share: f64, fewest: usize) -> String {
 }
 
 /// To three figures, in the unit that suits.
-pub(super) fn duration(seconds: f64) -> String {
+pub(crate) fn duration(seconds: f64) -> String {
     let units = [("ns", 1e9), ("µs", 1e6), ("ms", 1e3)];
     let (unit, scale) = units.into_iter().find(|(_, scale)| seconds * scale < 999.5).unwrap_or(("s", 1.0));
     let value = seconds * scale;

@@ -1,0 +1,195 @@
+//! The verdict on each property, from the games that were played.
+
+use super::command::Commands;
+use super::trial::{Trial, Watched, is_overrun};
+use super::{Attempt, Finding, Request, Verdict, metadata};
+use crate::game::{Fault, Game, GameRecord, Outcome};
+use crate::plugin::Entrant;
+use crate::report::duration;
+use crate::text::printable;
+
+const NO_GAMES: &str = "no game was played";
+const NOT_REPLAYED: &str = "no game was played a second time";
+const UNREPEATABLE: &str = "cannot be told until games repeat";
+
+pub(crate) fn judge(entrant: &Entrant, request: &Request, attempts: &[Attempt]) -> Vec<Finding> {
+    let trials = attempts.iter().filter_map(|attempt| match attempt {
+        Attempt::Played(trial) => Some(trial),
+        Attempt::Refused { .. } => None,
+    });
+    let judge = Judge { trials: trials.collect(), commands: Commands { entrant, limits: request.limits } };
+    let if_played = |verdict| if judge.trials.is_empty() { Verdict::Skipped(NO_GAMES) } else { verdict };
+    let repeatable = judge.repeatable();
+    let if_repeatable = |verdict| match repeatable {
+        Verdict::Passed(_) => verdict,
+        _ => Verdict::Skipped(UNREPEATABLE),
+    };
+    let (fresh_state, marks) = (if_repeatable(judge.fresh_state()), if_repeatable(judge.marks()));
+    let findings = [
+        ("loads", Verdict::Passed(entrant.entry.identity.clone())),
+        ("metadata", judge.metadata()),
+        ("boards", judge.boards(request, attempts)),
+        ("legal moves", if_played(judge.legal_moves())),
+        ("no faults", if_played(judge.no_faults())),
+        ("repeatable", repeatable),
+        ("fresh state", fresh_state),
+        ("marks", marks),
+        ("time per move", judge.time_per_move()),
+    ];
+    findings.into_iter().map(|(property, verdict)| Finding { property, verdict }).collect()
+}
+
+struct Judge<'a> {
+    trials: Vec<&'a Trial>,
+    commands: Commands<'a>,
+}
+
+impl Judge<'_> {
+    fn metadata(&self) -> Verdict {
+        let info = &self.commands.entrant.info;
+        match metadata::flaws(info).join("; ") {
+            none if none.is_empty() => Verdict::Passed(printable(&format!("{} {}", info.name, info.version)).into()),
+            flaws => Verdict::Failed { reason: printable(&flaws).into(), reproduce: self.commands.list() },
+        }
+    }
+
+    fn boards(&self, request: &Request, attempts: &[Attempt]) -> Verdict {
+        match attempts {
+            [Attempt::Refused { board, .. }, ..] if self.trials.is_empty() => Verdict::Failed {
+                reason: "it refuses every board; if it is made for another size, check it with --size".into(),
+                reproduce: self.commands.play("run", request.rules(*board), "--game 0"),
+            },
+            _ => Verdict::Passed(format!("plays {} of the {} tried", self.trials.len(), attempts.len())),
+        }
+    }
+
+    /// A fatal move is the solver's mistake only if there was another.
+    fn legal_moves(&self) -> Verdict {
+        let blunder = |trial: &Trial, record: &GameRecord| {
+            let fatal = record.fatal?;
+            let mut game = Game::new(trial.rules, record.game);
+            record.moves.iter().for_each(|direction| _ = game.step(direction));
+            let mut position = game.position().clone();
+            let legal = position.view().legal_moves().next()?;
+            let collision = position.advance(fatal).err()?;
+            let (place, tick) = (place(trial, record), record.moves.len());
+            let mut reason = format!("{place}, tick {tick}: it went {fatal} and {collision}, but {legal} was legal");
+            if trial.rules.board.area() <= super::SMALL_AREA {
+                reason += &format!("\n{}", position.to_string().trim_end());
+            }
+            Some(Verdict::Failed { reason, reproduce: self.run_again(trial, record) })
+        };
+        let moves: u64 = self.trials.iter().map(|trial| trial.moves()).sum();
+        self.first(blunder).unwrap_or(Verdict::Passed(format!("{moves} moves")))
+    }
+
+    fn no_faults(&self) -> Verdict {
+        let games: usize = self.trials.iter().map(|trial| trial.games.len()).sum();
+        self.fault(|fault| fault != Fault::Timeout).unwrap_or(Verdict::Passed(format!("{games} games")))
+    }
+
+    fn time_per_move(&self) -> Verdict {
+        let slowest = self.trials.iter().max_by(|a, b| a.seconds_per_move().total_cmp(&b.seconds_per_move()));
+        let Some(slowest) = slowest else { return Verdict::Skipped(NO_GAMES) };
+        let mean = format!(
+            "{} on average on {}, its slowest board",
+            duration(slowest.seconds_per_move()),
+            slowest.rules.board
+        );
+        self.fault(|fault| fault == Fault::Timeout).unwrap_or(Verdict::Passed(mean))
+    }
+
+    fn repeatable(&self) -> Verdict {
+        let hint =
+            "Take random numbers from `Setup::rng` alone, and let no clock, address or `HashMap` order choose a move.";
+        self.compare(|trial| &trial.again, "when it is played again", hint)
+    }
+
+    fn fresh_state(&self) -> Verdict {
+        let hint = "Keep nothing that changes a move in a `static` or a `thread_local!`.";
+        self.compare(|trial| &trial.alone, "when the games before it are left out", hint)
+    }
+
+    fn marks(&self) -> Verdict {
+        let failure = |trial: &&Trial| {
+            let what = match trial.watched.as_ref()? {
+                Watched::Same => return None,
+                Watched::DiffersAt(tick) => format!("it moves differently at tick {tick}; `mark` must change nothing"),
+                Watched::Faulted(record) => describe(record),
+            };
+            let reason = format!("{}, watched: {what}", place(trial, &trial.games[0]));
+            Some(Verdict::Failed { reason, reproduce: self.commands.play("watch", trial.rules, "--game 0") })
+        };
+        match self.trials.iter().filter(|trial| trial.watched.is_some()).count() {
+            0 => Verdict::Skipped("no game was watched"),
+            _ => self.trials.iter().find_map(failure).unwrap_or(Verdict::Passed("watching changes no move".into())),
+        }
+    }
+
+    /// Holds each game against its replay among `replays`.
+    fn compare(&self, replays: impl Fn(&Trial) -> &[GameRecord], when: &str, hint: &str) -> Verdict {
+        let mut compared = 0;
+        for trial in &self.trials {
+            for replay in replays(trial) {
+                let original = &trial.games[replay.game as usize];
+                if let Some(tick) = first_difference(original, replay) {
+                    let reason = format!("{} differs from tick {tick} on {when}.\n{hint}", place(trial, original));
+                    let games = format!("--games {}", trial.games.len());
+                    return Verdict::Failed { reason, reproduce: self.commands.play("check", trial.rules, &games) };
+                }
+                compared += 1;
+            }
+        }
+        match compared {
+            0 => Verdict::Skipped(NOT_REPLAYED),
+            _ => Verdict::Passed(format!("{compared} games: each is the same {when}")),
+        }
+    }
+
+    fn fault(&self, counts: impl Fn(Fault) -> bool) -> Option<Verdict> {
+        self.first(|trial, record| match record.outcome {
+            Outcome::Fault(fault) if counts(fault) => Some(Verdict::Failed {
+                reason: format!("{}: {}", place(trial, record), describe(record)),
+                reproduce: self.run_again(trial, record),
+            }),
+            _ => None,
+        })
+    }
+
+    fn first(&self, failure: impl Fn(&Trial, &GameRecord) -> Option<Verdict>) -> Option<Verdict> {
+        self.trials.iter().find_map(|trial| trial.records().find_map(|record| failure(trial, record)))
+    }
+
+    /// The game on its own, unless it may take the games before it to go the same way.
+    fn run_again(&self, trial: &Trial, record: &GameRecord) -> String {
+        let agrees = |alone: &GameRecord| {
+            let original = &trial.games[alone.game as usize];
+            !is_overrun(alone) && first_difference(original, alone).is_none()
+        };
+        let is_alone = trial.alone.iter().any(|alone| std::ptr::eq(alone, record));
+        let games = match record.game {
+            game if game == 0 || is_alone || (!is_overrun(record) && trial.alone.iter().all(agrees)) => {
+                format!("--game {game}")
+            }
+            game => format!("--games {} --jobs 1", game + 1),
+        };
+        self.commands.play("run", trial.rules, &games)
+    }
+}
+
+fn place(trial: &Trial, record: &GameRecord) -> String {
+    format!("game {} on {}", record.game, trial.rules.board)
+}
+
+fn describe(fault: &GameRecord) -> String {
+    let cause = fault.outcome.cause().unwrap_or_default();
+    format!("{cause} at tick {}: {}", fault.moves.len(), printable(fault.message.as_deref().unwrap_or("no message")))
+}
+
+/// The tick at which two plays of a game part, leaving aside where a limit happened to end one.
+fn first_difference(a: &GameRecord, b: &GameRecord) -> Option<u64> {
+    let shared = a.moves.iter().zip(b.moves.iter()).take_while(|(a, b)| a == b).count() as u64;
+    let same_end = (a.moves.len(), a.outcome, a.fatal) == (b.moves.len(), b.outcome, b.fatal);
+    let same = shared == a.moves.len().min(b.moves.len()) && (same_end || is_overrun(a) || is_overrun(b));
+    (!same).then_some(shared)
+}

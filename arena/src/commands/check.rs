@@ -1,0 +1,100 @@
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use anyhow::{Result, bail};
+use console::style;
+use solver_api::Board;
+
+use crate::check::{self, Attempt, Finding, Request, Verdict};
+use crate::cli::Status;
+use crate::cli::flags::{LimitFlags, at_least_one};
+use crate::game::Rules;
+use crate::interrupt;
+use crate::plugin::{self, Entrant};
+use crate::report::duration;
+use crate::text::printable;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A stock name, a plugin, a folder of them or a crate; options follow commas
+    #[arg(value_name = "SOLVER", required = true)]
+    solvers: Vec<OsString>,
+    /// Games per board [default: 3 to 100, by the solver's speed]
+    #[arg(short = 'n', long, value_name = "N", value_parser = at_least_one)]
+    games: Option<u64>,
+    /// Tries this board alone [default: eight shapes, from 2x2 to 128x128]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Board>,
+    /// Chooses other games
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Moves without a fruit that end a game [default: 50 × tiles; above 144 tiles, the mean of the sides]
+    #[arg(long, value_name = "MOVES", value_parser = at_least_one)]
+    stall: Option<u64>,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub(super) fn execute(args: Args) -> Result<Status> {
+    let limits = args.limits.limits();
+    let request = Request { board: args.size, seed: args.seed, stall: args.stall, games: args.games, limits };
+    let (mut out, mut status) = (io::stdout(), Status::Done);
+    for (index, entrant) in plugin::load(&args.solvers, limits)?.iter().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        match examine(entrant, &request, &mut out) {
+            _ if interrupt::requested() => return Ok(Status::Interrupted),
+            Ok(true) => {}
+            Ok(false) => status = Status::Failed,
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(status)
+}
+
+/// Prints the boards as they are played and then the findings, and says whether the solver passed.
+fn examine(entrant: &Entrant, request: &Request, out: &mut impl Write) -> Result<bool> {
+    let label = printable(&entrant.entry.label);
+    writeln!(out, "Checking {label}\n\n  board  games   moves  per move")?;
+    let attempts = check::attempt_boards(entrant, request, |attempt| Ok(write_attempt(attempt, out)?))?;
+
+    // With no board played, the user's own choice is the likely cause, as it is for `run`.
+    if let [Attempt::Refused { reason, .. }, ..] = &attempts[..]
+        && attempts.iter().all(|attempt| matches!(attempt, Attempt::Refused { .. }))
+        && (request.board.is_some() || !entrant.entry.options.is_empty())
+    {
+        bail!("{label} will not play: {}", printable(reason));
+    }
+
+    writeln!(out)?;
+    let findings = check::judge(entrant, request, &attempts);
+    findings.iter().try_for_each(|finding| write_finding(finding, out))?;
+    let passed = !findings.iter().any(|finding| matches!(finding.verdict, Verdict::Failed { .. }));
+    writeln!(out, "\n{label} {}.", if passed { "conforms" } else { "does not conform" })?;
+    Ok(passed)
+}
+
+fn write_attempt(attempt: &Attempt, out: &mut impl Write) -> io::Result<()> {
+    match attempt {
+        Attempt::Refused { board, reason } => writeln!(out, "{:>7}  refused: {}", board.to_string(), printable(reason)),
+        Attempt::Played(trial) => {
+            let Rules { board, seed, stall } = trial.rules;
+            let (games, moves, time) = (trial.games.len(), trial.moves(), duration(trial.seconds_per_move()));
+            let is_short = stall < Rules::new(board, seed).stall;
+            let remark = if is_short { format!("  cut short by --stall {stall}") } else { String::new() };
+            writeln!(out, "{:>7}  {games:>5}  {moves:>6}  {time:>8}{remark}", board.to_string())
+        }
+    }
+}
+
+fn write_finding(Finding { property, verdict }: &Finding, out: &mut impl Write) -> io::Result<()> {
+    let (word, details) = match verdict {
+        Verdict::Passed(evidence) => (style("passed").green(), evidence.clone()),
+        Verdict::Skipped(why) => (style("skipped").yellow(), (*why).into()),
+        Verdict::Failed { reason, reproduce } => {
+            (style("failed").red().bold(), format!("{reason}\nreproduce: {reproduce}"))
+        }
+    };
+    writeln!(out, "{word:<7}  {property:<13}  {}", details.replace('\n', &format!("\n{:24}", "")))
+}
