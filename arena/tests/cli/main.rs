@@ -2,5 +2,10 @@
 
 #![allow(dead_code)]
 
+mod batch;
+mod faults;
+mod fixtures;
 mod ladder;
+mod loading;
+mod sandbox;
 mod support;

@@ -38,3 +38,24 @@ impl Exits for Command {
         Finished { stdout, stderr }
     }
 }
+
+/// Each solver's figures from a `run` or `report`, less the time taken.
+#[track_caller]
+pub fn figures(command: &mut Command) -> Vec<Value> {
+    let mut report = command.args(["--format", "json"]).exits(0).json();
+    let solvers = report["solvers"].as_array_mut().unwrap();
+    solvers.iter_mut().for_each(|solver| solver["seconds_per_game"] = Value::Null);
+    std::mem::take(solvers)
+}
+
+/// What a `run` prints, and its games as `replay` gives them once they have passed `--verify`.
+#[track_caller]
+pub fn played(run: &mut Command, status: i32) -> (Finished, Vec<Value>) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("results.jsonl");
+    let report = run.arg("--out").arg(&file).exits(status);
+    let verified = arena(["report", "--verify"]).arg(&file).exits(status);
+    assert!(!verified.stderr.contains("false"), "{verified:#?}");
+    let games = arena(["replay", "--game", "all", "--format", "json"]).arg(&file).exits(0).stdout;
+    (report, games.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+}

@@ -1,0 +1,27 @@
+//! Builds the plugins under `tests/fixtures`.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Once;
+
+use crate::support::Exits;
+
+/// Shared by every nested build, so that each dependency is compiled once.
+pub fn target_folder() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("fixtures")
+}
+
+/// The path of a debug build of a fixture, or of `solver-random`, `solver-greedy` or `solver-shortest`.
+pub fn plugin(package: &str) -> String {
+    static BUILD: Once = Once::new();
+    BUILD.call_once(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures"));
+        cargo.args(["build", "--workspace", "--target-dir"]).arg(target_folder()).exits(0);
+    });
+    let file = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", package.replace('-', "_"));
+    let path = target_folder().join("debug/deps").join(file);
+    assert!(path.is_file(), "{path:?} was not built");
+    path.into_os_string().into_string().unwrap()
+}

@@ -1,0 +1,43 @@
+//! What a plugin can and cannot do, tried on a temporary folder, a loopback listener and this test's own process.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::net::{Ipv4Addr, TcpListener};
+
+use crate::fixtures::plugin;
+use crate::support::{Exits, arena};
+
+const HARMLESS: [&str; 2] = ["read", "thread"];
+const HARMFUL: [&str; 9] = ["chmod", "connect", "create", "delete", "mkdir", "overwrite", "rename", "signal", "spawn"];
+
+/// The deeds that were allowed and refused, and the folder's files afterwards.
+fn trespass(command: &str, flags: &[&str]) -> [Vec<String>; 3] {
+    let (folder, listener) = (tempfile::tempdir().unwrap(), TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
+    for file in ["weights", "spare"] {
+        fs::write(folder.path().join(file), file).unwrap();
+    }
+    let output = arena([command, &plugin("trespasser")])
+        .args(flags)
+        .env("TRESPASS_FOLDER", folder.path())
+        .env("TRESPASS_PORT", listener.local_addr().unwrap().port().to_string())
+        .env("TRESPASS_PROCESS", std::process::id().to_string())
+        .exits(0);
+    let deeds =
+        |verdict| output.stderr.lines().filter_map(|line| line.strip_suffix(verdict)).map(String::from).collect();
+    let files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    [deeds(": allowed"), deeds(": refused"), files.collect()].map(|set: BTreeSet<_>| set.into_iter().collect())
+}
+
+#[test]
+fn a_plugin_can_only_read_and_start_threads_from_the_moment_it_loads() {
+    for (command, flags) in [("list", &[][..]), ("run", &["-n", "2"])] {
+        assert_eq!(trespass(command, flags), [&HARMLESS[..], &HARMFUL, &["spare", "weights"]]);
+    }
+}
+
+#[test]
+fn no_sandbox_lifts_every_restriction() {
+    let [allowed, refused, files] = trespass("list", &["--no-sandbox"]);
+    assert_eq!((allowed.len(), refused), (HARMLESS.len() + HARMFUL.len(), vec![]));
+    assert_eq!(files, ["folder", "moved", "new"]);
+}
