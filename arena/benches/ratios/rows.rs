@@ -1,0 +1,64 @@
+//! What is compared with what.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use crate::measure::Quantity::{PeakMemory, Time, TimePerMove};
+use crate::measure::{Side, plugin};
+
+/// A ratio: the first side over the second.
+pub struct Row {
+    pub name: &'static str,
+    pub sides: [Side; 2],
+    pub goal: Goal,
+}
+
+#[derive(Clone, Copy)]
+pub enum Goal {
+    AtLeast(f64),
+    AtMost(f64),
+}
+
+impl Row {
+    pub fn lacks(&self) -> Option<&'static str> {
+        self.sides.iter().find_map(Side::lacks)
+    }
+}
+
+#[rustfmt::skip]
+pub fn all(baseline: Option<&Path>, peer: Option<&Path>, scratch: &Path) -> Vec<Row> {
+    use Goal::{AtLeast, AtMost};
+
+    let baseline = |side, games| Side::outside(baseline, "--baseline", &format!("{games} {side}"), games);
+    let peer = |side, games| Side::outside(peer, "--peer", &format!("cell-variant -s {side} -n {games} -j 1 -q"), games);
+    let run = |stock, side, games| Side::run(plugin(stock), side, games);
+    let queue = Side::run(OsString::from_iter([plugin("shortest"), ",search=queue".into()]), 10, 8000);
+    let file = |games: u32| scratch.join(format!("{games}.jsonl"));
+    let saved = |games| run("greedy", 10, games).with(["--force", "--out"]).with([file(games)]);
+    let report = |games| Side::report(&file(games), games).after(saved(games));
+    let two_cores = |side: Side| [side.clone().giving(Time), side.on_cores(2).giving(Time)];
+    let growth = |side: &dyn Fn(u32) -> Side, quantity| [1_000_000, 100_000].map(|games| side(games).giving(quantity));
+    let row = |name, sides, goal| Row { name, sides, goal };
+
+    vec![
+        row("baseline / `shortest`, 10×10", [baseline(10, 8000), run("shortest", 10, 150_000)], AtLeast(10.0)),
+        row("baseline / `shortest`, 30×30", [baseline(30, 150), run("shortest", 30, 5000)], AtLeast(10.0)),
+        row("`shortest,search=queue` / baseline", [queue, baseline(10, 8000)], AtMost(1.1)),
+        row("`random` / one static loop", [run("random", 10, 80_000), Side::static_loop(80_000)], AtMost(1.5)),
+        row("`-j 1` / `-j 2`, `shortest`", two_cores(run("shortest", 10, 250_000)), AtLeast(1.8)),
+        row("`-j 1` / `-j 2`, `cell-tree` beside `greedy`", two_cores(run("cell-tree", 30, 200).with(["greedy"])), AtLeast(1.8)),
+        row("`-j 1` / `-j 2`, four long games", two_cores(run("hamiltonian", 128, 4)), AtLeast(1.8)),
+        row("`greedy` with `--out` / without", [saved(300_000), run("greedy", 10, 300_000)], AtMost(1.5)),
+        row("`cell-variant` / `cell-tree`, 10×10", [peer(10, 400), run("cell-tree", 10, 8000)], AtLeast(5.0)),
+        row("`cell-variant` / `cell-tree`, 30×30", [peer(30, 3), run("cell-tree", 30, 100)], AtLeast(5.0)),
+        row("`champion` / `cell-variant`, 10×10", [run("champion", 10, 100), peer(10, 400)], AtMost(10.0)),
+        row("`champion` / `cell-variant`, 30×30", [run("champion", 30, 1), peer(30, 3)], AtMost(10.0)),
+        row("`hamiltonian` per move, 128×128 / 10×10",
+            [run("hamiltonian", 128, 1), run("hamiltonian", 10, 30_000)].map(|side| side.giving(TimePerMove)), AtMost(1.5)),
+        row("`run` memory, 1M games / 100k", growth(&|games| run("greedy", 10, games), PeakMemory), AtMost(1.2)),
+        row("`run --out` memory, 1M games / 100k", growth(&saved, PeakMemory), AtMost(1.2)),
+        row("`run --out` time, 1M games / 100k", growth(&saved, Time), AtMost(12.0)),
+        row("`report` memory, 1M games / 100k", growth(&report, PeakMemory), AtMost(10.0)),
+        row("`report` time, 1M games / 100k", growth(&report, Time), AtMost(12.0)),
+    ]
+}
