@@ -21,7 +21,7 @@ pub(crate) struct Args {
     format: Format,
 }
 
-pub(super) fn execute(args: Args) -> Result<Status> {
+pub(super) fn execute(mut args: Args) -> Result<Status> {
     let mut false_games = 0;
     let results = match args.verify {
         false => Results::open(&args.files)?,
@@ -34,6 +34,10 @@ pub(super) fn execute(args: Args) -> Result<Status> {
     if false_games > 0 {
         let games = numbers::games(false_games);
         report.notes.push(format!("{games} failed verification, so these figures cannot be trusted."));
+        if args.format == Format::Html {
+            text::warn("a page cannot show false games, so the report is a table");
+            args.format = Format::Table;
+        }
     } else if args.verify {
         let games = (0..results.solvers().len()).map(|solver| results.summaries(solver).count() as u64).sum();
         text::tell(format_args!("verified {}", numbers::games(games)));

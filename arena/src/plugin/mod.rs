@@ -75,7 +75,7 @@ fn admit(
             entrants.push(entrant);
         }
     }
-    distinguish(&mut entrants);
+    SolverEntry::distinguish(entrants.iter_mut().map(|entrant| &mut entrant.entry));
     Ok(entrants)
 }
 
@@ -102,17 +102,5 @@ fn entry(argument: &Argument, name: &str, source: &Source, info: &PluginInfo) ->
             Source::File(file) => format!("sha256:{}", file.hash),
         },
         argument: format!("{name}{options}"),
-    }
-}
-
-/// Numbers the solvers that share a label: `mine#1`, `mine#2`.
-fn distinguish(entrants: &mut [Entrant]) {
-    let mut taken: Vec<String> = entrants.iter().map(|entrant| entrant.entry.label.clone()).collect();
-    for entrant in entrants {
-        let label = &mut entrant.entry.label;
-        if taken.iter().filter(|other| *other == label).count() > 1 {
-            *label = (1..).map(|n| format!("{label}#{n}")).find(|free| !taken.contains(free)).expect("unbounded");
-            taken.push(label.clone());
-        }
     }
 }

@@ -19,6 +19,18 @@ pub(crate) struct SolverEntry {
 }
 
 impl SolverEntry {
+    /// Numbers the solvers that share a label: `mine#1`, `mine#2`.
+    pub fn distinguish<'a>(solvers: impl IntoIterator<Item = &'a mut Self>) {
+        let labels: Vec<_> = solvers.into_iter().map(|solver| &mut solver.label).collect();
+        let mut taken: Vec<String> = labels.iter().map(|label| label.to_string()).collect();
+        for label in labels {
+            if taken.iter().filter(|other| *other == label).count() > 1 {
+                *label = (1..).map(|n| format!("{label}#{n}")).find(|free| !taken.contains(free)).expect("unbounded");
+                taken.push(label.clone());
+            }
+        }
+    }
+
     /// Whether both play the same games, whatever they are called.
     pub(super) fn plays_like(&self, other: &Self) -> bool {
         self.identity == other.identity && self.options == other.options

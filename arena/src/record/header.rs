@@ -45,17 +45,18 @@ impl Batch {
         matches!(self, Self::UntilDecided { .. })
     }
 
-    /// How many games from 0 on it may play, with all its shards.
-    pub(super) fn most_games(self) -> u64 {
-        match self {
+    /// How many games from 0 on these batches may play, with all their shards.
+    pub(super) fn planned_games<'a>(batches: impl IntoIterator<Item = &'a Self>) -> u64 {
+        let games = |batch: &Self| match *batch {
             Self::Fixed { games, .. } | Self::UntilDecided { games } => games,
             Self::Only(_) => 0,
-        }
+        };
+        batches.into_iter().map(games).max().unwrap_or(0)
     }
 
-    /// How many games from 0 on these batches play, whatever their results.
+    /// How many of those they play whatever their results.
     pub(super) fn fixed_games(batches: &[Self]) -> u64 {
-        batches.iter().filter(|batch| !batch.is_sequential()).map(|batch| batch.most_games()).max().unwrap_or(0)
+        Self::planned_games(batches.iter().filter(|batch| !batch.is_sequential()))
     }
 }
 

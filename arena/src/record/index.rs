@@ -126,16 +126,9 @@ impl Indexer {
     }
 
     fn check_planned(&self, label: &str, sorted: &[Indexed], batches: &[Batch]) -> Result<()> {
-        let (mut planned, mut singles) = (0, Vec::new());
-        for batch in batches {
-            match *batch {
-                Batch::Fixed { games, .. } | Batch::UntilDecided { games } => planned = games.max(planned),
-                Batch::Only(game) => singles.push(game),
-            }
-        }
-        singles.sort_unstable();
+        let planned = Batch::planned_games(batches);
         let beyond = &sorted[sorted.partition_point(|indexed| indexed.game < planned)..];
-        match beyond.iter().find(|indexed| singles.binary_search(&indexed.game).is_err()) {
+        match beyond.iter().find(|indexed| !batches.contains(&Batch::Only(indexed.game))) {
             Some(Indexed { game, offset, .. }) => {
                 let place = self.sources.place(*offset);
                 bail!("{place}: no header plans game {game} for `{label}`; mend or delete the line")

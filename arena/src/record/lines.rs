@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, Read};
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
@@ -10,6 +11,7 @@ use serde::de::IgnoredAny;
 use super::game_line::GameLine;
 use super::header::{Header, OPENING, VERSION};
 use super::limit;
+use crate::text;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -27,6 +29,14 @@ pub(super) struct Extent {
     pub intact: u64,
     /// The numbers of the lines that a killed run left unfinished.
     pub torn: Vec<u64>,
+}
+
+impl Extent {
+    pub fn warn_if_torn(&self, path: &Path) {
+        for line in &self.torn {
+            text::warn(format_args!("{}: line {line} was left unfinished, and is dropped", path.display()));
+        }
+    }
 }
 
 /// Calls `visit` with each header and game, and the offset at which it starts.
@@ -68,7 +78,7 @@ pub(super) fn read(mut file: impl BufRead, mut visit: impl FnMut(Line, u64) -> R
 }
 
 /// Replaces `text` with the next line and its line break, and gives up early on one that cannot be ours.
-pub(super) fn read_line(file: &mut impl BufRead, text: &mut Vec<u8>) -> Result<()> {
+fn read_line(file: &mut impl BufRead, text: &mut Vec<u8>) -> Result<()> {
     const STEP: usize = 1 << 20;
     text.clear();
     while file.take(STEP as u64).read_until(b'\n', text)? == STEP && !text.ends_with(b"\n") {
@@ -105,14 +115,9 @@ fn parse_first(text: &[u8]) -> Result<(usize, Option<Line<'_>>)> {
     let text = &text[trim(text, 0..next_header.map_or(text.len(), |position| position + 1))];
     match first_value::<IgnoredAny>(text) {
         Some((length, Ok(_))) => Ok((length, Some(parse_object(&text[..length])?))),
-        Some((_, Err(error))) if !error.is_eof() && !ends_in_number(text, &error) => Err(json_error(error)),
+        Some((_, Err(error))) if !error.is_eof() => Err(json_error(error)),
         _ => Ok((text.len(), None)),
     }
-}
-
-/// `serde_json` takes a number that breaks off after its sign or point for a wrong one.
-fn ends_in_number(text: &[u8], error: &serde_json::Error) -> bool {
-    error.column() == text.len() && matches!(text.last(), Some(b'-' | b'.'))
 }
 
 pub(super) fn first_value<'a, T: Deserialize<'a>>(text: &'a [u8]) -> Option<(usize, serde_json::Result<T>)> {

@@ -22,7 +22,7 @@ pub(super) struct Missing {
 impl Missing {
     /// A shard plans the whole batch: the other shards' games count as missing.
     pub fn new(batches: &[Batch]) -> Self {
-        let planned = batches.iter().map(|batch| batch.most_games()).max().unwrap_or(0);
+        let planned = Batch::planned_games(batches);
         Self { batches: batches.into(), planned, next: 0, count: 0, first_gaps: Vec::new() }
     }
 

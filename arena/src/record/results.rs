@@ -8,6 +8,7 @@ use super::index::{Impossible, Indexed, Indexer};
 use super::source::{Input, Sources};
 use crate::batch::Limits;
 use crate::game::{GameRecord, GameSummary, Rules};
+use crate::text;
 
 /// One or more results files, merged. Holds each game's figures, and reads its moves from the file when asked.
 #[derive(Debug)]
@@ -32,14 +33,16 @@ impl Results {
     pub(super) fn read(mut indexer: Indexer, paths: &[PathBuf]) -> Result<Self> {
         let mut empty = Vec::new();
         for path in paths {
-            if indexer.add(Input::Path(path))?.intact == 0 {
+            let extent = indexer.add(Input::Path(path))?;
+            extent.warn_if_torn(path);
+            if extent.intact == 0 {
                 empty.push(path.display());
             }
         }
         // A shard that was killed at its start leaves an empty file. Its games are merely missing.
         for path in &empty {
             ensure!(empty.len() < paths.len(), "{path} is empty; `run --out FILE` writes results files");
-            crate::text::warn(format_args!("{path} is empty"));
+            text::warn(format_args!("{path} is empty"));
         }
         Ok(indexer.finish()?.0)
     }

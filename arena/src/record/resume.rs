@@ -46,7 +46,7 @@ impl Played {
 /// Reads `file`, and checks that a run with `header` may be added to it. Changes nothing.
 pub(super) fn prepare(path: &Path, file: File, header: &Header) -> Result<Resumption> {
     let mut indexer = Indexer::default();
-    let intact = indexer.add(Input::Open(path, file))?.intact;
+    let extent = indexer.add(Input::Open(path, file))?;
     let refusal = || format!("cannot resume {}", path.display());
     check_fit(&indexer.roster, header).with_context(refusal)?;
     let needs_header = indexer.roster.last_header() != Some(header);
@@ -55,7 +55,8 @@ pub(super) fn prepare(path: &Path, file: File, header: &Header) -> Result<Resump
     let tags = indexer.roster.declare(header.clone(), &ids).with_context(refusal)?;
     let (results, seats) = indexer.finish()?;
     let seats = tags.into_iter().filter_map(|tag| seats[tag]).collect();
-    Ok(Resumption { played: Played { results, seats }, intact, needs_header })
+    extent.warn_if_torn(path);
+    Ok(Resumption { played: Played { results, seats }, intact: extent.intact, needs_header })
 }
 
 fn check_fit(roster: &Roster, header: &Header) -> Result<()> {

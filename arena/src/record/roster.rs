@@ -104,7 +104,7 @@ impl Roster {
             tags.iter().filter_map(|&tag| seats[tag]).for_each(|seat| batches[seat].push(*batch));
         }
         let mut solvers: Vec<_> = shown.iter().filter_map(|&tag| self.tags[tag].entry.clone()).collect();
-        make_labels_distinct(&mut solvers);
+        SolverEntry::distinguish(&mut solvers);
         Ok(Some(Seating { rules, limits, solvers, batches, seats }))
     }
 
@@ -134,17 +134,5 @@ impl Roster {
             if tags.len() == shown.len() + new.len() { shown.clone_from(tags) } else { shown.extend(new) }
         }
         shown
-    }
-}
-
-/// Solvers that share a label get `#1`, `#2` and so on after it.
-pub(crate) fn make_labels_distinct(solvers: &mut [SolverEntry]) {
-    let given: Vec<String> = solvers.iter().map(|solver| solver.label.clone()).collect();
-    let mut taken: HashSet<String> = given.iter().cloned().collect();
-    for (solver, label) in solvers.iter_mut().zip(&given) {
-        if given.iter().filter(|&other| other == label).count() > 1 {
-            let free = (1..).map(|number| format!("{label}#{number}")).find(|label| taken.insert(label.clone()));
-            solver.label = free.expect("there are more numbers than labels");
-        }
     }
 }

@@ -5,12 +5,11 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::game_line::GameLine;
 use super::lines::{self, Extent, Line};
 use crate::game::GameRecord;
-use crate::text;
 
 const READ_BYTES: usize = 1 << 16;
 
@@ -52,9 +51,6 @@ impl Sources {
         let start = self.end;
         let (extent, kept) = read_through(input, |line, offset| visit(line, start + offset))
             .with_context(|| format!("cannot read {}", path.display()))?;
-        for line in &extent.torn {
-            text::warn(format_args!("{}: line {line} was left unfinished, and is dropped", path.display()));
-        }
         self.files.push(Source { path: path.into(), start, kept });
         self.end += extent.bytes;
         Ok(extent)
@@ -63,14 +59,18 @@ impl Sources {
     /// The game at `offset`, which was game `game` when the file was first read.
     pub fn record(&self, offset: u64, game: u64) -> Result<GameRecord> {
         let read = |reader: &mut BufReader<File>| {
+            // Reading on to the next line break would be too much where a file has lost its line breaks.
             let mut text = Vec::new();
-            lines::read_line(reader, &mut text)?;
-            Ok((text.len() as u64, text))
+            while reader.take(4096 + text.len() as u64).read_until(b'\n', &mut text)? > 0 {
+                match lines::first_value::<GameLine>(&text) {
+                    Some((_, Ok(line))) if line.game == game => return Ok((text.len() as u64, line.into_record()?)),
+                    Some((_, Err(error))) if error.is_eof() => {}
+                    _ => break,
+                }
+            }
+            bail!("it changed while in use")
         };
-        let record = self.read_at(offset, read).and_then(|text| {
-            let line = lines::first_value::<GameLine>(&text).and_then(|(_, line)| line.ok());
-            line.filter(|line| line.game == game).context("it changed while in use")?.into_record()
-        });
+        let record = self.read_at(offset, read);
         record.with_context(|| format!("cannot read {}", self.source(offset).path.display()))
     }
 

@@ -65,9 +65,6 @@ impl Writer {
     }
 
     fn start(path: &Path, file: File, header: &Header, opening: Vec<u8>) -> Result<Self> {
-        // Left alone, this signal ends the process at `ulimit -f`; handled, the write fails as on a full disk.
-        #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
         let mut writer = Self { path: path.into(), file, encoder: Encoder::new(&header.solvers), buffer: opening };
         writer.flush()?;
         Ok(writer)

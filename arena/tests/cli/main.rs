@@ -8,4 +8,5 @@ mod fixtures;
 mod ladder;
 mod loading;
 mod sandbox;
+mod results;
 mod support;

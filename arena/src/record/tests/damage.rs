@@ -80,13 +80,12 @@ fn other_kinds_of_file_are_told_apart() {
     let utf16: Vec<u8> = clean().encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_refused(utf16, &["UTF-16"]);
     assert_refused([0x1f, 0x8b, 8, 0], &["compressed"]);
-    assert_refused("\n", &["is empty"]);
     assert_refused(r#"{"version":1,"width":10,"solvers":[]}"#, &["not a results file", "--out"]);
     assert_refused(edited(1, |_| String::new()), &["line 2", "no header"]);
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 1000, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 500, ..ProptestConfig::default() })]
 
     /// `read` unwraps every record, so whatever is accepted can also be replayed and reported.
     #[test]

@@ -51,7 +51,7 @@ fn other_rules_are_refused_by_name() {
     for (from, to, words) in [
         (r#""seed":5"#, r#""seed":6"#, "seed 6, not 5"),
         (r#""width":3"#, r#""width":4"#, "size 4x2, not 3x2"),
-        (r#""stall":30"#, r#""stall":31"#, "stall limit 31, not 30"),
+        (r#""stall":8"#, r#""stall":9"#, "stall limit 9, not 8"),
     ] {
         assert_refused(first.clone() + &first.replace(from, to), &["line 4", words]);
     }

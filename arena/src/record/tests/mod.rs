@@ -10,12 +10,14 @@ use std::ops::Range;
 use anyhow::Result;
 use solver_api::{Board, Direction};
 
-use super::{Batch, Header, IfExists, Results, SolverEntry, Writer};
+use super::index::Indexer;
+use super::source::Input;
+use super::{Batch, Header, IfExists, SolverEntry, Writer};
 use crate::batch::Limits;
 use crate::game::{Death, Game, GameRecord, Moves, Outcome, Rules};
 
 fn rules() -> Rules {
-    Rules { stall: 30, ..Rules::new(Board::new(3, 2).unwrap(), 5) }
+    Rules { stall: 8, ..Rules::new(Board::new(3, 2).unwrap(), 5) }
 }
 
 fn solver(label: &str, identity: &str) -> SolverEntry {
@@ -69,7 +71,10 @@ type Contents = Vec<(String, Vec<GameRecord>)>;
 fn read(bytes: impl AsRef<[u8]>) -> Result<Contents> {
     let file = tempfile::NamedTempFile::new()?;
     fs::write(&file, bytes)?;
-    let results = Results::open(&[file.path().into()])?;
+    // `Results::open` would fill the test log with warnings.
+    let mut indexer = Indexer::default();
+    indexer.add(Input::Path(file.path()))?;
+    let (results, _) = indexer.finish()?;
     results.report()?;
     let games =
         |solver| results.summaries(solver).map(|(game, _)| results.record(solver, game).unwrap().unwrap()).collect();
@@ -93,7 +98,7 @@ fn every_outcome_and_length_of_game_reads_back() {
         game,
         outcome: Outcome::ALL[game as usize % Outcome::ALL.len()],
         score: game as u32 % 6,
-        moves: (0..game as u32).map(|n| Direction::from_turns(n * n / 3)).collect(),
+        moves: (0..(game * game) as u32).map(|n| Direction::from_turns(n * n / 3)).collect(),
         fatal: (game % 5 > 0).then(|| Direction::from_turns(game as u32)),
         message: (game % 3 == 0).then(|| format!("{label}{}", super::header::OPENING)),
         nanos: u64::MAX - game,

@@ -1,0 +1,98 @@
+//! Runs that end before their time.
+
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::*;
+
+const ENDLESS: &str = "-n 1000000000000 -j 2 --format json -o file";
+
+/// A run that does not outlive a failed test.
+struct Running(Child);
+
+impl Running {
+    /// Returns once the file has grown by a few games.
+    fn start(folder: &Folder, arguments: &str) -> Self {
+        let size = || fs::metadata(folder.path("file")).map_or(0, |metadata| metadata.len());
+        let enough = size() + 3000;
+        let mut command = folder.arena(&format!("run {arguments} {ENDLESS}"));
+        let mut run = Self(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        while size() < enough {
+            assert_eq!(run.0.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        run
+    }
+
+    /// Its exit status and what it printed.
+    fn stop(mut self, signal: Signal) -> (Option<i32>, String) {
+        kill_process(Pid::from_child(&self.0), signal).unwrap();
+        let stdout = std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap();
+        (self.0.wait().unwrap().code(), stdout)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn assert_resumes_to_an_uninterrupted_run(folder: &Folder, solvers: &str) {
+    let number = |line: &str| serde_json::from_str::<Value>(line).ok()?["game"].as_u64();
+    let games = folder.read("file").lines().filter_map(number).max().unwrap() + 10;
+    let resumed = folder.figures(&format!("run {solvers} -n {games} -o file --resume"));
+    assert_eq!(resumed, folder.figures(&format!("run {solvers} -n {games} -o whole")));
+    assert_eq!(folder.games(&["file"]), folder.games(&["whole"]));
+}
+
+#[test]
+fn an_interrupted_run_saves_and_reports_its_finished_games() {
+    for signal in [Signal::INT, Signal::TERM] {
+        let folder = Folder::new();
+        let (status, printed) = Running::start(&folder, "greedy random").stop(signal);
+        assert_eq!(status, Some(130));
+        assert_eq!(folder.ok("report file --format json").stdout, printed);
+        assert_resumes_to_an_uninterrupted_run(&folder, "greedy random");
+    }
+}
+
+#[test]
+fn a_killed_run_can_be_resumed() {
+    let folder = Folder::new();
+    assert_eq!(Running::start(&folder, "greedy random").stop(Signal::KILL).0, None);
+    assert_resumes_to_an_uninterrupted_run(&folder, "greedy random");
+}
+
+#[test]
+fn an_interrupted_resume_reports_the_earlier_games_too() {
+    let folder = Folder::new();
+    folder.ok("run greedy --game 999999999 -o file");
+    let (status, printed) = Running::start(&folder, "greedy shortest --resume").stop(Signal::INT);
+    assert_eq!(status, Some(130));
+    assert_eq!(folder.ok("report file --format json").stdout, printed);
+}
+
+#[test]
+fn two_runs_cannot_write_one_file() {
+    let folder = Folder::new();
+    let first = Running::start(&folder, "random --size 20");
+    for flag in ["--force", "--resume"] {
+        folder.refuses(&format!("run greedy -n 1 -o file {flag}"), &["another run is writing it"]);
+    }
+    let (_, printed) = first.stop(Signal::INT);
+    assert_eq!(folder.ok("report file --format json").stdout, printed);
+}
+
+#[test]
+fn a_full_disk_keeps_what_was_written() {
+    let folder = Folder::new();
+    let mut limited = Command::new("sh");
+    limited.args(["-c", &format!("ulimit -f 4096 && exec \"$0\" run random --size 12 {ENDLESS}")]);
+    let message = limited.arg(env!("CARGO_BIN_EXE_snake-arena")).current_dir(&folder.0).exits(2).stderr;
+    assert!(message.contains("cannot write file") && message.contains("--resume"), "{message}");
+    assert_resumes_to_an_uninterrupted_run(&folder, "random --size 12");
+}
