@@ -28,6 +28,7 @@ const PAGE: Page = Page {
 #[derive(Serialize)]
 struct ReportData {
     solvers: Vec<SolverData>,
+    leader: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -48,7 +49,8 @@ pub(crate) fn report(results: &Results, report: &Report, out: &mut dyn Write) ->
             featured,
         })
         .collect();
-    PAGE.write(&title(report), results.rules(), words(report)?, ReportData { solvers }, out)
+    let leader = report.ranking.first().copied();
+    PAGE.write(&title(report), results.rules(), words(report)?, ReportData { solvers, leader }, out)
 }
 
 fn profiles(results: &Results) -> Result<Vec<Profile>> {
@@ -68,7 +70,7 @@ fn title(report: &Report) -> String {
     match (&report.solvers[..], report.winner()) {
         ([only], _) => only.label(),
         ([first, second], _) => format!("{} vs {}", first.label(), second.label()),
-        (all, Some(winner)) => format!("{} leads {} solvers", all[winner].label(), all.len()),
+        (all, Some(winner)) => format!("{} is the best of {} solvers", all[winner].label(), all.len()),
         (all, None) => format!("{} solvers compared", all.len()),
     }
 }

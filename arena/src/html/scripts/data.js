@@ -47,7 +47,7 @@
  */
 
 /** @typedef {{board: Board, games: Game[][]}} ReplayData */
-/** @typedef {{board: Board, solvers: Solver[]}} ReportData */
+/** @typedef {{board: Board, solvers: Solver[], leader: ?number}} ReportData */
 
 /** @returns {unknown} */
 export function pageData() {

@@ -21,7 +21,7 @@ export function drawDeaths(container, board, solvers) {
   const figures = solvers.flatMap(({ label, deaths }, index) => {
     if (deaths.length === 0) return [];
     const total = counted(sum(deaths.map(([, count]) => count)), "death");
-    const caption = html("figcaption", {}, [html("b", {}, [label]), ` ${total}`]);
+    const caption = html("figcaption", {}, [html("b", { title: label }, [label]), total]);
     return [{ deaths, element: maps.appendChild(html("figure", { style: tint(index) }, [caption])) }];
   });
   for (const { element, deaths } of figures) drawMap(element, board, deaths);

@@ -10,15 +10,15 @@ const KEYS = {
   " ": "play",
   ArrowLeft: "back",
   ArrowRight: "forward",
-  "Shift+ArrowLeft": "previous-fruit",
-  "Shift+ArrowRight": "next-fruit",
+  F: "previous-fruit",
+  f: "next-fruit",
   Home: "start",
   End: "end",
   e: "lost",
   d: "difference",
   m: "marks",
-  "[": "previous-game",
-  "]": "next-game",
+  p: "previous-game",
+  n: "next-game",
 };
 
 /** Unless told otherwise, a game plays at the lowest speed that ends it in this time. */
@@ -154,7 +154,7 @@ export class Player {
     const isTaken =
       target instanceof Element && target.matches(key === " " ? "select, button, summary, #marks" : "select");
     if (isTaken || event.ctrlKey || event.altKey || event.metaKey) return;
-    const control = document.getElementById(KEYS[event.shiftKey ? `Shift+${key}` : key] ?? "");
+    const control = document.getElementById(KEYS[key] ?? "");
     if (control) {
       if (!control.closest("[hidden]")) control.click();
     } else if (key === "x") {

@@ -1,6 +1,6 @@
 // The page of `run` and `report`.
 
-/** @import { Board, ReportData, Solver } from "./data.js" */
+/** @import { ReportData, Solver } from "./data.js" */
 import { linearScale, logScale } from "./axes.js";
 import { pageData } from "./data.js";
 import { drawDeaths } from "./deaths.js";
@@ -9,6 +9,9 @@ import { drawLines } from "./lines.js";
 import { binned, counted, figure, greatest, percent, sum, times } from "./numbers.js";
 import { Player } from "./player.js";
 import { drawScores } from "./scores.js";
+
+/** An average over fewer is mostly noise, and is not drawn. A small batch needs only one for every ten games. */
+const ENOUGH_MEALS = 30;
 
 /**
  * For each score, the games that reached it. A snake is one tile longer than its score.
@@ -46,8 +49,10 @@ function drawPace(solvers) {
   const longest = greatest(solvers.map(({ moves_by_score }) => moves_by_score.length));
   const size = Math.max(1, Math.ceil(longest / 100));
   const series = solvers.map((solver) => {
-    const meals = binned(gamesReaching(solver).slice(1), size);
-    return { label: solver.label, values: binned(solver.moves_by_score, size).map((moves, bin) => moves / meals[bin]) };
+    const [games = 0, ...eaters] = gamesReaching(solver);
+    const meals = binned(eaters, size).filter((count) => count >= Math.min(ENOUGH_MEALS, games / 10));
+    const moves = binned(solver.moves_by_score, size);
+    return { label: solver.label, values: meals.map((count, bin) => moves[bin] / count) };
   });
   drawLines(byId("pace", HTMLElement), {
     series,
@@ -58,14 +63,12 @@ function drawPace(solvers) {
   });
 }
 
-/**
- * @param {Board} board
- * @param {Solver[]} solvers
- */
-function offerGames(board, solvers) {
+/** @param {ReportData} data */
+function offerGames({ board, solvers, leader }) {
   const player = new Player(board, byId("player", HTMLElement));
   const chooser = byId("solver", HTMLSelectElement);
   chooser.append(...solvers.map(({ label }) => html("option", {}, [label])));
+  chooser.selectedIndex = leader ?? 0;
   let kind = 0;
   const show = () => {
     const { featured } = solvers[chooser.selectedIndex];
@@ -94,12 +97,13 @@ function offerGames(board, solvers) {
 }
 
 function showReport() {
-  const { board, solvers } = /** @type {ReportData} */ (pageData());
+  const data = /** @type {ReportData} */ (pageData());
+  const { board, solvers } = data;
   drawScores(byId("scores", HTMLElement), solvers);
   drawSurvival(solvers);
   drawPace(solvers);
   drawDeaths(byId("deaths", HTMLElement), board, solvers);
-  offerGames(board, solvers);
+  offerGames(data);
 }
 
 showReport();

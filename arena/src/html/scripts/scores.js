@@ -6,7 +6,7 @@ import { drawToWidth, html, svg, tint } from "./dom.js";
 import { binned, clamp, counted, greatest, percent, span, sum } from "./numbers.js";
 
 const MOST_BARS = 128;
-const NAME_HEIGHT = 20;
+const NAME_HEIGHT = 26;
 
 /**
  * @param {HTMLElement} container
@@ -36,7 +36,7 @@ export function drawScores(container, solvers) {
       return svg("g", { class: "histogram", style: tint(row) }, [
         svg("path", { class: "base", d: `M${x.from} ${base}H${x.to}` }),
         svg("path", { class: "bars", d: outlines.join("") }),
-        svg("text", { x: x.from, y: base - rowHeight + 15 }, [label, svg("tspan", { dx: 8 }, [peak])]),
+        svg("text", { x: x.from, y: base - rowHeight + 20 }, [label, svg("tspan", { dx: 8 }, [peak])]),
       ]);
     });
     chart.setAttribute("viewBox", `0 0 ${width} ${plot.bottom + 40}`);
