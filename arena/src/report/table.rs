@@ -4,6 +4,7 @@ use std::env;
 use std::io::{self, IsTerminal};
 
 use console::{Style, Term};
+use ratatui::crossterm::terminal;
 use unicode_width::UnicodeWidthStr;
 
 use super::wrap::wrap;
@@ -40,7 +41,10 @@ impl Screen {
         }
         let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
-        let width = Term::stdout().size_checked().map_or(80, |(_, columns)| columns.into());
+        // The first gives up on a terminal that knows its width but not its height.
+        let columns = Term::stdout().size_checked().map(|(_, columns)| columns);
+        let columns = columns.or_else(|| Some(terminal::window_size().ok()?.columns));
+        let width = columns.filter(|&columns| columns > 0).map_or(80, usize::from);
         Self { width, colour: !is_refused && !is_dumb }
     }
 
@@ -111,11 +115,11 @@ fn split(columns: &[Column], room: usize) -> impl Iterator<Item = &[Column]> {
 fn table(report: &Report, columns: &[Column], label_width: usize, screen: Screen) -> Vec<String> {
     let spans: Vec<_> = columns.iter().map(span).collect();
     let row = |label: &str, cells: Vec<&str>| {
-        let mut labels = wrap(label, label_width).into_iter();
+        let mut labels = Screen { width: label_width, colour: false }.paragraph(&BODY, 0, label).into_iter();
         let first = labels.next().unwrap_or_default();
-        let mut line = first.to_owned() + &padding(first, label_width);
+        let mut line = format!("{first}{}", padding(&first, label_width));
         line.extend(cells.iter().zip(&spans).map(|(cell, &span)| padding(cell, span) + cell));
-        [line].into_iter().chain(labels.map(str::to_owned)).collect::<Vec<_>>()
+        [line].into_iter().chain(labels).collect::<Vec<_>>()
     };
     let headings = row(LABEL_HEADING, columns.iter().map(|column| column.heading).collect());
     let mut lines: Vec<_> = headings.iter().map(|line| screen.paint(&HEADING, line)).collect();

@@ -10,3 +10,4 @@ mod loading;
 mod sandbox;
 mod results;
 mod support;
+mod verdicts;
