@@ -21,5 +21,6 @@ mod report;
 mod scaffold;
 mod stats;
 mod text;
+mod viewer;
 
 pub use cli::main;

@@ -4,8 +4,11 @@ mod check;
 mod completions;
 mod list;
 mod new;
+mod play;
+mod replay;
 mod report;
 mod run;
+mod watch;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -18,6 +21,12 @@ pub(crate) enum Command {
     Run(run::Args),
     /// Prints the report from results files, merging shards
     Report(report::Args),
+    /// Shows a stored game, and the move that lost it
+    Replay(replay::Args),
+    /// Plays one game live, with the solver's own marks on the board
+    Watch(watch::Args),
+    /// Lets you play by keyboard, then shows how the stock solvers did in that game
+    Play(play::Args),
     /// Shows solvers' names, versions, descriptions and options
     List(list::Args),
     /// Writes a solver crate that builds and plays
@@ -33,6 +42,9 @@ impl Command {
         match self {
             Self::Run(args) => run::execute(args),
             Self::Report(args) => report::execute(args),
+            Self::Replay(args) => replay::execute(args),
+            Self::Watch(args) => watch::execute(args),
+            Self::Play(args) => play::execute(args),
             Self::List(args) => list::execute(args),
             Self::New(args) => new::execute(args),
             Self::Check(args) => check::execute(args),

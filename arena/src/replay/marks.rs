@@ -60,6 +60,10 @@ impl MarkLog {
         self.turns.get(usize::try_from(made.checked_sub(self.forgotten)?).ok()?)
     }
 
+    pub fn has_forgotten(&self, made: u64) -> bool {
+        made < self.forgotten
+    }
+
     /// The turns that are kept, each with the number of moves made before it.
     pub fn iter(&self) -> impl Iterator<Item = (u64, &TurnMarks)> {
         (self.forgotten..).zip(&self.turns)

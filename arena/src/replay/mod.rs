@@ -1,7 +1,10 @@
 //! A finished game, replayed and explained. No plugin is needed.
 
 mod escape;
+mod json;
 mod marks;
+mod output;
+mod plain;
 mod search;
 mod stall;
 mod timeline;
@@ -14,7 +17,9 @@ use solver_api::{Direction, Tile};
 
 pub(crate) use self::escape::Escape;
 pub(crate) use self::marks::{MarkLog, TurnMarks};
+pub(crate) use self::output::{Format, print};
 pub(crate) use self::timeline::Timeline;
+pub(crate) use self::words::moves;
 use crate::game::{Game, GameRecord, Outcome, Rules};
 use crate::{record, text};
 
@@ -39,6 +44,10 @@ pub(crate) struct Trace {
 impl Trace {
     /// Fails if the record is not a game of these rules.
     pub fn new(label: &str, rules: Rules, record: GameRecord) -> Result<Self> {
+        record::verify(rules, &record).map_err(|falsehood| {
+            let (game, label) = (record.game, text::printable(label));
+            anyhow!("game {game} of {label} is false: {falsehood}; `report --verify` lists all such games")
+        })?;
         let first = Game::new(rules, record.game);
         let (start, heading) = (first.position().view().head(), first.position().view().heading());
         let fruits = fruits_met(first.clone(), record.moves.iter());
@@ -49,11 +58,7 @@ impl Trace {
     }
 
     pub fn timeline(&self) -> Timeline {
-        let mut timeline = Timeline::new(self.rules, self.record.game);
-        for direction in self.record.moves.iter() {
-            timeline.push(direction);
-        }
-        timeline
+        Timeline::of(self.rules, self.record.game, self.record.moves.iter())
     }
 }
 

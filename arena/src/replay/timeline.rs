@@ -24,6 +24,14 @@ impl Timeline {
         Self { moves: Moves::default(), meals: Vec::new(), spacing, checkpoints: vec![end.clone()], end }
     }
 
+    pub fn of(rules: Rules, number: u64, moves: impl Iterator<Item = Direction>) -> Self {
+        let mut timeline = Self::new(rules, number);
+        for direction in moves {
+            timeline.push(direction);
+        }
+        timeline
+    }
+
     /// Plays a move, and gives the outcome if that ends the game. A fatal move is not kept.
     pub fn push(&mut self, direction: Direction) -> Option<Outcome> {
         let outcome = self.end.step(direction);

@@ -12,14 +12,14 @@ pub(crate) fn moves(count: u64) -> String {
 impl Trace {
     /// How the game ended and, for a death or a stall, why. Printable.
     pub fn sentence(&self) -> String {
-        let ending = self.ending();
-        match (&self.escape, &self.stall_loop) {
-            (Some(escape), _) => format!("{ending} {}", self.escape_sentence(escape)),
-            (_, Some(lap)) => {
-                format!("{ending} From move {} it went round a loop of {}.", lap.start + 1, moves(lap.end - lap.start))
-            }
-            _ => ending,
-        }
+        self.post_mortem().map_or_else(|| self.ending(), |why| format!("{} {why}", self.ending()))
+    }
+
+    pub fn post_mortem(&self) -> Option<String> {
+        let lap = self.stall_loop.as_ref();
+        let lap = lap
+            .map(|lap| format!("From move {} it went round a loop of {}.", lap.start + 1, moves(lap.end - lap.start)));
+        self.escape.as_ref().map(|escape| self.escape_sentence(escape)).or(lap)
     }
 
     fn ending(&self) -> String {

@@ -7,7 +7,12 @@ mod faults;
 mod fixtures;
 mod ladder;
 mod loading;
+#[cfg(unix)]
+mod pty;
+mod replay;
 mod sandbox;
 mod results;
 mod support;
 mod verdicts;
+#[cfg(unix)]
+mod terminal;

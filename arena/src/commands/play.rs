@@ -1,0 +1,102 @@
+use std::cmp::Reverse;
+use std::io::{self, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::batch::{self, GameSet, Limits, Plan};
+use crate::cli::Status;
+use crate::cli::flags::RulesFlags;
+use crate::game::{GameSummary, Rules};
+use crate::viewer::{self, Human};
+use crate::{interrupt, plugin, text};
+
+/// How long the person waits for stock solvers that have not finished by the end of their own game.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Which game of the seed to play
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    game: u64,
+    #[command(flatten)]
+    rules: RulesFlags,
+    /// Moves a second, up to 30; at 0 the snake waits for each key
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(..=30))]
+    speed: u32,
+}
+
+pub(super) fn execute(args: Args) -> Result<Status> {
+    viewer::require_terminal("play", "run it without a pipe or a redirection")?;
+    let rules = args.rules.rules();
+    let rivals = Rivals::start(rules, args.game)?;
+    let mut human = Human::new(rules, args.game, Duration::from_secs(1).checked_div(args.speed));
+    if viewer::show(&mut human)? == Status::Interrupted {
+        return Ok(Status::Interrupted);
+    }
+    let (trace, mut out) = (human.into_trace()?, io::stdout());
+    writeln!(out, "Game {} of seed {} on {}. {}\n", args.game, rules.seed, rules.board, trace.sentence())?;
+
+    let (mut rows, unfinished) = rivals.finish();
+    rows.insert(0, (&trace.label, trace.record.summary()));
+    rows.sort_by_key(|(_, game)| (Reverse(game.score), game.moves));
+    writeln!(out, "{:14} {:>5} {:>9}  outcome", "player", "score", "moves")?;
+    for (name, game) in rows {
+        writeln!(out, "{name:14} {:5} {:9}  {}", game.score, game.moves, game.outcome.name())?;
+    }
+    if !unfinished.is_empty() {
+        let (names, Rules { board, seed, stall }) = (unfinished.join(" "), rules);
+        writeln!(out, "\nSome were still playing. For their results:")?;
+        writeln!(out, "  snake-arena run {names} --size {board} --seed {seed} --stall {stall} --game {}", args.game)?;
+    }
+    Ok(if interrupt::requested() { Status::Interrupted } else { Status::Done })
+}
+
+/// The stock solvers, playing the same game while the person does. Each has a thread, so that none waits for another.
+struct Rivals(Receiver<(&'static str, Result<Option<GameSummary>>)>);
+
+impl Rivals {
+    fn start(rules: Rules, game: u64) -> Result<Self> {
+        let (sender, receiver) = mpsc::channel();
+        for name in plugin::stock::names() {
+            let sender = sender.clone();
+            let play = move || drop(sender.send((name, Self::play(name, rules, game))));
+            thread::Builder::new().spawn(play).context("cannot start a thread")?;
+        }
+        Ok(Self(receiver))
+    }
+
+    /// None if the solver refuses the board.
+    fn play(name: &str, rules: Rules, game: u64) -> Result<Option<GameSummary>> {
+        let limits = Limits::default();
+        let entrants = plugin::load(&[name.into()], limits)?;
+        if entrants[0].refusal(rules, limits)?.is_some() {
+            return Ok(None);
+        }
+        let records = batch::collect(&Plan { rules, entrants: &entrants, games: GameSet::one(game), jobs: 1, limits })?;
+        Ok(records.iter().flatten().next().map(|record| record.summary()))
+    }
+
+    /// The games that end in time, and who is still playing.
+    fn finish<'a>(self) -> (Vec<(&'a str, GameSummary)>, Vec<&'static str>) {
+        let (mut games, mut unfinished) = (Vec::new(), Vec::from_iter(plugin::stock::names()));
+        let start = Instant::now();
+        while start.elapsed() < PATIENCE && !interrupt::requested() {
+            match self.0.recv_timeout(Duration::from_millis(50)) {
+                Ok((name, result)) => {
+                    unfinished.retain(|&other| other != name);
+                    match result {
+                        Ok(game) => games.extend(game.map(|game| (name, game))),
+                        Err(error) => text::warn(format_args!("{name} could not play: {error:#}")),
+                    }
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        games.sort_by_key(|&(name, _)| name);
+        (games, unfinished)
+    }
+}

@@ -1,0 +1,103 @@
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::cli::Status;
+use crate::record::Results;
+use crate::replay::{self, Format, Trace};
+use crate::text;
+use crate::viewer::{self, Lane, Playback, Shelf};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A results file, as `run --out` writes
+    file: PathBuf,
+    /// Whose games to show; give it twice for two side by side [default: every solver in the file]
+    #[arg(long = "solver", value_name = "LABEL")]
+    solvers: Vec<String>,
+    /// A game's number, the first solver's `best` or `worst`, or `all`
+    #[arg(long, value_name = "N|best|worst|all", default_value = "worst", value_parser = choice)]
+    game: Choice,
+    /// How to show it
+    #[arg(long, value_enum, default_value_t = Format::Terminal)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    Number(u64),
+    Best,
+    Worst,
+    All,
+}
+
+fn choice(text: &str) -> Result<Choice, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "best" => Ok(Choice::Best),
+        "worst" => Ok(Choice::Worst),
+        "all" => Ok(Choice::All),
+        number => number.parse().map(Choice::Number).map_err(|_| "expected a game's number, `best`, `worst` or `all`"),
+    }
+}
+
+pub(super) fn execute(args: Args) -> Result<Status> {
+    let results = Results::open(std::slice::from_ref(&args.file))?;
+    let (solvers, games, open) = select(&results, &args).with_context(|| args.file.display().to_string())?;
+    let traces = |game| {
+        let results = &results;
+        solvers.iter().filter_map(move |&solver| {
+            let record = results.record(solver, game).transpose()?;
+            Some(record.and_then(|record| Trace::new(&results.solvers()[solver].label, results.rules(), record)))
+        })
+    };
+    if args.format == Format::Terminal {
+        viewer::require_terminal("replay", "use --format text, json or html")?;
+        let load = |game| traces(game).map(|trace| trace.map(Lane::from)).collect();
+        return viewer::show(&mut Playback::from_shelf(Shelf { games, open, load: &load })?);
+    }
+    let shown = if args.game == Choice::All { &games } else { &games[open..=open] };
+    replay::print(shown.iter().copied().flat_map(traces), args.format)?;
+    Ok(Status::Done)
+}
+
+/// The solvers to show, their games in the order for leafing through, and the place of the chosen one among those.
+fn select(results: &Results, args: &Args) -> Result<(Vec<usize>, Vec<u64>, usize)> {
+    let mut solvers: Vec<_> = args.solvers.iter().map(|label| find_solver(results, label)).collect::<Result<_>>()?;
+    if solvers.is_empty() {
+        solvers.extend((0..results.solvers().len()).filter(|&solver| results.summaries(solver).next().is_some()));
+    }
+    let games = match (args.game, solvers.first()) {
+        (Choice::Best | Choice::Worst, Some(&first)) => ranked(results, first, args.game == Choice::Best),
+        _ => {
+            let mut games: Vec<_> =
+                solvers.iter().flat_map(|&solver| results.summaries(solver)).map(|(game, _)| game).collect();
+            games.sort_unstable();
+            games.dedup();
+            games
+        }
+    };
+    ensure!(!games.is_empty(), "there is no game to show; `run --resume` plays those that are missing");
+    let Choice::Number(game) = args.game else { return Ok((solvers, games, 0)) };
+    let (count, first, last) = (games.len(), games[0], games[games.len() - 1]);
+    let open = games.binary_search(&game);
+    let open =
+        open.map_err(|_| anyhow!("there is no game {game}; choose one of the {count} from {first} to {last}"))?;
+    Ok((solvers, games, open))
+}
+
+/// By score, then by fewest moves. Of equal games the earlier comes first.
+fn ranked(results: &Results, solver: usize, best_first: bool) -> Vec<u64> {
+    let mut games: Vec<_> = results.summaries(solver).map(|(game, it)| ((it.score, Reverse(it.moves)), game)).collect();
+    games.sort_by(|(a, _), (b, _)| if best_first { b.cmp(a) } else { a.cmp(b) });
+    games.into_iter().map(|(_, game)| game).collect()
+}
+
+fn find_solver(results: &Results, wanted: &str) -> Result<usize> {
+    let labels = || results.solvers().iter().map(|entry| entry.label.as_str());
+    let exact = labels().position(|label| label == wanted);
+    exact.or_else(|| labels().position(|label| label.eq_ignore_ascii_case(wanted))).with_context(|| {
+        let known: Vec<_> = labels().map(text::shell_word).collect();
+        format!("there is no solver {}; choose from {}", text::shell_word(wanted), known.join(" "))
+    })
+}

@@ -1,0 +1,123 @@
+use std::ffi::OsString;
+use std::fs::{self, File, OpenOptions};
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::cli::Status;
+use crate::cli::flags::{LimitFlags, RulesFlags};
+use crate::replay::{self, Format, Trace};
+use crate::viewer::{self, Feed, Lane, Playback};
+use crate::{batch, html, interrupt, plugin, text};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Stock names, plugins or solver crates, as for `run`; several play side by side
+    #[arg(value_name = "SOLVER", required = true)]
+    solvers: Vec<OsString>,
+    /// Which game of the seed to play
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    game: u64,
+    #[command(flatten)]
+    rules: RulesFlags,
+    /// How to show it
+    #[arg(long, value_enum, default_value_t = Format::Terminal)]
+    format: Format,
+    /// Saves the whole game, with its marks, as a web page; needs no terminal
+    #[arg(short, long, value_name = "FILE.html")]
+    out: Option<PathBuf>,
+    /// Replaces the file if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub(super) fn execute(args: Args) -> Result<Status> {
+    let (rules, limits) = (args.rules.rules(), args.limits.limits());
+    let entrants = plugin::enter(&args.solvers, rules, limits)?;
+    let is_live = args.format == Format::Terminal && (args.out.is_none() || viewer::has_terminal());
+    if is_live {
+        viewer::require_terminal("watch", "use --out FILE.html, or --format text, json or html")?;
+    }
+    interrupt::listen();
+    let page = args.out.map(|path| Destination::reserve(path, args.force)).transpose()?;
+
+    let held_output = is_live.then(batch::hold_plugin_output);
+    let mut lanes = Vec::new();
+    for entrant in entrants {
+        let label = entrant.entry.label.clone();
+        lanes.push(Lane::live(label, rules, args.game, Feed::start(entrant, rules, args.game, limits)?));
+    }
+    if is_live {
+        let mut playback = Playback::new(lanes);
+        if viewer::show(&mut playback)? == Status::Interrupted {
+            return Ok(Status::Interrupted);
+        }
+        lanes = playback.into_lanes();
+        if page.is_some() && lanes.iter().any(Lane::is_live) {
+            text::tell("playing the rest of the game, to save it; Ctrl-C abandons it");
+        }
+    }
+    drop(held_output);
+    if !is_live || page.is_some() {
+        for lane in &mut lanes {
+            while lane.is_live() {
+                if interrupt::requested() {
+                    return Ok(Status::Interrupted);
+                }
+                lane.catch_up(u64::MAX, Instant::now() + Duration::from_millis(100))?;
+            }
+        }
+    }
+
+    let traces: Vec<_> = lanes.into_iter().filter_map(Lane::into_trace).collect();
+    let has_fault = traces.iter().any(|trace| trace.record.outcome.is_fault());
+    page.map(|page| page.save(&traces)).transpose()?;
+    if is_live {
+        for trace in &traces {
+            writeln!(std::io::stdout(), "{}: {}", text::printable(&trace.label), trace.sentence())?;
+        }
+    } else {
+        replay::print(traces.into_iter().map(Ok), args.format)?;
+    }
+    Ok(if has_fault { Status::Failed } else { Status::Done })
+}
+
+/// A file that is known to be writable before the game, and is left as it was found unless the game is saved.
+struct Destination {
+    path: PathBuf,
+    is_placeholder: bool,
+}
+
+impl Destination {
+    fn reserve(path: PathBuf, replace: bool) -> Result<Self> {
+        let exists = path.symlink_metadata().is_ok();
+        ensure!(replace || !exists, "{} exists; give --force to replace it", path.display());
+        let opened = OpenOptions::new().write(true).create_new(!exists).open(&path);
+        opened.with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Self { path, is_placeholder: !exists })
+    }
+
+    fn save(mut self, traces: &[Trace]) -> Result<()> {
+        let write = || {
+            let mut out = BufWriter::new(File::create(&self.path)?);
+            html::replay(traces, &mut out)?;
+            anyhow::Ok(out.flush()?)
+        };
+        write().with_context(|| format!("cannot write {}", self.path.display()))?;
+        self.is_placeholder = false;
+        text::tell(format_args!("saved {}", self.path.display()));
+        Ok(())
+    }
+}
+
+impl Drop for Destination {
+    fn drop(&mut self) {
+        if self.is_placeholder {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! A game that a worker is playing.
+
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+
+use crate::batch::{self, Limits, Turn};
+use crate::game::{GameRecord, Rules};
+use crate::interrupt;
+use crate::plugin::Entrant;
+
+/// The turns that a solver may be ahead of the viewer.
+const LEAD: usize = 16;
+
+pub(super) enum News {
+    Turn(Turn),
+    Ended(GameRecord),
+}
+
+/// Dropping it abandons the game, without waiting for a solver that is still thinking.
+pub(crate) struct Feed(Receiver<Result<News>>);
+
+impl Feed {
+    pub fn start(entrant: Entrant, rules: Rules, game: u64, limits: Limits) -> Result<Self> {
+        let (sender, receiver) = mpsc::sync_channel(LEAD);
+        let play = move || {
+            let ending = batch::watch(&entrant, rules, game, limits, |turn| match sender.send(Ok(News::Turn(turn))) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            });
+            if let Some(ending) = ending.transpose() {
+                let _ = sender.send(ending.map(News::Ended));
+            }
+        };
+        thread::Builder::new().spawn(play).context("cannot start a thread")?;
+        Ok(Self(receiver))
+    }
+
+    /// None if nothing comes by `deadline`, or if the process is interrupted.
+    pub(super) fn next(&self, deadline: Instant) -> Result<Option<News>> {
+        match self.0.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            _ if interrupt::requested() => Ok(None),
+            Ok(news) => news.map(Some),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => bail!("the game broke off"),
+        }
+    }
+}
+
+#[cfg(test)]
+impl From<Receiver<Result<News>>> for Feed {
+    fn from(receiver: Receiver<Result<News>>) -> Self {
+        Self(receiver)
+    }
+}

@@ -1,0 +1,142 @@
+//! A person at the keyboard.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use anyhow::Result;
+use ratatui::crossterm::event::KeyCode;
+use solver_api::Direction;
+
+use super::Lane;
+use super::board::Scene;
+use super::page::{Page, Pane};
+use super::screen::App;
+use crate::game::{Death, Game, GameRecord, Moves, Outcome, Rules};
+use crate::replay::{self, Trace};
+
+const LABEL: &str = "you";
+/// Enough for a U-turn typed within one move.
+const TURNS_AHEAD: usize = 2;
+
+pub(crate) struct Human {
+    rules: Rules,
+    number: u64,
+    game: Game,
+    moves: Moves,
+    /// The time between moves. With none, the snake waits for each key.
+    pace: Option<Duration>,
+    waited: Duration,
+    turns: VecDeque<Direction>,
+    is_paused: bool,
+    ended: Option<Lane>,
+}
+
+impl Human {
+    pub fn new(rules: Rules, number: u64, pace: Option<Duration>) -> Self {
+        let (game, moves, turns) = (Game::new(rules, number), Moves::default(), VecDeque::new());
+        Self { rules, number, game, moves, pace, waited: Duration::ZERO, turns, is_paused: true, ended: None }
+    }
+
+    /// The game. One that was left unfinished was given up.
+    pub fn into_trace(mut self) -> Result<Trace> {
+        match self.ended.take().and_then(Lane::into_trace) {
+            Some(trace) => Ok(trace),
+            None => self.trace(Outcome::Died(Death::GaveUp), None),
+        }
+    }
+
+    fn trace(&self, outcome: Outcome, fatal: Option<Direction>) -> Result<Trace> {
+        let (score, moves) = (self.game.position().score() as u32, self.moves.clone());
+        let record = GameRecord { game: self.number, outcome, score, moves, fatal, message: None, nanos: 0 };
+        Trace::new(LABEL, self.rules, record)
+    }
+
+    /// The heading once the waiting turns are made.
+    fn course(&self) -> Direction {
+        self.turns.back().copied().unwrap_or(self.game.position().view().heading())
+    }
+
+    /// The key for backwards does nothing: it is a slip of the finger, not a wish to die.
+    fn steer(&mut self, direction: Direction) -> Result<()> {
+        if direction == self.course().opposite() {
+            return Ok(());
+        }
+        self.is_paused = false;
+        if self.pace.is_none() {
+            return self.step(direction);
+        }
+        if direction != self.course() && self.turns.len() < TURNS_AHEAD {
+            self.turns.push_back(direction);
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, direction: Direction) -> Result<()> {
+        let outcome = self.game.step(direction);
+        let fatal = matches!(outcome, Some(Outcome::Died(_))).then_some(direction);
+        if fatal.is_none() {
+            self.moves.push(direction);
+        }
+        self.ended = outcome.map(|outcome| self.trace(outcome, fatal)).transpose()?.map(Lane::from);
+        Ok(())
+    }
+}
+
+fn direction_of(key: KeyCode) -> Option<Direction> {
+    match key.as_char().map_or(key, |letter| KeyCode::Char(letter.to_ascii_lowercase())) {
+        KeyCode::Up | KeyCode::Char('w' | 'k') => Some(Direction::Up),
+        KeyCode::Right | KeyCode::Char('d' | 'l') => Some(Direction::Right),
+        KeyCode::Down | KeyCode::Char('s' | 'j') => Some(Direction::Down),
+        KeyCode::Left | KeyCode::Char('a' | 'h') => Some(Direction::Left),
+        _ => None,
+    }
+}
+
+impl App for Human {
+    fn page(&self) -> Page<'_> {
+        let made = self.moves.len();
+        let (pane, status, keys) = if let Some(lane) = &self.ended {
+            (lane.pane(made, false), "The game is over.".into(), vec![("enter", "see how the stock solvers did")])
+        } else {
+            let scene = Scene { game: self.game.clone(), marks: None, line: Vec::new(), is_dead: false };
+            let text = vec![format!("score {}", self.game.position().score()).into()];
+            let status = match (self.is_paused, made) {
+                (true, 0) => "Press a direction to start.".into(),
+                (true, _) => "Paused.".into(),
+                (false, _) => replay::moves(made),
+            };
+            let mut keys = vec![("q", "give up"), ("arrows, wasd or hjkl", "steer")];
+            keys.extend(self.pace.map(|_| ("space", "pause")));
+            (Pane { title: LABEL.into(), scene, text }, status, keys)
+        };
+        Page { rules: self.rules, game: self.number, panes: vec![pane], status, progress: None, keys, help: &[] }
+    }
+
+    fn press(&mut self, key: KeyCode) -> Result<ControlFlow<()>> {
+        match (key, direction_of(key)) {
+            (KeyCode::Esc | KeyCode::Char('q' | 'Q'), _) => return Ok(ControlFlow::Break(())),
+            (KeyCode::Enter, _) if self.ended.is_some() => return Ok(ControlFlow::Break(())),
+            (KeyCode::Char(' '), _) => self.is_paused ^= self.pace.is_some(),
+            (_, Some(direction)) if self.ended.is_none() => self.steer(direction)?,
+            _ => {}
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn pass(&mut self, time: Duration) -> Result<()> {
+        let Some(pace) = self.pace.filter(|_| self.is_moving()) else { return Ok(()) };
+        self.waited += time;
+        if self.waited >= pace {
+            // One move a frame at most, so that a hitch of the machine does not kill.
+            self.waited = (self.waited - pace).min(pace / 2);
+            let direction = self.turns.pop_front().unwrap_or(self.game.position().view().heading());
+            self.step(direction)?;
+        }
+        Ok(())
+    }
+
+    fn is_moving(&self) -> bool {
+        self.pace.is_some() && !self.is_paused && self.ended.is_none()
+    }
+}
