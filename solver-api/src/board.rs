@@ -165,8 +165,8 @@ impl Board {
     /// ```
     #[inline]
     pub const fn neighbour(self, index: usize, direction: Direction) -> usize {
-        let stride = self.stride() as isize;
-        index.wrapping_add_signed([-stride, 1, stride, -1][direction as usize])
+        let Tile { x, y } = Tile::new(0, 0).step(direction);
+        index.wrapping_add_signed(y as isize * self.stride() as isize + x as isize)
     }
 }
 

@@ -137,7 +137,7 @@ impl Directions {
     /// # use solver_api::*;
     /// assert_eq!(Directions::matching(|direction| direction != Direction::Up).len(), 3);
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn matching(mut test: impl FnMut(Direction) -> bool) -> Self {
         let mut bit = |direction| u8::from(test(direction)) << direction as u8;
         Self(bit(Direction::Up) | bit(Direction::Right) | bit(Direction::Down) | bit(Direction::Left))
@@ -192,7 +192,8 @@ impl ExactSizeIterator for Directions {
     #[inline]
     fn len(&self) -> usize {
         // Baseline x86-64 has no instruction for `count_ones`.
-        [0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4][usize::from(self.0 % 16)].into()
+        const SIZES: &[u8; 16] = &[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+        SIZES[usize::from(self.0 % 16)].into()
     }
 }
 

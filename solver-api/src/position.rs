@@ -28,11 +28,43 @@ pub struct Position {
     ring: Box<[Tile]>,
     start: usize,
     length: usize,
-    head: Tile,
-    tail: Tile,
+    head: Spot,
+    tail: Spot,
     heading: Direction,
-    fruit: Option<Tile>,
+    fruit: Spot,
     tick: u64,
+}
+
+/// A tile of the board with its place in the mask.
+#[derive(Clone, Copy)]
+struct Spot {
+    /// `x` in the low half and `y` in the high. The two reach a view in one write, because a solver that reads a whole
+    /// tile stalls on two halves that were just written.
+    coordinates: u64,
+    index: usize,
+}
+
+impl Spot {
+    /// A corner of the wall, where no head can go.
+    const NOWHERE: Self = Self { coordinates: u64::MAX, index: 0 };
+
+    #[inline]
+    fn new(board: Board, tile: Tile) -> Self {
+        Self { coordinates: u64::from(tile.y as u32) << 32 | u64::from(tile.x as u32), index: board.index(tile) }
+    }
+
+    #[inline]
+    fn tile(self) -> Tile {
+        Tile::new(self.coordinates as i32, (self.coordinates >> 32) as i32)
+    }
+
+    /// The neighbour in `direction`. If that is in the wall, only its index is right.
+    #[inline]
+    fn step(self, board: Board, direction: Direction) -> Self {
+        const STEPS: &[i64; 4] = &[-1 << 32, 1, 1 << 32, -1];
+        let coordinates = self.coordinates.wrapping_add_signed(STEPS[direction as usize]);
+        Self { coordinates, index: board.neighbour(self.index, direction) }
+    }
 }
 
 /// What a legal move did.
@@ -84,6 +116,7 @@ impl Position {
             }
         }
         let ring = vec![head; 2 * board.area()].into();
+        let head = Spot::new(board, head);
         let mut position = Self {
             board,
             mask,
@@ -94,7 +127,7 @@ impl Position {
             head,
             tail: head,
             heading,
-            fruit: None,
+            fruit: Spot::NOWHERE,
             tick: 0,
         };
         position.set_open(head, false);
@@ -105,8 +138,9 @@ impl Position {
     pub(crate) fn with_body(board: Board, body: &[Tile], heading: Direction, fruit: Option<Tile>) -> Self {
         let mut position = Self::new(board, body[body.len() - 1], heading);
         for &tile in body.iter().rev().skip(1) {
-            position.push_head(tile);
+            position.push_head(Spot::new(board, tile));
         }
+        let fruit = fruit.map_or(Spot::NOWHERE, |fruit| Spot::new(board, fruit));
         Self { length: body.len(), fruit, ..position }
     }
 
@@ -145,7 +179,7 @@ impl Position {
     /// ```
     #[inline]
     pub fn fruit(&self) -> Option<Tile> {
-        self.fruit
+        (self.fruit.index != Spot::NOWHERE.index).then(|| self.fruit.tile())
     }
 
     /// The number of fruits eaten.
@@ -184,11 +218,11 @@ impl Position {
         View(RawView {
             mask: self.mask[..].into(),
             packed_mask: self.packed_mask[..].into(),
-            body: self.ring[self.start..self.start + self.length].into(),
+            body: self.ring[self.start..][..self.length].into(),
             tick: self.tick,
-            head: self.head,
-            tail: self.tail,
-            fruit: self.fruit.unwrap_or(self.head),
+            head: self.head.tile(),
+            tail: self.tail.tile(),
+            fruit: if self.fruit().is_some() { self.fruit } else { self.head }.tile(),
             width: self.board.width,
             height: self.board.height,
             heading: self.heading as u32,
@@ -209,12 +243,13 @@ impl Position {
         if direction == self.heading.opposite() {
             return Err(Collision::Reversed);
         }
-        let next = self.head.step(direction);
-        if !self.mask[self.board.index(next)] && next != self.tail {
-            return Err(if self.board.contains(next) { Collision::Body } else { Collision::Wall });
+        let next = self.head.step(self.board, direction);
+        if !self.mask[next.index] && next.index != self.tail.index {
+            let on_board = self.board.contains(self.head.tile().step(direction));
+            return Err(if on_board { Collision::Body } else { Collision::Wall });
         }
-        let step = if self.fruit == Some(next) {
-            self.fruit = None;
+        let step = if next.index == self.fruit.index {
+            self.fruit = Spot::NOWHERE;
             self.length += 1;
             Step::Ate
         } else {
@@ -222,7 +257,7 @@ impl Position {
             Step::Moved
         };
         self.push_head(next);
-        self.tail = self.ring[self.start + self.length - 1];
+        self.tail = Spot::new(self.board, self.ring[self.start + self.length - 1]);
         self.heading = direction;
         self.tick += 1;
         Ok(step)
@@ -242,7 +277,7 @@ impl Position {
     pub fn place_fruit(&mut self, tile: Tile) -> bool {
         let open = self.board.contains(tile) && self.mask[self.board.index(tile)];
         if open {
-            self.fruit = Some(tile);
+            self.fruit = Spot::new(self.board, tile);
         }
         open
     }
@@ -280,7 +315,7 @@ impl Position {
     pub fn play_out(&mut self, solver: &mut impl Solver, rng: &mut Rng) {
         let mut last_meal = self.tick;
         while !self.is_won() && self.tick - last_meal < 50 * self.board.area() as u64 {
-            if self.fruit.is_none() {
+            if self.fruit().is_none() {
                 self.place_random_fruit(rng);
             }
             match solver.next_move(&self.view()).map(|direction| self.advance(direction)) {
@@ -292,19 +327,19 @@ impl Position {
     }
 
     #[inline(always)]
-    fn push_head(&mut self, tile: Tile) {
+    fn push_head(&mut self, head: Spot) {
         let area = self.ring.len() / 2;
         self.start = if self.start == 0 { area } else { self.start } - 1;
-        self.ring[self.start] = tile;
-        self.ring[self.start + area] = tile;
-        self.head = tile;
-        self.set_open(tile, false);
+        self.ring[self.start] = head.tile();
+        self.ring[self.start + area] = head.tile();
+        self.head = head;
+        self.set_open(head, false);
     }
 
     #[inline(always)]
-    fn set_open(&mut self, tile: Tile, open: bool) {
-        let index = self.board.index(tile);
-        debug_assert_ne!(self.mask[index], open, "the mask disagrees with the body at {tile}");
+    fn set_open(&mut self, spot: Spot, open: bool) {
+        let index = spot.index;
+        debug_assert_ne!(self.mask[index], open, "the mask disagrees with the body at {}", spot.tile());
         self.mask[index] = open;
         self.packed_mask[index / 64] ^= 1 << (index % 64);
     }

@@ -40,7 +40,8 @@ impl Tile {
     #[inline]
     #[must_use]
     pub const fn step(self, direction: Direction) -> Self {
-        let Self { x, y } = [Self::new(0, -1), Self::new(1, 0), Self::new(0, 1), Self::new(-1, 0)][direction as usize];
+        const STEPS: &[Tile; 4] = &[Tile::new(0, -1), Tile::new(1, 0), Tile::new(0, 1), Tile::new(-1, 0)];
+        let Self { x, y } = STEPS[direction as usize];
         Self::new(self.x + x, self.y + y)
     }
 
