@@ -55,8 +55,8 @@ impl Regen {
 
 /// Plays one game by walking the routes of a [`Generator`].
 ///
-/// A closed route is walked round and round. When there is no route, or it runs out or is blocked, the follower takes
-/// random legal moves until it is time to plan again.
+/// A closed route is walked round and round. When any other runs out or is blocked, the follower takes random legal
+/// moves until it is time to plan again. While the generator finds no route, it takes one and asks again.
 ///
 /// ```
 /// # use {solver_api::*, solver_search::*};
@@ -83,7 +83,7 @@ pub struct Follower<G> {
     generator: G,
     regen: Regen,
     rng: Rng,
-    /// The fruit at the time of the latest plan.
+    /// The fruit at the time of the latest plan, if that found a route.
     planned_for: Option<Tile>,
     route: Vec<Tile>,
     closed: bool,
@@ -153,7 +153,9 @@ impl<G: Generator> Follower<G> {
 
     fn plan(&mut self, view: &View) {
         reset_route(&mut self.route, view);
-        self.route.extend_from_slice(self.generator.route(view, &mut self.rng).unwrap_or_default());
+        self.planned_for = None;
+        let Some(route) = self.generator.route(view, &mut self.rng) else { return };
+        self.route.extend_from_slice(route);
         self.closed = self.route.last() == Some(&view.head());
         self.planned_for = Some(view.fruit());
         self.walked = 0;

@@ -17,8 +17,12 @@ pub const SOURCES: &[(&str, &str)] = files![
     "follower.rs",
     "generator.rs",
     "lib.rs",
+    "longest.rs",
     "owners.rs",
     "queue.rs",
-    "rings.rs",
+    "rings/mod.rs",
+    "rings/narrow.rs",
+    "rings/wide.rs",
+    "scout.rs",
     "sources.rs",
 ];

@@ -42,3 +42,27 @@ impl Solver for Shortest {
 }
 
 export_solver!(Shortest);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn either_search_plays_as_published() {
+        const GAMES: u64 = 2000;
+        let board = Board::new(10, 10).unwrap();
+        for search in ["flood", "queue"] {
+            let (mut score, mut moves) = (0.0, 0.0);
+            for seed in 0..GAMES {
+                let setup = Setup::new(board).with_seed(!seed).with_option("search", search);
+                let mut rng = Rng::new(seed);
+                let mut position = Position::random_start(board, &mut rng);
+                position.play_out(&mut setup.build::<Shortest>().unwrap(), &mut rng);
+                score += position.score() as f64 / GAMES as f64;
+                moves += position.view().tick() as f64 / GAMES as f64;
+            }
+            // Four standard errors.
+            assert!((score - 28.19).abs() < 0.6 && (moves - 227.0).abs() < 6.0, "{search}: {score} in {moves} moves");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The flood for boards such as 10×10, whose tiles fit in one `u128`. It runs wholly in registers.
+
+use solver_api::Board;
+
+use super::{Task, Word};
+
+/// `BITS[n]` is bit `n`, or nothing if there is no such bit. A look-up is cheaper than a 128-bit shift.
+static BITS: [u128; 256] = {
+    let mut bits = [0; 256];
+    let mut n = 0;
+    while n < 128 {
+        bits[n] = 1 << n;
+        n += 1;
+    }
+    bits
+};
+
+/// Whether the mask fits in three words, and in 128 bits without its top and bottom walls.
+#[inline]
+pub(super) fn fits(board: Board) -> bool {
+    board.mask_len() <= 192 && board.stride() * board.height() as usize <= 128
+}
+
+#[inline(always)]
+pub(super) fn flood(Task { board, open, source, goals }: Task, words: &mut Vec<Word>) -> Option<u32> {
+    let stride = board.stride();
+    let bit = |index: usize| BITS[index.wrapping_sub(stride) % BITS.len()];
+    let spread = |tiles: u128| tiles << 1 | tiles >> 1 | tiles << stride | tiles >> stride;
+
+    let goals = bit(goals[0]) | bit(goals[1]) | bit(goals[2]);
+    let mut ring = bit(source);
+    let mut unreached = gather(open, stride) & !ring;
+    let mut sets = [ring, 0];
+    let mut number = 0;
+    let found = 'flood: loop {
+        // Four rings a turn, so that the choice of set is made at compile time.
+        for set in [0, 1, 1, 0] {
+            if ring & goals != 0 {
+                break 'flood Some(number);
+            }
+            ring = spread(ring) & unreached;
+            unreached ^= ring;
+            sets[set] |= ring;
+            number += 1;
+        }
+        if ring == 0 {
+            break None;
+        }
+    };
+
+    let (first, second) = (scatter(sets[0], stride), scatter(sets[1], stride));
+    let touched = scatter(spread(sets[0] | sets[1]), stride);
+    let word = |n: usize| Word { sets: [first[n], second[n]], touched: touched[n] };
+    words.resize(4, Word::default());
+    words.copy_from_slice(&[word(0), word(1), word(2), Word::default()]);
+    found
+}
+
+/// Drops the top wall from a packed mask.
+#[inline(always)]
+fn gather(words: &[u64], stride: usize) -> u128 {
+    let word = |n: usize| u128::from(words.get(n).copied().unwrap_or(0));
+    (word(0) | word(1) << 64) >> stride | word(2) << (128 - stride)
+}
+
+/// The inverse of [`gather`].
+#[inline(always)]
+fn scatter(tiles: u128, stride: usize) -> [u64; 3] {
+    [(tiles << stride) as u64, (tiles << stride >> 64) as u64, (tiles >> (128 - stride)) as u64]
+}
