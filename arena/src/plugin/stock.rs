@@ -6,9 +6,11 @@ use solver_api::abi::LibHeader;
 static STOCK: &[(&str, &LibHeader)] = &[
     // One line per solver.
     ("random", &solver_random::SNAKE_SOLVER),
+    ("longest", &solver_longest::SNAKE_SOLVER),
     ("greedy", &solver_greedy::SNAKE_SOLVER),
     ("shortest", &solver_shortest::SNAKE_SOLVER),
     ("astar", &solver_astar::SNAKE_SOLVER),
+    ("safe", &solver_safe::SNAKE_SOLVER),
     ("hamiltonian", &solver_hamiltonian::SNAKE_SOLVER),
     ("shortcut", &solver_shortcut::SNAKE_SOLVER),
     ("cell-tree", &solver_cell_tree::SNAKE_SOLVER),
