@@ -58,6 +58,20 @@ fn astar_scores_within_two_points_of_shortest() {
 }
 
 #[test]
+fn safe_nearly_fills_the_board_and_never_dies() {
+    let batch = Batch::play("safe", "10", 30);
+    assert!(batch.get("avg_score") >= 90.0, "{}", batch.figures);
+    assert_eq!(batch.figures["died"], 0);
+}
+
+#[test]
+fn longest_takes_far_more_moves_a_fruit_than_shortest() {
+    let batches = ["longest", "shortest"].map(|solver| Batch::play(solver, "10", 30));
+    let [longest, shortest] = batches.map(|batch| batch.get("avg_moves") / batch.get("avg_score"));
+    assert!(longest > 3.0 * shortest, "{longest} against {shortest}");
+}
+
+#[test]
 fn hamiltonian_takes_half_the_free_tiles_to_reach_each_fruit() {
     let batch = Batch::play("hamiltonian", "10", 200);
     batch.assert_all_won();
