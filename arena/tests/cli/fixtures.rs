@@ -1,6 +1,7 @@
 //! Builds the plugins under `tests/fixtures`.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Once;
@@ -24,4 +25,20 @@ pub fn plugin(package: &str) -> String {
     let path = target_folder().join("debug/deps").join(file);
     assert!(path.is_file(), "{path:?} was not built");
     path.into_os_string().into_string().unwrap()
+}
+
+/// Makes cargo, started by `command` or as `command`, reuse what the fixtures' builds have compiled.
+pub fn share_builds(command: &mut Command) -> &mut Command {
+    command.env("CARGO_TARGET_DIR", target_folder()).env("CARGO_PROFILE_DEV_DEBUG", "false")
+}
+
+/// Gives the workspace in `folder` the fixtures' versions of their dependencies.
+pub fn pin_versions(folder: &Path) {
+    fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+}
+
+pub fn cargo_in(folder: &Path, arguments: &str) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    share_builds(&mut cargo).current_dir(folder).args(arguments.split(' '));
+    cargo
 }

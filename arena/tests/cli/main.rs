@@ -3,8 +3,12 @@
 #![allow(dead_code)]
 
 mod batch;
+mod check;
+mod crates;
 mod faults;
 mod fixtures;
+mod frozen_abi;
+mod guide;
 mod ladder;
 mod loading;
 #[cfg(unix)]
