@@ -16,8 +16,9 @@ pub(crate) fn build(folder: &Path) -> Result<PathBuf> {
     let workspace = workspace(folder, Stdio::inherit())?;
     let package = solver_package(&workspace, folder)?;
     let output = cargo(folder)?
-        .args(["build", "--release", "--lib", "--message-format=json-render-diagnostics"])
+        .args(["rustc", "--release", "--lib", "--message-format=json-render-diagnostics"])
         .args(["--package", &package.id.repr])
+        .args(distinction(&workspace))
         .stderr(Stdio::inherit())
         .output()
         .context(NO_CARGO)?;
@@ -59,6 +60,18 @@ fn solver_package<'a>(workspace: &'a Metadata, folder: &Path) -> Result<&'a Pack
             bail!("this is a workspace: name the folder of one solver crate in it{example}")
         }
     }
+}
+
+/// Compiler flags that change nothing but cargo's idea of what it has built.
+///
+/// In a target folder that workspaces share, cargo takes two copies of a crate for one, and would give the library of
+/// the first for both.
+fn distinction(workspace: &Metadata) -> Vec<String> {
+    let root = &workspace.workspace_root;
+    if workspace.target_directory.starts_with(root) {
+        return Vec::new();
+    }
+    vec!["--".into(), format!("--check-cfg=cfg(workspace, values({:?}))", root.as_str())]
 }
 
 /// Cargo, run inside `folder` so that the crate's own toolchain file and configuration count.
