@@ -9,6 +9,8 @@ use tempfile::tempdir;
 use crate::fixtures::{cargo_in, pin_versions, share_builds, target_folder};
 use crate::support::{Exits, arena, figures};
 
+const BARE_CDYLIB: &str = "[package]\nname = \"bare\"\n[lib]\ncrate-type = [\"cdylib\"]";
+
 fn write(path: impl AsRef<Path>, text: &str) {
     fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
     fs::write(path, text).unwrap();
@@ -21,7 +23,10 @@ fn new_in(folder: &Path, name: &str) -> String {
 /// What `run` says of a crate with no dependencies that cannot be a solver.
 fn complaint(manifest_end: &str, source: &str) -> String {
     let folder = tempdir().unwrap();
-    write(folder.path().join("Cargo.toml"), &format!("[package]\nname = \"unfit\"\nedition = \"2024\"\n{manifest_end}"));
+    write(
+        folder.path().join("Cargo.toml"),
+        &format!("[package]\nname = \"unfit\"\nedition = \"2024\"\n{manifest_end}"),
+    );
     write(folder.path().join("src/lib.rs"), source);
     let run = arena(["run"]).arg(folder.path()).env_remove("CARGO_TARGET_DIR").exits(2);
     assert_eq!(run.stdout, "");
@@ -114,23 +119,41 @@ fn a_crate_without_a_solver_is_told_of_the_macro() {
 #[test]
 fn errors_of_cargo_and_the_compiler_are_shown_as_they_are() {
     let stderr = complaint("[lib]\ncrate-type = [\"cdylib\"]", "pub const N: u8 = \"text\";");
-    assert!(stderr.contains("E0308") && stderr.contains("src/lib.rs:1:19") && stderr.contains("cannot build"), "{stderr}");
+    assert!(
+        stderr.contains("E0308") && stderr.contains("src/lib.rs:1:19") && stderr.contains("cannot build"),
+        "{stderr}"
+    );
     assert!(complaint("[lib", "").contains("Cargo.toml:4"));
 }
 
 #[test]
 fn a_relative_target_folder_is_taken_from_where_the_arena_runs() {
     let root = tempdir().unwrap();
-    write(root.path().join("bare/Cargo.toml"), "[package]\nname = \"bare\"\n[lib]\ncrate-type = [\"cdylib\"]");
+    write(root.path().join("bare/Cargo.toml"), BARE_CDYLIB);
     write(root.path().join("bare/src/lib.rs"), "");
     arena(["run", "bare"]).current_dir(&root).env("CARGO_TARGET_DIR", "out").exits(2);
     assert!(root.path().join(format!("out/release/{DLL_PREFIX}bare{DLL_SUFFIX}")).is_file());
 }
 
 #[test]
+fn copies_of_a_crate_that_share_a_target_folder_are_each_built() {
+    let root = tempdir().unwrap();
+    let copies = [("old", "", "export_solver!"), ("new \"é\"", "compile_error!(\"newer\");", "error: newer")];
+    for (copy, source, _) in copies {
+        write(root.path().join(copy).join("Cargo.toml"), BARE_CDYLIB);
+        write(root.path().join(copy).join("src/lib.rs"), source);
+    }
+    for (copy, _, evidence) in copies {
+        let stderr = arena(["run", copy]).current_dir(&root).env("CARGO_TARGET_DIR", "out").exits(2).stderr;
+        assert!(stderr.contains(evidence), "{stderr}");
+    }
+}
+
+#[test]
 fn without_cargo_a_crate_can_be_written_but_not_built() {
     let root = tempdir().unwrap();
-    let arena = |command, status| arena([command, "mine"]).current_dir(&root).env("CARGO", "no-such-cargo").exits(status);
+    let arena =
+        |command, status| arena([command, "mine"]).current_dir(&root).env("CARGO", "no-such-cargo").exits(status);
     arena("new", 0);
     assert!(arena("run", 2).stderr.contains("install Rust"));
 }

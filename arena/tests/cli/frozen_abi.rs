@@ -12,7 +12,8 @@ static FROZEN: LazyLock<String> = LazyLock::new(|| build("frozen", None));
 
 /// Builds a copy of the fixture as the library `name`, perhaps with one text replaced by another.
 fn build(name: &str, change: Option<(&str, &str)>) -> String {
-    let (original, copy) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen-abi"), tempfile::tempdir().unwrap());
+    let (original, copy) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen-abi"), tempfile::tempdir().unwrap());
     fs::create_dir(copy.path().join("src")).unwrap();
     let mut changes = 0;
     for file in ["Cargo.toml", "src/lib.rs", "src/abi.rs", "src/allocator.rs"] {
