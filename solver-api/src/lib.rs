@@ -1,7 +1,7 @@
 //! All that a Snake player needs to enter snake-arena: implement [`Solver`], then name the type in
 //! [`export_solver!`], in a crate whose `crate-type` is `["cdylib"]`.
 //!
-//! ```
+//! ```standalone_crate
 //! use solver_api::prelude::*;
 //!
 //! /// Takes the legal move that ends nearest the fruit.

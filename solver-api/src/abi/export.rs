@@ -16,7 +16,7 @@ use crate::{Board, Mark, Marks, Setup, Solver, Tile, View};
 
 /// Makes a [`Solver`] the one that this crate's library offers to the arena. Use it once, in `src/lib.rs`.
 ///
-/// ```
+/// ```standalone_crate
 /// # use solver_api::*;
 /// # struct Mine;
 /// # impl Solver for Mine {
