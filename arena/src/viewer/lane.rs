@@ -134,7 +134,8 @@ impl Lane {
             line: self.line(made),
             is_dead: ended.is_some_and(|trace| matches!(trace.record.outcome, Outcome::Died(_))),
         };
-        let next = self.answer(made).map_or(String::new(), |direction| format!(" · next {direction}"));
+        let verb = if scene.is_dead { "tried" } else { "next" };
+        let next = self.answer(made).map_or(String::new(), |direction| format!(" · {verb} {direction}"));
         let mut text = vec![Line::from(format!("score {}{next}", scene.game.position().score()))];
         if is_off_course {
             text.push("On the escape line, which was not played.".fg(LINE).into());

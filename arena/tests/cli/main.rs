@@ -14,9 +14,9 @@ mod loading;
 #[cfg(unix)]
 mod pty;
 mod replay;
-mod sandbox;
 mod results;
+mod sandbox;
 mod support;
-mod verdicts;
 #[cfg(unix)]
 mod terminal;
+mod verdicts;

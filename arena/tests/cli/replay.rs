@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use solver_api::{Direction, Position, Step, Tile};
 use tempfile::TempDir;
 
-use crate::support::{Exits, Finished, arena};
+use crate::fixtures::plugin;
+use crate::support::{Exits, Finished, arena, played};
 
 /// A folder whose `games.jsonl` holds the batch that `arguments` describe.
 pub fn batch(arguments: &str) -> TempDir {
@@ -91,6 +92,18 @@ fn each_line_of_json_holds_a_whole_game_and_a_death_has_its_escape() {
 }
 
 #[test]
+fn the_loop_of_a_stalled_game_comes_back_to_its_position() {
+    let (_, games) = played(&mut arena(["run", "safe", "-n", "100", "--size", "5x4"]), 0);
+    let loops: Vec<_> = games.iter().filter_map(|game| Some((game, game.get("loop")?))).collect();
+    assert!(!loops.is_empty());
+    for (game, lap) in loops {
+        let [at, length] = ["at", "length"].map(|field| lap[field].as_u64().unwrap() as usize);
+        assert!(game["outcome"] == "stalled" && length > 0);
+        assert_eq!(position_after(game, at).to_string(), position_after(game, at + length).to_string());
+    }
+}
+
+#[test]
 fn the_default_is_the_first_solvers_worst_game_with_the_others_beside_it() {
     let folder = batch("greedy shortest -n 30");
     let games = |arguments: &str| lines(&replay(&folder, &format!("--format json {arguments}"), 0).stdout);
@@ -153,7 +166,7 @@ fn watch_plays_the_game_that_run_plays() {
 }
 
 #[test]
-fn watch_saves_a_page_with_marks_and_replaces_a_file_only_when_told() {
+fn watch_saves_a_page_and_replaces_a_file_only_when_told() {
     let folder = TempDir::new().unwrap();
     let page = folder.path().join("game.html");
     fs::write(&page, "mine").unwrap();
@@ -161,7 +174,23 @@ fn watch_saves_a_page_with_marks_and_replaces_a_file_only_when_told() {
     assert_eq!(fs::read_to_string(&page).unwrap(), "mine");
 
     run_in(folder.path(), "watch astar --out game.html --force", 0);
-    let html = fs::read_to_string(&page).unwrap();
-    let data = html.split_once(r#"id="data">"#).unwrap().1.split_once("</script>").unwrap().0;
-    assert!(lines(data)[0]["games"][0][0]["marks"].is_object());
+    assert_eq!(fs::read_to_string(&page).unwrap(), run_in(folder.path(), "watch astar --format html", 0).stdout);
+}
+
+#[test]
+fn the_searching_solvers_show_their_marks() {
+    for solver in ["shortest", "astar"] {
+        let html = arena(["watch", solver, "--size", "6", "--format", "html"]).exits(0).stdout;
+        let data = html.split_once(r#"id="data">"#).unwrap().1.split_once("</script>").unwrap().0;
+        assert!(lines(data)[0]["games"][0][0]["marks"].is_object(), "{solver}");
+    }
+}
+
+#[test]
+fn a_watched_fault_is_the_one_that_run_records() {
+    let solver = format!("{},do=panic,at=3", plugin("unruly"));
+    let (_, games) = played(&mut arena(["run", &solver, "--game", "0"]), 1);
+    assert_eq!(arena(["watch", &solver, "--format", "json"]).exits(1).json(), games[0]);
+    let text = arena(["watch", &solver, "--format", "text"]).exits(1).stdout;
+    assert!(text.contains("Panicked after 3 moves") && !text.contains('\x1b'), "{text}");
 }
