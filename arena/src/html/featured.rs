@@ -50,7 +50,7 @@ pub(super) fn choose(results: &Results) -> Result<Vec<Vec<Featured>>> {
 
 fn picks(games: impl Iterator<Item = Played> + Clone) -> Vec<(&'static str, Played)> {
     let last = games.clone().count().saturating_sub(1);
-    let ranks = [("Best", last), ("Median", last / 2), ("Worst", 0)];
+    let ranks = if last == 0 { vec![("Only", 0)] } else { vec![("Best", last), ("Median", last / 2), ("Worst", 0)] };
     ranks.into_iter().filter_map(|(title, rank)| Some((title, nth_worst(games.clone(), rank)?))).collect()
 }
 
@@ -94,7 +94,7 @@ mod tests {
     #[test]
     fn games_rank_by_score_and_then_by_fewer_moves() {
         assert_eq!(picked(&[(9, 70), (2, 5), (9, 60), (2, 8), (5, 999)]), [2, 4, 3]);
-        assert_eq!(picked(&[(0, 0)]), [0, 0, 0]);
+        assert_eq!(picked(&[(0, 0)]), [0]);
         assert_eq!(picked(&[]), [0; 0]);
     }
 

@@ -2,7 +2,7 @@
 import { BoardView, coordinates } from "./board.js";
 import { html, tint } from "./dom.js";
 import { MarkStream } from "./marks.js";
-import { figure } from "./numbers.js";
+import { counted, figure } from "./numbers.js";
 import { Track } from "./track.js";
 
 /** A loop is drawn no further than this, which keeps a frame quick. */
@@ -32,14 +32,13 @@ export class Panel {
     this.marks = game.marks && new MarkStream(game.marks);
     this.view = new BoardView(board);
     this.fork.hidden = !this.escape;
-    this.#notes.hidden = !this.marks;
-    const style = `${tint(colour)}; --aspect: ${board.width / board.height}`;
-    this.element = html("article", { class: "panel", style }, [
+    this.#notes.hidden = !this.marks?.texts.length && !this.marks?.first;
+    this.element = html("article", { class: "panel", style: tint(colour) }, [
       html("header", {}, [html("h3", {}, [game.label]), this.#state]),
       this.view.element,
       html("p", { class: "figures" }, [
         html("span", {}, ["score ", this.#score]),
-        html("span", {}, ["move ", this.#move]),
+        html("span", {}, ["moves ", this.#move]),
       ]),
       html("p", { class: "sentence" }, [game.sentence]),
       this.fork,
@@ -77,7 +76,7 @@ export class Panel {
     });
 
     const score = figure(track.score(at));
-    this.view.element.setAttribute("aria-label", `${game.label} at move ${figure(at)}, score ${score}`);
+    this.view.element.setAttribute("aria-label", `${game.label} after ${counted(at, "move")}, score ${score}`);
     this.#score.textContent = score;
     this.#move.textContent = figure(at);
     this.#state.textContent = this.#state.dataset.state = hasForked ? "escape" : isOver ? game.outcome : "";

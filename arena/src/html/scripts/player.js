@@ -1,6 +1,6 @@
 /** @import { Board, Game } from "./data.js" */
 import { byId } from "./dom.js";
-import { clamp, figure, greatest } from "./numbers.js";
+import { clamp, counted, figure, greatest } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { timelineChart } from "./timeline.js";
 import { firstDifference } from "./track.js";
@@ -46,6 +46,7 @@ export class Player {
    */
   constructor(board, keyboard) {
     this.board = board;
+    byId("panels", HTMLElement).style.setProperty("--aspect", String(board.width / board.height));
     const targets = {
       start: () => 0,
       "previous-fruit": () => greatest(this.#meals().filter((at) => at < this.#at)),
@@ -129,7 +130,7 @@ export class Player {
   /** @param {number} at */
   #seek(at) {
     this.#at = this.#slider.valueAsNumber = clamp(at, 0, this.#length);
-    byId("clock", HTMLElement).textContent = `move ${figure(this.#at)} of ${figure(this.#length)}`;
+    byId("clock", HTMLElement).textContent = `${figure(this.#at)} of ${counted(this.#length, "move")}`;
     for (const panel of this.#panels) panel.draw(this.#at, this.#marks.checked);
   }
 

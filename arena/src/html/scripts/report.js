@@ -90,7 +90,7 @@ function offerGames({ board, solvers, leader }) {
       else player.pause();
     };
     byId("featured", HTMLElement).replaceChildren(...tabs);
-    select(kind);
+    select(kind < featured.length ? kind : 0);
   };
   chooser.onchange = show;
   show();

@@ -1,0 +1,128 @@
+// Running the arena, and opening the pages that it writes.
+
+/** @import { BrowserContextOptions, Page } from "playwright-core" */
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/**
+ * A line of `replay --format json`.
+ * @typedef {object} Recorded
+ * @property {[number, number]} start
+ * @property {[number, number][]} fruits
+ * @property {string} moves
+ * @property {string} outcome
+ * @property {number} score
+ * @property {{at: number, moves: string, fruits: [number, number][]}} escape
+ */
+
+export const HOSTILE_LABEL = "</script><b>&amp;<!--\"'";
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+const { SNAKE_ARENA = "", CHROMIUM = "" } = process.env;
+assert.ok(SNAKE_ARENA && CHROMIUM, "run these tests through .ci/browser");
+
+/** The arena's working directory. */
+const folder = mkdtempSync(join(tmpdir(), "snake-arena-browser-"));
+const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/**
+ * What the arena prints: on stdout, or on stderr if it is to refuse.
+ * @param {string} command Its arguments, none of which holds a space.
+ */
+export function arena(command, status = 0) {
+  const finished = spawnSync(SNAKE_ARENA, command.split(" "), { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
+  assert.equal(finished.status, status, `${command}\n${finished.error ?? finished.stderr}`);
+  return status === 2 ? finished.stderr : finished.stdout;
+}
+
+/**
+ * Changes a file that the arena wrote.
+ * @param {string} name
+ * @param {(text: string) => string} change
+ */
+export function edit(name, change) {
+  writeFileSync(join(folder, name), change(readFileSync(join(folder, name), "utf8")));
+}
+
+/**
+ * @param {string} choice The arguments of `replay`, which pick one game.
+ * @returns {Recorded}
+ */
+export const recorded = (choice) => JSON.parse(arena(`replay ${choice} --format json`));
+
+/**
+ * Opens `html` as a file. Fails if the page logs anything, throws, or asks for anything besides itself.
+ * @param {string} html
+ * @param {(page: Page) => Promise<void>} drive
+ * @param {BrowserContextOptions} device
+ */
+export async function visit(html, drive, device = {}) {
+  const url = pathToFileURL(join(folder, "page.html"));
+  writeFileSync(url, html);
+  const page = await browser.newPage({ offline: true, ...device });
+  /** @type {string[]} */
+  const complaints = [];
+  page.on("console", (message) => complaints.push(`${message.type()}: ${message.text()}`));
+  page.on("pageerror", (error) => complaints.push(String(error.stack)));
+  page.on("request", (request) => request.url() === url.href || complaints.push(`request: ${request.url()}`));
+  try {
+    await page.goto(url.href);
+    assert.deepEqual(complaints, []);
+    await drive(page);
+    assert.doesNotMatch(await page.locator("main").evaluate((main) => main.getHTML()), /NaN|Infinity|undefined/);
+    const widths = await page.locator("html").evaluate(({ scrollWidth, clientWidth }) => [scrollWidth, clientWidth]);
+    assert.equal(widths[0], widths[1], "the page is wider than the screen");
+    assert.deepEqual(complaints, []);
+  } finally {
+    await page.close();
+  }
+}
+
+/**
+ * The number that each board's panel shows.
+ * @param {Page} page
+ * @param {"score" | "move"} name
+ */
+export async function shown(page, name) {
+  const texts = await page.locator(`.panel .${name}`).allTextContents();
+  return texts.map((text) => Number(text.replaceAll(",", "")));
+}
+
+/**
+ * The tiles that some paths join, in order.
+ * @param {Page} page
+ * @param {string} selector
+ */
+export async function drawnTiles(page, selector) {
+  const paths = await page.locator(selector).evaluateAll((all) => all.map((path) => path.getAttribute("d")).join(""));
+  const tiles = Array.from(paths.matchAll(/[ML](\d+) (\d+)/g), ([, x, y]) => `${x},${y}`);
+  return tiles.filter((tile, index) => tile !== tiles[index - 1]);
+}
+
+/**
+ * The snake after `moves`, tail first, worked out by the rules alone.
+ * @param {Recorded} game
+ * @param {string} moves
+ */
+export function snakeAfter({ start, fruits }, moves) {
+  let [x, y] = start;
+  const body = [`${x},${y}`];
+  for (const move of moves) {
+    x += Number(move === "R") - Number(move === "L");
+    y += Number(move === "D") - Number(move === "U");
+    const eats = String(fruits[body.length - 1]) === `${x},${y}`;
+    body.push(`${x},${y}`);
+    if (!eats) body.shift();
+  }
+  return body;
+}
