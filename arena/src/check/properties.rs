@@ -162,17 +162,11 @@ impl Judge<'_> {
 
     /// The game on its own, unless it may take the games before it to go the same way.
     fn run_again(&self, trial: &Trial, record: &GameRecord) -> String {
-        let agrees = |alone: &GameRecord| {
-            let original = &trial.games[alone.game as usize];
-            !is_overrun(alone) && first_difference(original, alone).is_none()
-        };
-        let is_alone = trial.alone.iter().any(|alone| std::ptr::eq(alone, record));
-        let games = match record.game {
-            game if game == 0 || is_alone || (!is_overrun(record) && trial.alone.iter().all(agrees)) => {
-                format!("--game {game}")
-            }
-            game => format!("--games {} --jobs 1", game + 1),
-        };
+        let game = record.game;
+        let leaks =
+            trial.alone.iter().any(|alone| first_difference(&trial.games[alone.game as usize], alone).is_some());
+        let needs_history = game > 0 && !trial.alone.contains(record) && (leaks || is_overrun(record));
+        let games = if needs_history { format!("--games {} --jobs 1", game + 1) } else { format!("--game {game}") };
         self.commands.play("run", trial.rules, &games)
     }
 }
