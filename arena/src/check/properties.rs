@@ -73,7 +73,7 @@ impl Judge<'_> {
             let legal = position.view().legal_moves().next()?;
             let collision = position.advance(fatal).err()?;
             let (place, tick) = (place(trial, record), record.moves.len());
-            let mut reason = format!("{place}, tick {tick}: it went {fatal} and {collision}, but {legal} was legal");
+            let mut reason = format!("{place}, tick {tick}: it went {fatal} when {legal} was legal, and {collision}");
             if trial.rules.board.area() <= super::SMALL_AREA {
                 reason += &format!("\n{}", position.to_string().trim_end());
             }
