@@ -4,7 +4,6 @@
 
 // These macros panic when the stream is closed.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
-#![allow(dead_code, unused_imports)]
 
 mod batch;
 mod check;

@@ -29,6 +29,8 @@ struct Worker {
     task: Task,
     /// When it started on the task.
     since: Instant,
+    /// The time of the task's finished games.
+    nanos_reported: u64,
     has_played: bool,
 }
 
@@ -133,7 +135,7 @@ impl<'a, O: Observer> Supervisor<'a, O> {
         };
         let worker = self.workers.get_mut(&id).expect("just found or spawned");
         worker.process.send(&Order::Play(self.plan.games.slice(task.indices.clone())));
-        (worker.task, worker.since) = (task, Instant::now());
+        (worker.task, worker.since, worker.nanos_reported) = (task, Instant::now(), 0);
         Ok(())
     }
 
@@ -146,7 +148,8 @@ impl<'a, O: Observer> Supervisor<'a, O> {
         let listener = move |message| drop(sender.send((id, message)));
         let process = Process::spawn(&entrant.source, setting, plan.limits, listener)?;
         let (reader, task) = (Reader::new(plan.rules), Task { solver, indices: 0..0 });
-        self.workers.insert(id, Worker { process, reader, task, since: Instant::now(), has_played: false });
+        self.workers
+            .insert(id, Worker { process, reader, task, since: Instant::now(), nanos_reported: 0, has_played: false });
         Ok(id)
     }
 
@@ -185,6 +188,7 @@ impl<'a, O: Observer> Supervisor<'a, O> {
         let (solver, mut index, games) = (worker.task.solver, worker.task.indices.start, self.plan.games);
         worker.reader.read(page, &mut worker.task.indices.by_ref().map(|index| games.nth(index)), |record| {
             index += 1;
+            worker.nanos_reported = worker.nanos_reported.saturating_add(record.nanos);
             self.accept(solver, index - 1, record)
         })
     }
@@ -196,6 +200,7 @@ impl<'a, O: Observer> Supervisor<'a, O> {
 
     /// Keeps a lost worker's finished games, records the one that it was playing as a fault, and gives back the rest.
     fn bury(&mut self, mut worker: Worker, loss: Loss) -> Result<()> {
+        let spent = worker.since.elapsed().as_nanos() as u64;
         let (fault, message) = worker.process.inquest(loss);
         let page = worker.process.journal.take();
         self.absorb(&mut worker, &page)?;
@@ -208,7 +213,7 @@ impl<'a, O: Observer> Supervisor<'a, O> {
             && let Some(index) = worker.task.indices.next()
         {
             let record = worker.reader.salvage(&page, self.plan.games.nth(index), Outcome::Fault(fault), message);
-            self.accept(solver, index, &record)?;
+            self.accept(solver, index, &GameRecord { nanos: spent.saturating_sub(worker.nanos_reported), ..record })?;
             self.schedule.distrust(solver);
         }
         self.schedule.give_back(worker.task);

@@ -16,7 +16,6 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 
 pub(crate) use self::columns::Column;
-pub(crate) use self::faults::FaultSummary;
 pub(crate) use self::numbers::duration;
 use crate::game::Rules;
 use crate::record::SolverEntry;

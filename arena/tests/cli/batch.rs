@@ -33,7 +33,8 @@ fn figures_depend_on_neither_the_job_count_nor_the_company() {
 fn a_recorded_game_pins_the_random_streams() {
     let (_, games) = played(&mut arena(["run", "random", "--size", "4x3", "--seed", "2026", "--game", "7"]), 0);
     let pinned = ["start", "heading", "fruits", "moves"].map(|field| games[0][field].clone());
-    assert_eq!(pinned, [json!([0, 0]), json!("R"), json!([]), json!("")]);
+    let fruits = json!([[2, 2], [3, 0], [2, 1], [1, 2], [0, 2], [0, 0], [2, 0], [3, 1], [2, 2]]);
+    assert_eq!(pinned, [json!([1, 0]), json!("D"), fruits, json!("RRDLURDDLLLUURRRDDLULDLUURRDRU")]);
 }
 
 #[test]

@@ -113,6 +113,7 @@ fn ten_faults_in_a_row_withdraw_a_solver_and_no_other() {
         |format| arena(["run", &unruly("do=abort"), "greedy", "-n", "500", "-j", "1", "--format", format]).exits(1);
     let solvers = &run("json").json()["solvers"];
     assert_eq!([&solvers[0]["games"], &solvers[0]["faults"], &solvers[1]["games"]], [10, 10, 500]);
+    assert!(solvers[0]["seconds_per_game"].as_f64().unwrap() > 0.0);
     assert!(run("table").stdout.contains("withdrawn"));
 }
 

@@ -1,7 +1,5 @@
 //! The `snake-arena` command, as users run it. One binary, because each costs a link.
 
-#![allow(dead_code)]
-
 mod batch;
 mod check;
 mod crates;

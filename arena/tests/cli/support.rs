@@ -55,7 +55,7 @@ pub fn played(run: &mut Command, status: i32) -> (Finished, Vec<Value>) {
     let file = folder.path().join("results.jsonl");
     let report = run.arg("--out").arg(&file).exits(status);
     let verified = arena(["report", "--verify"]).arg(&file).exits(status);
-    assert!(!verified.stderr.contains("false"), "{verified:#?}");
+    assert!(verified.stderr.starts_with("verified"), "{verified:#?}");
     let games = arena(["replay", "--game", "all", "--format", "json"]).arg(&file).exits(0).stdout;
     (report, games.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
 }
