@@ -14,6 +14,7 @@ static STOCK: &[(&str, &LibHeader)] = &[
     ("hamiltonian", &solver_hamiltonian::SNAKE_SOLVER),
     ("shortcut", &solver_shortcut::SNAKE_SOLVER),
     ("cell-tree", &solver_cell_tree::SNAKE_SOLVER),
+    ("champion", &solver_champion::SNAKE_SOLVER),
 ];
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {

@@ -1,0 +1,107 @@
+//! The `champion` solver.
+//!
+//! Whenever it eats, the snake is one stretch of a cycle through every tile, so it could win by following that cycle.
+//! It leaves the cycle only by a route at whose end it has another. `docs/champion.md` gives the whole argument.
+
+mod costs;
+mod cover;
+mod distances;
+mod roads;
+mod search;
+#[cfg(test)]
+mod tests;
+mod track;
+mod tree;
+mod visits;
+mod ways;
+
+use std::collections::VecDeque;
+
+use solver_api::prelude::*;
+
+use crate::roads::Roads;
+use crate::search::Search;
+use crate::tree::Tree;
+
+/// Beyond this the search gains nothing, and on the largest boards would want too much memory.
+const MAX_EFFORT: usize = 1000;
+
+#[derive(Clone)]
+struct Champion {
+    roads: Roads,
+    /// Its cover is a cycle, which will hold the snake at the end of `route`.
+    tree: Tree,
+    search: Search,
+    /// The tiles that the snake is committed to, from the one that it was last sent to.
+    route: VecDeque<usize>,
+}
+
+impl Champion {
+    fn on(roads: Roads, effort: usize) -> Self {
+        let mut tree = Tree::new(&roads);
+        tree.track.lay(&roads, roads.tiles().take(1));
+        let joined = tree.cover.join(&roads, &tree.track);
+        debug_assert!(joined, "neighbouring cells can always be joined");
+        Self { search: Search::new(&roads, effort), tree, roads, route: VecDeque::new() }
+    }
+
+    fn plan(&mut self, view: &View) {
+        let Self { roads, tree, search, route } = self;
+        let [head, behind, fruit] =
+            [view.head(), view.head().step(view.heading().opposite()), view.fruit()].map(|tile| roads.index(tile));
+        if tree.cover.ahead(roads, head, behind).is_none() {
+            // The snake has started out facing against the lanes.
+            roads.reverse();
+        }
+        let ahead =
+            tree.cover.ahead(roads, head, behind).expect("a cycle can be followed in one direction or the other");
+        tree.track.lay(roads, view.body().iter().rev().map(|&tile| roads.index(tile)));
+
+        if !tree.track.is_free(fruit) {
+            // The snake is on the fruit's twin. It goes round until it has left that, or comes to the winning move.
+            route.extend(tree.cover.walk(roads, head, ahead).take(tree.track.opens(fruit)));
+        } else if search.run(roads, tree, behind, fruit) {
+            route.extend(&tree.track.tiles()[view.body().len()..]);
+        } else {
+            route.extend(tree.cover.walk(roads, head, ahead).take_while(|&tile| tile != fruit).chain([fruit]));
+        }
+    }
+
+    /// The tile of the board for `tile` of a route. Of twins, it is the one with the fruit.
+    fn locate(&self, tile: usize, view: &View) -> Tile {
+        if tile == self.roads.index(view.fruit()) { view.fruit() } else { view.board().tile_at(tile) }
+    }
+}
+
+impl Solver for Champion {
+    const NAME: &'static str = "champion";
+    const OPTIONS: &'static [SolverOption] =
+        &[SolverOption::new("effort", "10", "the most search nodes for each fruit, per tile of the board: 0 to 1000")];
+
+    fn new(setup: &Setup) -> Result<Self, SetupError> {
+        match setup.option("effort")? {
+            effort @ ..=MAX_EFFORT => Ok(Self::on(Roads::new(setup.board()), effort)),
+            effort => Err(SetupError::new(format!("effort={effort} is too high: choose from 0 to {MAX_EFFORT}"))),
+        }
+    }
+
+    fn next_move(&mut self, view: &View) -> Option<Direction> {
+        self.route.pop_front();
+        if self.route.is_empty() {
+            self.plan(view);
+        }
+        let next = *self.route.front()?;
+        view.head().direction_to(self.locate(next, view))
+    }
+
+    fn mark(&self, view: &View, marks: &mut Marks) {
+        let Self { roads, tree, route, .. } = self;
+        let start = roads.index(view.fruit());
+        if let Some(way) = (tree.cover.links(start) & roads.exits(start)).next() {
+            marks.cycle(tree.cover.walk(roads, start, way).take(roads.lap()).map(|tile| self.locate(tile, view)));
+        }
+        marks.route(route.iter().map(|&tile| self.locate(tile, view)));
+    }
+}
+
+export_solver!(Champion);

@@ -1,0 +1,145 @@
+use std::collections::HashSet;
+
+use solver_api::{Board, Direction, Mark, Marks, Position, Rng, Setup, Solver, Step, Tile};
+
+use crate::Champion;
+use crate::roads::Roads;
+
+fn boards(sizes: &str) -> impl Iterator<Item = Board> {
+    sizes.split(' ').map(|size| size.parse().unwrap())
+}
+
+/// Champions for `board`, with lanes and without, whichever it would choose itself.
+fn champions(board: Board, effort: usize) -> [Champion; 2] {
+    [false, true].map(|lanes| Champion::on(Roads::with_lanes(board, lanes), effort))
+}
+
+/// Every tile with every heading, even one that faces the wall.
+fn starts(board: Board) -> impl Iterator<Item = Position> {
+    let start = move |head: Tile, heading: Direction| {
+        let symbol = |tile| if tile == head { heading.letter() } else { '.' };
+        let row = |y| (0..board.width()).map(|x| symbol(Tile::new(x, y))).chain(['\n']).collect::<String>();
+        (0..board.height()).map(row).collect::<String>().parse().unwrap()
+    };
+    board.tiles().flat_map(move |head| Direction::ALL.map(|heading| start(head, heading)))
+}
+
+/// Plays until the fruit is eaten, and checks the certificate that the snake then holds.
+fn eat(champion: &mut Champion, position: &mut Position) {
+    for _ in 0..2 * position.board().area() {
+        let way = champion.next_move(&position.view()).unwrap_or_else(|| panic!("no move at {position:?}"));
+        match position.advance(way) {
+            Ok(Step::Moved) => {}
+            Ok(Step::Ate) if position.is_won() => return,
+            Ok(Step::Ate) => return assert_is_on_a_full_cycle(champion, position),
+            Err(collision) => panic!("{collision}, going {way} at {position:?}"),
+        }
+    }
+    panic!("the fruit is still there at {position:?}");
+}
+
+fn assert_is_on_a_full_cycle(Champion { roads, tree, .. }: &Champion, position: &Position) {
+    let body: Vec<_> = position.view().body().iter().map(|&tile| roads.index(tile)).collect();
+    let lap: Vec<_> = tree.cover.walk(roads, body[0], roads.way(body[0], body[1])).take(roads.lap()).collect();
+    assert!(lap.starts_with(&body[1..]) && lap.ends_with(&body[..1]), "off the cycle at {position:?}");
+    let mut tiles = lap;
+    tiles.sort_unstable();
+    assert!(tiles.into_iter().eq(roads.tiles()), "the cycle misses a tile at {position:?}");
+}
+
+/// The number of moves that the win took.
+fn win(mut champion: Champion, seed: u64) -> u64 {
+    let mut rng = Rng::new(seed);
+    let mut position = Position::random_start(champion.roads.board(), &mut rng);
+    while !position.is_won() {
+        position.place_random_fruit(&mut rng);
+        eat(&mut champion, &mut position);
+    }
+    position.view().tick()
+}
+
+fn mean_moves(size: &str, effort: &str, games: u64) -> u64 {
+    let setup = Setup::new(size.parse().unwrap()).with_option("effort", effort);
+    (0..games).map(|seed| win(setup.clone().build().unwrap(), seed)).sum::<u64>() / games
+}
+
+fn assert_wins_every_game(champion: &Champion) {
+    let board = champion.roads.board();
+    let mut pending: Vec<_> = starts(board).map(|start| (champion.clone(), start)).collect();
+    let mut seen = HashSet::new();
+    while let Some((champion, position)) = pending.pop() {
+        for fruit in board.tiles().filter(|&tile| position.view().is_open(tile)) {
+            let (mut champion, mut position) = (champion.clone(), position.clone());
+            assert!(position.place_fruit(fruit));
+            eat(&mut champion, &mut position);
+            let cycle: Vec<_> = champion.roads.tiles().map(|tile| champion.tree.cover.links(tile)).collect();
+            if !position.is_won() && seen.insert((position.view().body().to_vec(), cycle)) {
+                pending.push((champion, position));
+            }
+        }
+    }
+}
+
+#[test]
+fn wins_the_smallest_boards_from_every_start_whatever_the_fruit() {
+    for board in boards("2x2 2x3 3x2 2x5 3x3 3x4 4x3 4x4 3x5 5x3") {
+        champions(board, 10).iter().for_each(assert_wins_every_game);
+    }
+}
+
+#[test]
+fn holds_a_full_cycle_after_every_fruit_on_any_shape_at_any_effort() {
+    let sides = [2, 3, 4, 5, 6, 7, 8, 11];
+    let shapes = sides.into_iter().flat_map(|width| sides.map(|height| Board::new(width, height).unwrap()));
+    for (seed, board) in (0..).zip(shapes.chain(boards("2x128 41x3"))) {
+        for champion in [0, 1, 10].into_iter().flat_map(|effort| champions(board, effort)) {
+            win(champion, seed);
+        }
+    }
+}
+
+#[test]
+fn starts_well_on_the_largest_boards() {
+    for board in boards("128x128 127x128 128x127 127x127") {
+        let (mut champion, mut rng) = (Setup::new(board).build().unwrap(), Rng::new(1));
+        let mut position = Position::random_start(board, &mut rng);
+        for _ in 0..10 {
+            position.place_random_fruit(&mut rng);
+            eat(&mut champion, &mut position);
+        }
+        assert!(position.view().tick() < 10 * 256, "{} moves on {board}", position.view().tick());
+    }
+}
+
+#[test]
+fn beats_the_best_published_mean_on_10x10() {
+    let moves = mean_moves("10x10", "10", 30);
+    assert!(moves < 950, "{moves} moves");
+}
+
+#[test]
+fn more_effort_takes_fewer_moves() {
+    let moves = ["0", "1", "10"].map(|effort| mean_moves("8x8", effort, 40));
+    assert!(moves.is_sorted_by(|more, fewer| more > fewer), "{moves:?}");
+}
+
+#[test]
+fn refuses_an_effort_out_of_range() {
+    for effort in ["-1", "1001", "much"] {
+        let setup = Setup::new(Board::new(4, 4).unwrap()).with_option("effort", effort);
+        let error = setup.build::<Champion>().err().expect("a refusal").to_string();
+        assert!(error.contains("effort") && error.contains(effort), "{error}");
+    }
+}
+
+#[test]
+fn marks_its_route_and_its_cycle() {
+    let position: Position = "R . . * \n . . . . \n . . . . \n . . . .".parse().unwrap();
+    let mut champion: Champion = Setup::new(position.board()).build().unwrap();
+    let mut marks = Marks::default();
+    assert_eq!(champion.next_move(&position.view()), Some(Direction::Right));
+    champion.mark(&position.view(), &mut marks);
+    let marked = |kind| marks.as_slice().iter().filter(move |(_, mark)| *mark == kind).map(|&(tile, _)| tile);
+    assert!(marked(Mark::Route).eq([1, 2, 3].map(|x| Tile::new(x, 0))));
+    assert_eq!(marked(Mark::Cycle).collect::<HashSet<_>>(), position.board().tiles().collect());
+}
