@@ -87,7 +87,7 @@ impl Indexer {
         for (tag, games) in self.games.iter().enumerate() {
             if let (None, Some(first)) = (seating.as_ref().and_then(|seating| seating.seats[tag]), games.first()) {
                 let (place, label) = (self.sources.place(first.offset), self.roster.label(tag));
-                bail!("{place}: no header declares the solver `{label:.200}`; put back its run's header line");
+                bail!("{place}: no header lists `{label:.200}` with this line's id; restore its run's header");
             }
         }
         let Seating { rules, limits, solvers, batches, seats } =

@@ -145,7 +145,8 @@ fn parse_object(text: &[u8]) -> Result<Line<'_>> {
         return Ok(Line::Game(serde_json::from_slice(text).map_err(json_error)?));
     }
     ensure!(kind.version.is_some() || kind.format.is_some(), "it is neither a header nor a game of a results file");
-    let Versioned { version } = serde_json::from_slice(text).context("the format `version` is unreadable")?;
+    let Versioned { version } =
+        serde_json::from_slice(text).map_err(json_error).context("the format `version` is unreadable")?;
     ensure!(
         version <= VERSION,
         "format version {version} is newer than this snake-arena, which reads version {VERSION}; upgrade it"
@@ -164,6 +165,7 @@ fn expect_object(text: &[u8]) -> Result<()> {
     bail!(match text {
         [b'{', 0, ..] | [0, b'{', ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16; save the file as UTF-8",
         [b'{', ..] => return Ok(()),
+        [b'[', ..] => "it starts a JSON array; `jq -c '.[]'` gives one object a line",
         [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] | [0xfd, b'7', b'z', ..] | [b'P', b'K', 3, 4, ..] =>
             "it is compressed; unpack the file first, or pipe it in",
         _ => "it is not a JSON object, as each line of a results file (from `run --out FILE`) is",

@@ -79,6 +79,7 @@ fn absurd_figures_are_refused() {
 fn other_kinds_of_file_are_told_apart() {
     let utf16: Vec<u8> = clean().encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_refused(utf16, &["UTF-16"]);
+    assert_refused(format!("[{}]", clean().trim().replace('\n', ",")), &["array"]);
     assert_refused([0x1f, 0x8b, 8, 0], &["compressed"]);
     assert_refused(r#"{"version":1,"width":10,"solvers":[]}"#, &["not a results file", "--out"]);
     assert_refused(edited(1, |_| String::new()), &["line 2", "no header"]);

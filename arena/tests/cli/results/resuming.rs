@@ -1,4 +1,5 @@
 use super::*;
+use crate::fixtures::plugin;
 
 #[test]
 fn a_file_cut_anywhere_resumes_to_the_same_games() {
@@ -62,6 +63,36 @@ fn a_difference_is_refused_by_name_and_changes_nothing() {
     ] {
         folder.refuses(&format!("run {arguments} -o file --resume"), &[words]);
         assert_eq!(folder.read("file"), torn);
+    }
+}
+
+#[test]
+fn a_plugin_is_known_by_its_hash_and_not_its_path() {
+    let folder = Folder::new();
+    let mut library = fs::read(plugin("solver-greedy")).unwrap();
+    for name in ["mine.so", "moved.so"] {
+        fs::write(folder.path(name), &library).unwrap();
+    }
+    folder.ok("run ./mine.so -n 5 -o file");
+    folder.ok("run ./moved.so -n 5 -o file --resume");
+    assert_eq!(folder.games(&["file"]).len(), 5);
+
+    library.push(0);
+    fs::write(folder.path("mine.so"), &library).unwrap();
+    folder.refuses("run ./mine.so -n 5 -o file --resume", &["plugin hash sha256:", "as=LABEL"]);
+    folder.ok("run ./mine.so -n 5 -o rebuilt");
+    assert!(folder.ok("report file rebuilt").stdout.contains("greedy#2"));
+}
+
+#[test]
+fn a_withdrawn_solver_stays_withdrawn_and_lacks_no_games() {
+    let folder = Folder::new();
+    fs::copy(plugin("unruly"), folder.path("unruly.so")).unwrap();
+    let batch = "run ./unruly.so,do=panic greedy -j 3 -o file --resume";
+    for games in [30, 60] {
+        let printed = folder.arena(&format!("{batch} -n {games}")).exits(1).stdout;
+        assert!(unwrapped(&printed).contains("withdrawn after game 9") && !printed.contains("Missing"), "{printed}");
+        assert_eq!(folder.arena("report file --verify").exits(1).stdout, printed);
     }
 }
 
