@@ -71,7 +71,9 @@ pub(crate) enum Ending {
 /// Plays a batch, with a progress bar if stderr is a terminal. Ctrl-C and SIGTERM end it in good order.
 pub(crate) fn play(plan: &Plan, observer: &mut impl Observer) -> Result<Ending> {
     interrupt::listen();
-    Supervisor::new(plan, observer, Progress::visible(plan)).run()
+    // A bar for one game would say nothing, and overwrite a debugger's prompt.
+    let progress = if plan.games.len() > 1 { Progress::visible(plan) } else { Progress::hidden() };
+    Supervisor::new(plan, observer, progress).run()
 }
 
 /// Plays a small batch quietly, and gives each solver's games in order.
