@@ -19,6 +19,7 @@ mod replay;
 mod report;
 mod scaffold;
 mod stats;
+mod stderr;
 mod text;
 mod viewer;
 

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, Write};
+
+use crate::stderr;
 
 /// Whether a terminal would obey `symbol` instead of showing it.
 pub(crate) fn is_command(symbol: char) -> bool {
@@ -56,7 +57,7 @@ pub(crate) fn did_you_mean<'a>(word: &str, names: impl Iterator<Item = &'a str>)
 
 /// Writes a printable line to stderr, if that is still open.
 pub(crate) fn tell(message: impl Display) {
-    let _ = io::stderr().write_all(format!("{}\n", printable_lines(&message.to_string())).as_bytes());
+    stderr::say(&printable_lines(&message.to_string()));
 }
 
 pub(crate) fn warn(message: impl Display) {

@@ -115,7 +115,7 @@ impl fmt::Display for Direction {
 /// assert_eq!(set.len(), 2);
 /// assert!(set.eq([Direction::Up, Direction::Left]));
 /// ```
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Directions(u8);
 
 /// `WITHOUT_FIRST[set][n]` is `set` less its first `n` members. With it a random choice costs no branch.
@@ -152,6 +152,17 @@ impl Directions {
     #[inline]
     pub const fn contains(&self, direction: Direction) -> bool {
         self.0 >> direction as u8 & 1 == 1
+    }
+
+    /// Whether there is none.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// assert!(Directions::default().is_empty());
+    /// ```
+    #[inline]
+    pub const fn is_empty(&self) -> bool {
+        self.0 == 0
     }
 
     /// The set less `direction`.
@@ -206,7 +217,7 @@ impl FromIterator<Direction> for Directions {
 
 impl fmt::Debug for Directions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.clone()).finish()
+        f.debug_set().entries(*self).finish()
     }
 }
 
@@ -220,7 +231,7 @@ mod tests {
             let list: Vec<_> = Direction::ALL.into_iter().filter(|&direction| set.contains(direction)).collect();
             assert_eq!(set.len(), list.len());
             for n in 0..6 {
-                let mut rest = set.clone();
+                let mut rest = set;
                 assert_eq!(rest.nth(n), list.get(n).copied());
                 assert!(rest.eq(list.iter().copied().skip(n + 1)));
             }

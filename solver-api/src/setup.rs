@@ -1,3 +1,4 @@
+use std::error::Error;
 use std::fmt;
 use std::str::FromStr;
 
@@ -49,6 +50,10 @@ pub struct Setup<'a> {
 /// ```
 /// # use solver_api::*;
 /// assert_eq!(SetupError::new("needs an even side").to_string(), "needs an even side");
+///
+/// // `?` turns any error into one.
+/// let depth = |text: &str| -> Result<u32, SetupError> { Ok(text.parse()?) };
+/// assert!(depth("deep").is_err());
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SetupError(String);
@@ -196,4 +201,21 @@ impl fmt::Display for SetupError {
     }
 }
 
-impl std::error::Error for SetupError {}
+/// Lets `?` refuse a game, say when a file of weights is missing. The price is that this type cannot be an `Error`.
+impl<E: Error> From<E> for SetupError {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<SetupError> for Box<dyn Error + Send + Sync> {
+    fn from(refusal: SetupError) -> Self {
+        refusal.0.into()
+    }
+}
+
+impl From<SetupError> for Box<dyn Error> {
+    fn from(refusal: SetupError) -> Self {
+        refusal.0.into()
+    }
+}

@@ -157,7 +157,8 @@ fn play_statically(games: u32) -> Result<usize> {
     let (rules, mut total) = (black_box(Rules::new(Board::new(10, 10)?, 1)), 0);
     for number in 0..games {
         let mut game = Game::new(rules, number.into());
-        let mut solver: Random = Setup::new(rules.board).with_seed(game.seeds().solver()).build()?;
+        let mut solver: Random =
+            Setup::new(rules.board).with_seed(game.seeds().solver()).build().map_err(anyhow::Error::msg)?;
         while let Some(direction) = solver.next_move(&game.position().view())
             && game.step(direction).is_none()
         {}

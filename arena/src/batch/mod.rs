@@ -23,7 +23,6 @@ use std::ops::ControlFlow;
 use anyhow::{Result, ensure};
 
 pub(crate) use self::limits::Limits;
-pub(crate) use self::output::hold_plugin_output;
 pub(crate) use self::plan::{GameSet, Plan};
 use self::progress::Progress;
 pub(crate) use self::solo::{Probe, Turn, watch};
@@ -71,9 +70,7 @@ pub(crate) enum Ending {
 /// Plays a batch, with a progress bar if stderr is a terminal. Ctrl-C and SIGTERM end it in good order.
 pub(crate) fn play(plan: &Plan, observer: &mut impl Observer) -> Result<Ending> {
     interrupt::listen();
-    // A bar for one game would say nothing, and overwrite a debugger's prompt.
-    let progress = if plan.games.len() > 1 { Progress::visible(plan) } else { Progress::hidden() };
-    Supervisor::new(plan, observer, progress).run()
+    Supervisor::new(plan, observer, Progress::of(plan)).run()
 }
 
 /// Plays a small batch quietly, and gives each solver's games in order.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::journal::{Journal, Stage};
+use super::journal::{Journal, Pulse};
 use super::output::{self, Announcement};
 use super::protocol::{self, Brief, Order, Reply, Setting};
 use super::watchdog::{Sample, Watchdog};
@@ -27,12 +27,23 @@ pub(super) enum Message {
 pub(super) enum Loss {
     /// It stopped talking, perhaps after a panic and perhaps with an explanation.
     Silent {
-        panic: Option<String>,
+        panic: Option<(String, Pulse)>,
         breakage: Option<Breakage>,
     },
-    OverLimit(Fault, String),
+    OverLimit {
+        fault: Fault,
+        what: String,
+        at: Pulse,
+    },
     Unloadable(String),
     Garbled,
+}
+
+impl Loss {
+    /// Where the worker was when it ran out of time.
+    pub fn pulse(&self) -> Option<Pulse> {
+        if let Self::OverLimit { fault: Fault::Timeout, at, .. } = self { Some(*at) } else { None }
+    }
 }
 
 /// A worker, which is killed when this is dropped or when the thread that spawned it ends.
@@ -59,7 +70,7 @@ impl Process {
             let journal = Journal::new()?;
             let mut command = Command::new(os::own_executable()?);
             command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-            let mut child = os::detach(&mut command).spawn()?;
+            let mut child = os::name(&mut command).spawn()?;
             let streams = (child.stdin.take(), child.stdout.take(), child.stderr.take());
             let (Some(orders), Some(replies), Some(printed)) = streams else { unreachable!("all three are piped") };
             let (announce, relay) = mpsc::channel();
@@ -69,7 +80,7 @@ impl Process {
             thread::Builder::new().spawn(move || announce.send(output::relay(printed)))?;
             Ok(process)
         };
-        let process = launch().context("cannot start a worker process")?;
+        let process = launch().context("cannot start a worker process; if the system has run short, lower --jobs")?;
         let (plugin, journal) = (source.location(), process.journal.path());
         let _ = protocol::send(&process.orders, &Brief { plugin, journal, sandbox: limits.sandbox, setting });
         Ok(process)
@@ -81,17 +92,18 @@ impl Process {
         let _ = protocol::send(&self.orders, order);
     }
 
-    /// Samples a worker that has an order to carry out.
     pub fn patrol(&mut self) -> Option<Loss> {
-        let (usage, pulse, stage) = (self.meter.sample(), self.journal.pulse(), self.journal.stage());
-        let (fault, what) = self.watchdog.judge(Sample { at: Instant::now(), pulse, stage, usage })?;
-        Some(Loss::OverLimit(fault, what))
+        let (pulse, usage) = (self.journal.pulse(), self.meter.sample());
+        if self.journal.pulse() != pulse {
+            // The usage may belong to either call.
+            self.watchdog.reset();
+        }
+        let (fault, what) = self.watchdog.judge(Sample { at: Instant::now(), pulse, usage })?;
+        Some(Loss::OverLimit { fault, what, at: pulse })
     }
 
     pub fn kill(&mut self) {
-        if self.status.is_none() {
-            os::kill(&mut self.child);
-        }
+        let _ = self.child.kill();
     }
 
     /// Kills the worker and waits for it and its output.
@@ -105,31 +117,34 @@ impl Process {
     /// Stops a lost worker, and says what its plugin did.
     pub fn inquest(&mut self, loss: Loss) -> (Fault, String) {
         let announcement = self.stop();
-        let aborted = self.status.is_some_and(os::is_abort);
-        let panicked = |text: Option<String>| text.map_or("panicked".into(), |text| format!("panicked at {text}"));
-        let (fault, what) = match loss {
-            Loss::OverLimit(fault, what) => (fault, what),
-            Loss::Unloadable(reason) => return (Fault::Crash, format!("did not load again: {reason}")),
-            Loss::Garbled => (Fault::Crash, "overwrote the arena's memory".into()),
-            Loss::Silent { panic, breakage } => match (breakage, announcement.filter(|_| aborted)) {
-                (Some(Breakage::Panic), _) => return (Fault::Panic, panicked(panic)),
-                (Some(Breakage::Refused(why)), _) => return (Fault::Panic, format!("refused to play: {why}")),
-                (Some(Breakage::BadMove(code)), _) => (Fault::BadMove, format!("returned the invalid move {code}")),
-                (None, Some(Announcement::StackOverflow)) => (Fault::Crash, "overflowed its stack".into()),
-                (None, Some(Announcement::AllocationFailed)) => (Fault::Memory, "failed to allocate memory".into()),
-                (None, None) if aborted && panic.is_some() => return (Fault::Panic, panicked(panic)),
-                (None, None) => (Fault::Crash, self.status.map_or("vanished".into(), os::describe_exit)),
+        let now = self.journal.pulse();
+        let during = |what: &str| format!("{what} {}", now.stage);
+        match loss {
+            Loss::OverLimit { fault, what, .. } => (fault, during(&what)),
+            Loss::Unloadable(reason) => (Fault::Crash, format!("did not load again: {reason}")),
+            Loss::Garbled => (Fault::Crash, during("overwrote the arena's memory")),
+            Loss::Silent { panic, breakage: Some(breakage) } => match breakage {
+                Breakage::Panic => (Fault::Panic, panic.map_or(during("panicked"), |(text, _)| panicked(&text))),
+                Breakage::Refused(reason) => (Fault::Panic, format!("refused to play: {reason}")),
+                Breakage::BadMove(code) => (Fault::BadMove, format!("returned the invalid move {code}")),
             },
-        };
-        let when = match self.journal.stage() {
-            Stage::Loading => "while loading",
-            Stage::Idle => "between calls",
-            Stage::Creating => "in `new`",
-            Stage::Moving => "in `next_move`",
-            Stage::Dropping => "in `drop`",
-        };
-        (fault, format!("{what} {when}"))
+            Loss::Silent { panic, breakage: None } => {
+                match (self.status.is_some_and(os::is_abort), announcement, panic) {
+                    (true, Some(Announcement::StackOverflow), _) => (Fault::Crash, during("overflowed its stack")),
+                    (true, Some(Announcement::AllocationFailed), _) => {
+                        (Fault::Memory, during("failed to allocate memory"))
+                    }
+                    // A panic in an earlier call was caught.
+                    (true, None, Some((text, at))) if at == now => (Fault::Panic, panicked(&text)),
+                    _ => (Fault::Crash, during(&self.status.map_or("vanished".into(), os::describe_exit))),
+                }
+            }
+        }
     }
+}
+
+fn panicked(place_and_text: &str) -> String {
+    format!("panicked at {place_and_text}")
 }
 
 impl Drop for Process {
@@ -144,7 +159,7 @@ fn listen(replies: impl Read, listener: impl Fn(Message)) {
     let (mut replies, mut panic) = (BufReader::new(replies), None);
     let breakage = loop {
         match protocol::receive(&mut replies) {
-            Some(Reply::Panic(text)) => panic = Some(text),
+            Some(Reply::Panic { text, at }) => panic = Some((text, at)),
             Some(Reply::Broke(breakage)) => break Some(breakage),
             Some(reply) => {
                 panic = None;

@@ -1,27 +1,27 @@
 //! The progress bar, which indicatif draws only on a terminal.
 
-use std::sync::LazyLock;
+use std::io::{self, IsTerminal};
+use std::time::Duration;
 
-use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Plan;
-
-static SCREEN: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
-
-/// Takes the bar off the screen while `write` prints.
-pub(super) fn suspend<T>(write: impl FnOnce() -> T) -> T {
-    if SCREEN.is_hidden() { write() } else { SCREEN.suspend(write) }
-}
+use crate::stderr;
 
 /// Counts the games that all solvers have finished. It clears itself when dropped.
 pub(super) struct Progress(ProgressBar);
 
 impl Progress {
-    pub fn visible(plan: &Plan) -> Self {
+    pub fn of(plan: &Plan) -> Self {
+        // A bar for one game would say nothing, and overwrite a debugger's prompt.
+        if plan.games.len() < 2 || !io::stderr().is_terminal() {
+            return Self::hidden();
+        }
         let template = "{wide_bar} {human_pos}/{human_len} games, {eta} left";
         let style = ProgressStyle::with_template(template).expect("the template is valid");
-        let bar = ProgressBar::new(plan.games.len()).with_style(style).with_finish(ProgressFinish::AndClear);
-        Self(SCREEN.add(bar))
+        let bar = stderr::show(ProgressBar::new(plan.games.len()).with_style(style));
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self(bar.with_finish(ProgressFinish::AndClear))
     }
 
     pub fn hidden() -> Self {

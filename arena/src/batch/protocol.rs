@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::GameSet;
+use super::journal::Pulse;
 use crate::game::Rules;
 use crate::plugin::{Breakage, Location, PluginInfo, WireMark};
 
@@ -59,7 +60,10 @@ pub(super) enum Reply {
         marks: Vec<WireMark>,
     },
     /// The text of a panic, which the plugin may yet catch.
-    Panic(String),
+    Panic {
+        text: String,
+        at: Pulse,
+    },
     /// The worker's last words.
     Broke(Breakage),
 }

@@ -9,14 +9,14 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 use solver_api::{Direction, Mark, Tile};
 
+use super::Limits;
 use super::journal::Reader;
 use super::process::{Loss, Message, Process};
 use super::protocol::{Order, Reply, Setting};
 use super::watchdog::PERIOD;
-use super::{Limits, output};
 use crate::game::{GameRecord, Outcome, Rules};
-use crate::interrupt;
 use crate::plugin::{Breakage, Entrant, PluginInfo, Source, WireMark};
+use crate::{interrupt, stderr};
 
 struct Solo {
     process: Process,
@@ -63,7 +63,7 @@ impl Solo {
 impl Drop for Solo {
     fn drop(&mut self) {
         self.process.stop();
-        output::flush();
+        stderr::flush();
     }
 }
 

@@ -14,9 +14,9 @@ use super::protocol::{Order, Reply, Setting};
 use super::rows::{Row, Rows};
 use super::schedule::{Schedule, Task};
 use super::watchdog::PERIOD;
-use super::{Ending, Observer, Plan, output};
+use super::{Ending, Observer, Plan};
 use crate::game::{GameRecord, Outcome};
-use crate::interrupt;
+use crate::{interrupt, stderr};
 
 const PAUSE_PERIOD: Duration = Duration::from_millis(100);
 
@@ -63,7 +63,7 @@ impl<'a, O: Observer> Supervisor<'a, O> {
         let ending = self.supervise();
         self.workers.values_mut().for_each(|worker| worker.process.kill());
         self.workers.clear();
-        output::flush();
+        stderr::flush();
         ending
     }
 
@@ -131,7 +131,11 @@ impl<'a, O: Observer> Supervisor<'a, O> {
         let idle = self.workers.iter().find(|(_, worker)| worker.task.solver == task.solver && !worker.is_busy());
         let id = match idle {
             Some((&id, _)) => id,
-            None => self.spawn(task.solver)?,
+            None => self.spawn(task.solver).or_else(|_| {
+                // Out of processes or descriptors, perhaps.
+                self.workers.retain(|_, worker| worker.is_busy());
+                self.spawn(task.solver)
+            })?,
         };
         let worker = self.workers.get_mut(&id).expect("just found or spawned");
         worker.process.send(&Order::Play(self.plan.games.slice(task.indices.clone())));
@@ -185,15 +189,16 @@ impl<'a, O: Observer> Supervisor<'a, O> {
 
     /// Passes on the finished games of `page`, and says whether all of it made sense.
     fn absorb(&mut self, worker: &mut Worker, page: &Page) -> Result<bool> {
-        let (solver, mut index, games) = (worker.task.solver, worker.task.indices.start, self.plan.games);
-        worker.reader.read(page, &mut worker.task.indices.by_ref().map(|index| games.nth(index)), |record| {
-            index += 1;
+        let (solver, games) = (worker.task.solver, self.plan.games);
+        let mut numbers = worker.task.indices.by_ref().map(|index| games.nth(index));
+        worker.reader.read(page, &mut numbers, |record| {
             worker.nanos_reported = worker.nanos_reported.saturating_add(record.nanos);
-            self.accept(solver, index - 1, record)
+            self.accept(solver, record)
         })
     }
 
-    fn accept(&mut self, solver: usize, index: u64, record: &GameRecord) -> Result<()> {
+    fn accept(&mut self, solver: usize, record: &GameRecord) -> Result<()> {
+        let index = self.plan.games.index_of(record.game).expect("records are numbered from the plan");
         self.rows.put(solver, index, record.summary());
         self.observer.game(solver, record)
     }
@@ -201,28 +206,32 @@ impl<'a, O: Observer> Supervisor<'a, O> {
     /// Keeps a lost worker's finished games, records the one that it was playing as a fault, and gives back the rest.
     fn bury(&mut self, mut worker: Worker, loss: Loss) -> Result<()> {
         let spent = worker.since.elapsed().as_nanos() as u64;
+        let verdict_at = loss.pulse();
         let (fault, message) = worker.process.inquest(loss);
+        // The game that ran out of time may have ended just before the worker did.
+        let moved_on = verdict_at.is_some_and(|pulse| !pulse.is_same_game(worker.process.journal.pulse()));
         let page = worker.process.journal.take();
         self.absorb(&mut worker, &page)?;
         // A first task always costs a game, so that a plugin which dies at once cannot be restarted for ever.
-        let never_began = worker.has_played && worker.process.journal.stage() == Stage::Idle && page.is_blank();
+        let never_began = worker.has_played && worker.process.journal.pulse().stage == Stage::Idle && page.is_blank();
         let solver = worker.task.solver;
-        // A job scheduler's SIGTERM reaches the workers too, through no fault of theirs.
         if !never_began
+            && !moved_on
             && !interrupt::requested()
             && let Some(index) = worker.task.indices.next()
         {
             let record = worker.reader.salvage(&page, self.plan.games.nth(index), Outcome::Fault(fault), message);
-            self.accept(solver, index, &GameRecord { nanos: spent.saturating_sub(worker.nanos_reported), ..record })?;
+            self.accept(solver, &GameRecord { nanos: spent.saturating_sub(worker.nanos_reported), ..record })?;
             self.schedule.distrust(solver);
         }
         self.schedule.give_back(worker.task);
         Ok(())
     }
 
+    /// Enforces the limits. To the watchdog a long-idle worker is stuck, so this retires those too, at no game's cost.
     fn patrol(&mut self) -> Result<()> {
-        let busy = self.workers.iter_mut().filter(|(_, worker)| worker.is_busy());
-        let offenders: Vec<_> = busy.filter_map(|(&id, worker)| Some((id, worker.process.patrol()?))).collect();
+        let offenders: Vec<_> =
+            self.workers.iter_mut().filter_map(|(&id, worker)| Some((id, worker.process.patrol()?))).collect();
         offenders.into_iter().try_for_each(|(id, loss)| self.hear(id, Message::Lost(loss)))
     }
 

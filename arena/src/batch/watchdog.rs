@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Limits;
-use super::journal::Stage;
+use super::journal::{Pulse, Stage};
 use crate::game::Fault;
 use crate::os::Usage;
 
@@ -23,8 +23,7 @@ pub(super) struct Watchdog {
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
     pub at: Instant,
-    pub pulse: [u64; 3],
-    pub stage: Stage,
+    pub pulse: Pulse,
     /// Where the system does not tell, all time is charged.
     pub usage: Option<Usage>,
 }
@@ -47,11 +46,12 @@ impl Watchdog {
             Some(last) if last.pulse == now.pulse => self.charged + time_used(last, now),
             _ => Duration::ZERO,
         };
-        let limit = match now.stage {
+        let limit = match now.pulse.stage {
             Stage::Loading | Stage::Idle => self.limits.move_timeout?.max(PATIENCE),
             Stage::Creating | Stage::Moving | Stage::Dropping => self.limits.move_timeout?,
         };
-        (self.charged > limit).then(|| (Fault::Timeout, format!("took longer than {limit:?}")))
+        // The kernel counts CPU time in ticks of about a period, so one may belong to earlier calls.
+        (self.charged > limit + PERIOD).then(|| (Fault::Timeout, format!("took longer than {limit:?}")))
     }
 }
 
@@ -75,19 +75,19 @@ mod tests {
             let (moves, cpu, blocked) = worker(sample);
             let usage = Some(Usage { cpu, blocked, resident_bytes: 0 });
             let at = start + PERIOD * sample;
-            watchdog.judge(Sample { at, pulse: [0, 0, moves], stage: Stage::Moving, usage }).is_some()
+            watchdog.judge(Sample { at, pulse: Pulse { stage: Stage::Moving, open: 0, count: moves }, usage }).is_some()
         })
     }
 
     #[test]
     fn running_and_sleeping_are_charged() {
-        assert_eq!(first_offence(|sample| (0, PERIOD * sample, false)), Some(201));
-        assert_eq!(first_offence(|_| (0, Duration::ZERO, true)), Some(201));
+        assert_eq!(first_offence(|sample| (0, PERIOD * sample, false)), Some(202));
+        assert_eq!(first_offence(|_| (0, Duration::ZERO, true)), Some(202));
     }
 
     #[test]
     fn waiting_for_a_core_is_free() {
-        assert_eq!(first_offence(|sample| (0, PERIOD * sample / 4, false)), Some(801));
+        assert_eq!(first_offence(|sample| (0, PERIOD * sample / 4, false)), Some(805));
     }
 
     #[test]

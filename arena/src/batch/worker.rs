@@ -8,10 +8,11 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use solver_api::{Direction, View};
 
-use super::journal::{self, GameEnd, Stage, Writer};
+use super::journal::{self, GameEnd, Pulse, Stage, Writer};
 use super::protocol::{self, Brief, Order, Reply, Setting};
 use crate::game::{Death, Game, Outcome, Seeds};
-use crate::os;
+use crate::interrupt;
+use crate::os::{self, SharedWords};
 use crate::plugin::{Breakage, Library, Player};
 
 /// A static, because a panic on any of the plugin's threads is reported through it.
@@ -27,11 +28,14 @@ fn reply(reply: &Reply) {
 /// The whole life of a worker, whose stdin and stdout lead to the supervisor.
 pub(crate) fn serve() -> Result<()> {
     os::tie_to_parent()?;
+    // Ctrl-C and a job scheduler's SIGTERM reach workers too. Dying of them would look like the plugin's fault.
+    interrupt::listen();
     let (orders, replies) = os::take_standard_streams()?;
     REPLIES.get_or_init(|| replies.into());
     let mut orders = BufReader::new(orders);
     let brief: Brief = protocol::receive(&mut orders).context("only snake-arena itself starts workers")?;
     let words = journal::open(&brief.journal).context("cannot open the supervisor's shared memory")?;
+    let words: &SharedWords = Box::leak(words.into());
     let location = brief.plugin.adopt().context("cannot open the supervisor's copy of the plugin")?;
     let sandbox_gap = if brief.sandbox { os::confine().err() } else { None };
     let library = match Library::load(&location) {
@@ -43,11 +47,11 @@ pub(crate) fn serve() -> Result<()> {
     };
     let print_panics = brief.setting.print_panics;
     library.listen_for_panics(move |text| {
-        reply(&Reply::Panic(text));
+        reply(&Reply::Panic { text, at: Pulse::of(words) });
         print_panics
     });
     reply(&Reply::Loaded { info: library.info(), sandbox_gap });
-    let mut worker = Worker { library, setting: brief.setting, orders, journal: Writer::new(&words) };
+    let mut worker = Worker { library, setting: brief.setting, orders, journal: Writer::new(words) };
     if let Err(breakage) = worker.obey() {
         reply(&Reply::Broke(breakage));
     }

@@ -99,6 +99,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_default_flags_give_the_default_limits() {
+        let matches = LimitFlags::augment_args(clap::Command::new("test")).get_matches_from(["test"]);
+        assert_eq!(
+            <LimitFlags as clap::FromArgMatches>::from_arg_matches(&matches).unwrap().limits(),
+            Limits::default()
+        );
+    }
+
+    #[test]
     fn times_need_a_unit_and_must_be_positive() {
         assert_eq!(timeout("500ms"), Ok(Some(Duration::from_millis(500))));
         assert_eq!(timeout("1.5 S"), Ok(Some(Duration::from_millis(1500))));

@@ -34,7 +34,8 @@ pub fn main() -> ExitCode {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            text::tell(format_args!("error: {error:#}"));
+            let subject = if output_error(&error).is_some() { "cannot write the output: " } else { "" };
+            text::tell(format_args!("error: {subject}{error:#}"));
             ExitCode::from(2)
         }
     }
@@ -49,8 +50,12 @@ fn execute() -> Result<Status> {
     Cli::parse().command.execute()
 }
 
-/// A reader such as `head` has seen enough. Only a bare I/O error counts: one with context is about a named file.
+/// A reader such as `head` has seen enough.
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
-    outermost.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+    output_error(error).is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A bare I/O error is about stdout; any other has a context that names its file.
+fn output_error(error: &anyhow::Error) -> Option<&io::Error> {
+    error.chain().next()?.downcast_ref()
 }

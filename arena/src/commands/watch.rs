@@ -10,7 +10,7 @@ use crate::cli::Status;
 use crate::cli::flags::{LimitFlags, RulesFlags};
 use crate::replay::{self, Format, Trace};
 use crate::viewer::{self, Feed, Lane, Playback};
-use crate::{batch, html, interrupt, plugin, text};
+use crate::{html, interrupt, plugin, stderr, text};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -45,7 +45,7 @@ pub(super) fn execute(args: Args) -> Result<Status> {
     interrupt::listen();
     let page = args.out.map(|path| Destination::reserve(path, args.force)).transpose()?;
 
-    let held_output = is_live.then(batch::hold_plugin_output);
+    let held_output = is_live.then(stderr::hold_plugin_output);
     let mut lanes = Vec::new();
     for entrant in entrants {
         let label = entrant.entry.label.clone();

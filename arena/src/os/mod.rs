@@ -13,15 +13,15 @@ mod shared_words;
 use std::time::Duration;
 
 pub(crate) use self::platform::{Meter, SharedFile, confine, own_executable, tie_to_parent};
-pub(crate) use self::process::{describe_exit, detach, is_abort, kill, prepare, take_standard_streams};
+pub(crate) use self::process::{describe_exit, is_abort, name, prepare, take_standard_streams};
 pub(crate) use self::shared_words::SharedWords;
 
 /// A sample of what a worker is doing.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Usage {
-    /// How long its main thread has run on a core.
+    /// How long its threads have run on a core.
     pub cpu: Duration,
-    /// Whether that thread is asleep or stopped, as opposed to running or waiting for a core.
+    /// Whether all of them are asleep or stopped, as opposed to running or waiting for a core.
     pub blocked: bool,
     pub resident_bytes: u64,
 }

@@ -4,27 +4,25 @@ use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 
-use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// Allows the pipes of many workers, and makes a file-size limit an error like a full disk.
+/// Allows the pipes of many workers, keeps their exit statuses whatever the shell has set, and makes a file-size limit
+/// an error like a full disk.
 pub(crate) fn prepare() {
     let files = getrlimit(Resource::Nofile);
     let _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
-    // SAFETY: ignoring a signal installs no handler.
-    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    // SAFETY: neither call installs a handler.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+    }
 }
 
-/// Keeps the terminal's Ctrl-C from a worker, where it would look like a crash.
-pub(crate) fn detach(command: &mut Command) -> &mut Command {
-    command.arg0("snake-arena").process_group(0)
-}
-
-/// Kills a detached child that has not been waited for, with whatever it started.
-pub(crate) fn kill(child: &mut Child) {
-    let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-    let _ = child.kill();
+/// Shows a worker under the arena's name in process lists.
+pub(crate) fn name(command: &mut Command) -> &mut Command {
+    command.arg0("snake-arena")
 }
 
 /// Takes stdin and stdout for private use. Afterwards stdin is empty, and stdout goes where stderr does.

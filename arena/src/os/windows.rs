@@ -3,10 +3,8 @@
 use std::fs::File;
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle, RawHandle};
-use std::os::windows::process::CommandExt;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 
-const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 const STD_INPUT_HANDLE: u32 = -10i32 as u32;
 const STD_OUTPUT_HANDLE: u32 = -11i32 as u32;
 /// How Rust's `abort` ends a process.
@@ -19,12 +17,8 @@ unsafe extern "system" {
 
 pub(crate) fn prepare() {}
 
-pub(crate) fn detach(command: &mut Command) -> &mut Command {
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP)
-}
-
-pub(crate) fn kill(child: &mut Child) {
-    let _ = child.kill();
+pub(crate) fn name(command: &mut Command) -> &mut Command {
+    command
 }
 
 pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {

@@ -26,6 +26,7 @@ pub(crate) struct PluginFile {
 #[derive(Debug)]
 pub(super) enum Unfit {
     Unreadable(io::Error),
+    Uncopied(io::Error),
     Empty,
     NotALibrary,
     Damaged,
@@ -46,11 +47,16 @@ impl PluginFile {
         check_format(&bytes)?;
         file.read_to_end(&mut bytes)?;
         let symbol = solver_symbol(&bytes)?;
-        let copy = SharedFile::new()?;
-        copy.file().write_all(&bytes)?;
-        copy.freeze()?;
+        let copy = frozen_copy(&bytes).map_err(Unfit::Uncopied)?;
         Ok(Self { copy, symbol, hash: format!("{:x}", Sha256::digest(&bytes)) })
     }
+}
+
+fn frozen_copy(bytes: &[u8]) -> io::Result<SharedFile> {
+    let copy = SharedFile::new()?;
+    copy.file().write_all(bytes)?;
+    copy.freeze()?;
+    Ok(copy)
 }
 
 fn check_format(magic: &[u8]) -> Result<(), Unfit> {
@@ -110,6 +116,7 @@ impl fmt::Display for Unfit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unreadable(error) => error.fmt(f),
+            Self::Uncopied(error) => write!(f, "the arena cannot make its private copy: {error}"),
             Self::Empty => write!(f, "the file is empty; copy or build it again"),
             Self::NotALibrary => {
                 write!(

@@ -36,14 +36,19 @@ impl PluginInfo {
     }
 }
 
-/// A [`RawMark`]'s kind, column, row, number and text.
+/// An owned [`RawMark`].
 #[derive(Serialize, Deserialize)]
-pub(crate) struct WireMark(pub(super) u32, pub(super) i32, pub(super) i32, pub(super) i64, pub(super) String);
+pub(crate) struct WireMark {
+    pub kind: u32,
+    pub tile: (i32, i32),
+    pub number: i64,
+    pub text: String,
+}
 
 impl WireMark {
     /// Nothing for a kind that this arena does not know.
     pub fn into_mark(self) -> Option<(Tile, Mark)> {
-        let Self(kind, x, y, number, text) = self;
+        let Self { kind, tile: (x, y), number, text } = self;
         let mark = match kind {
             RawMark::ROUTE => Mark::Route,
             RawMark::CYCLE => Mark::Cycle,

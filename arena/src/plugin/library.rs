@@ -106,7 +106,14 @@ impl Player {
         let marks = unsafe { self.plugin.mark()(self.instance, RawView::of(view)) };
         let (marks, board) = (marks.into_option().ok_or(Breakage::Panic)?, view.board());
         let kept = marks.iter().filter(|mark| board.contains(mark.tile)).take(MARKS_PER_TILE * board.area());
-        Ok(kept.map(|raw| WireMark(raw.kind, raw.tile.x, raw.tile.y, raw.number, copy(raw.text.as_rstr()))).collect())
+        Ok(kept
+            .map(|raw| WireMark {
+                kind: raw.kind,
+                tile: (raw.tile.x, raw.tile.y),
+                number: raw.number,
+                text: copy(raw.text.as_rstr()),
+            })
+            .collect())
     }
 
     pub fn destroy(self) -> Result<(), Breakage> {

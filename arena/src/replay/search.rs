@@ -26,7 +26,7 @@ pub(super) fn survive(game: &Game, played: Option<Direction>, nodes: u64) -> Ver
             return Verdict::Escapes(line.iter().map(|choice| choice.direction).collect());
         }
         let is_played = |direction| line.is_empty() && Some(direction) == played;
-        let best = untried.clone().min_by_key(|&direction| (is_played(direction), search.promise(direction)));
+        let best = untried.min_by_key(|&direction| (is_played(direction), search.promise(direction)));
         let is_worth_trying = best.is_some() && (is_on_first_try || !search.is_sealed_in(goal - line.len()));
         if let Some(direction) = best.filter(|_| is_worth_trying) {
             line.push(search.make(direction, untried.without(direction)));

@@ -1,5 +1,6 @@
 //! A broken plugin costs one game.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -87,9 +88,11 @@ fn runaway_memory_costs_one_game() {
 }
 
 #[test]
-fn a_panic_that_the_plugin_catches_is_no_fault() {
-    let report = arena(["run", &unruly("do=catch-panic"), "-n", "5", "--format", "json"]).exits(0).json();
-    assert_eq!(report["solvers"][0]["died"], 5);
+fn a_panic_that_the_plugin_catches_is_no_fault_and_explains_no_later_one() {
+    let mut run = arena(["run", &unruly("do=abort,one-in=5"), "-n", "12"]);
+    let (_, games) = played(run.env("UNRULY_CATCHES_A_PANIC", "1"), 1);
+    let causes: BTreeSet<_> = games.iter().map(|game| game["cause"].as_str().unwrap()).collect();
+    assert!(causes.into_iter().eq(["crash", "gave-up"]));
 }
 
 #[test]
@@ -119,8 +122,10 @@ fn ten_faults_in_a_row_withdraw_a_solver_and_no_other() {
 
 #[test]
 fn waiting_for_a_core_is_no_timeout() {
-    let run = ["run", &unruly("do=work"), "-n", "64", "-j", "32", "--move-timeout", "400ms", "--format", "json"];
-    assert_eq!(arena(run).exits(0).json()["solvers"][0]["died"], 64);
+    for solver in [unruly("do=work"), unruly("do=delegate")] {
+        let run = ["run", &solver, "-n", "64", "-j", "32", "--move-timeout", "300ms", "--format", "json"];
+        assert_eq!(arena(run).exits(0).json()["solvers"][0]["died"], 64);
+    }
 }
 
 #[test]
@@ -134,6 +139,13 @@ fn floods_of_output_and_reading_stdin_change_nothing() {
     let ((quiet, _), (flooding, noise), (reading, _)) = (run("nothing"), run("flood"), run("read"));
     assert!(quiet == flooding && quiet == reading);
     assert!(noise.contains("xxx") && noise.contains("the rest is dropped") && noise.len() < 5 << 20);
+}
+
+#[test]
+fn a_flood_on_a_stderr_that_nobody_reads_does_not_block_the_run() {
+    let (_unread, writer) = std::io::pipe().unwrap();
+    let mut run = arena(["run", &unruly("do=flood,at=new"), &unruly("do=nothing"), "-n", "2", "--format", "json"]);
+    assert_eq!(run.stderr(writer).exits(0).json()["solvers"][0]["died"], 2);
 }
 
 /// Starts `command`, and gives its lines of stderr as they come.

@@ -12,6 +12,7 @@ impl Solver for Greedy {
         Ok(Self(setup.rng()))
     }
 
+    #[inline]
     fn next_move(&mut self, view: &View) -> Option<Direction> {
         let legal = view.legal_moves();
         let distances = Direction::ALL.map(|direction| {

@@ -4,15 +4,19 @@
 //! `[ending, move count, nanoseconds, packed moves…]`. The entry at `OPEN` is still being written. Since a plugin can
 //! overwrite any of it, the reader takes nothing on trust.
 
+mod reader;
+
 use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::{fmt, io};
 
+use serde::{Deserialize, Serialize};
 use solver_api::Direction;
 
-use crate::game::{Game, GameRecord, Moves, Outcome, Rules};
+pub(super) use self::reader::{Page, Reader};
+use crate::game::{Moves, Outcome};
 use crate::os::{SharedFile, SharedWords};
 
 /// The word that holds the [`Stage`].
@@ -30,13 +34,47 @@ const HEADER: usize = 3;
 const UNFINISHED: u64 = u64::MAX;
 
 /// Whose code a worker is running.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Stage {
     Loading,
     Idle,
     Creating,
     Moving,
     Dropping,
+}
+
+/// Completes "it crashed …".
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Loading => "while loading",
+            Self::Idle => "between calls",
+            Self::Creating => "in `new`",
+            Self::Moving => "in `next_move`",
+            Self::Dropping => "in `drop`",
+        })
+    }
+}
+
+/// Where a worker has got to. It changes with every call into the plugin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Pulse {
+    pub stage: Stage,
+    pub open: usize,
+    pub count: u64,
+}
+
+impl Pulse {
+    pub fn of(words: &[AtomicU64]) -> Self {
+        let stages = [Stage::Loading, Stage::Idle, Stage::Creating, Stage::Moving, Stage::Dropping];
+        let stage = stages.get(words[STAGE].load(Relaxed) as usize).copied().unwrap_or(Stage::Moving);
+        let open = (words[OPEN].load(Acquire) as usize).clamp(FIRST_ENTRY, words.len() - HEADER);
+        Self { stage, open, count: words[open + COUNT].load(Acquire) }
+    }
+
+    pub fn is_same_game(self, other: Self) -> bool {
+        self.open == other.open
+    }
 }
 
 /// How a game ended, in one word.
@@ -131,9 +169,13 @@ impl<'a> Writer<'a> {
 
     fn open_entry(&mut self, at: usize) {
         (self.open, self.count, self.packed) = (at, 0, 0);
-        self.words[at + COUNT].store(0, Relaxed);
-        self.words[OPEN].store(at as u64, Release);
+        open_entry(self.words, at);
     }
+}
+
+fn open_entry(words: &[AtomicU64], at: usize) {
+    words[at + COUNT].store(0, Relaxed);
+    words[OPEN].store(at as u64, Release);
 }
 
 /// The supervisor's side.
@@ -157,25 +199,14 @@ impl Journal {
         self.file.path()
     }
 
-    pub fn stage(&self) -> Stage {
-        let stages = [Stage::Loading, Stage::Idle, Stage::Creating, Stage::Moving, Stage::Dropping];
-        stages.get(self.words[STAGE].load(Relaxed) as usize).copied().unwrap_or(Stage::Moving)
-    }
-
-    /// Changes with every call into the plugin.
-    pub fn pulse(&self) -> [u64; 3] {
-        let open = self.open();
-        [self.words[STAGE].load(Relaxed), open as u64, self.words[open + COUNT].load(Acquire)]
-    }
-
-    fn open(&self) -> usize {
-        (self.words[OPEN].load(Acquire) as usize).clamp(FIRST_ENTRY, self.words.len() - HEADER)
+    pub fn pulse(&self) -> Pulse {
+        Pulse::of(&self.words)
     }
 
     /// Takes out all that a waiting or dead worker has written.
     pub fn take(&self) -> Page {
         let copy = |words: &[AtomicU64]| words.iter().map(|word| word.load(Relaxed)).collect();
-        let (open, count) = (self.open(), self.pulse()[2]);
+        let Pulse { open, count, .. } = self.pulse();
         let rest = &self.words[open + HEADER..];
         let open_count = count.min(rest.len() as u64 * Moves::PER_WORD);
         let page = Page {
@@ -183,82 +214,8 @@ impl Journal {
             open: copy(&rest[..open_count.div_ceil(Moves::PER_WORD) as usize]),
             open_count,
         };
-        Writer::new(&self.words);
+        open_entry(&self.words, FIRST_ENTRY);
         page
-    }
-}
-
-/// A copy of a journal's contents.
-pub(super) struct Page {
-    closed: Vec<u64>,
-    open: Vec<u64>,
-    open_count: u64,
-}
-
-impl Page {
-    pub fn is_blank(&self) -> bool {
-        self.closed.is_empty() && self.open.is_empty()
-    }
-}
-
-/// Puts games together from one worker's successive pages.
-pub(super) struct Reader {
-    rules: Rules,
-    /// The game being read, which keeps its allocation from one to the next.
-    record: GameRecord,
-}
-
-impl Reader {
-    pub fn new(rules: Rules) -> Self {
-        let (outcome, moves) = (Outcome::Stalled, Moves::default());
-        Self { rules, record: GameRecord { game: 0, outcome, score: 0, moves, fatal: None, message: None, nanos: 0 } }
-    }
-
-    /// Passes on the page's finished games, numbered from `games`. Says whether the page made sense to its end.
-    pub fn read<E>(
-        &mut self,
-        page: &Page,
-        games: &mut impl Iterator<Item = u64>,
-        mut finished: impl FnMut(&GameRecord) -> Result<(), E>,
-    ) -> Result<bool, E> {
-        let (mut rest, record) = (&page.closed[..], &mut self.record);
-        while let Some((header, body)) = rest.split_first_chunk::<HEADER>() {
-            let count = header[COUNT];
-            let Some((moves, next)) = body.split_at_checked(count.div_ceil(Moves::PER_WORD) as usize) else { break };
-            if header[ENDING] == UNFINISHED && count % Moves::PER_WORD == 0 {
-                record.moves.extend_packed(moves.iter().copied(), count);
-            } else {
-                let area = self.rules.board.area();
-                let Some(end) = GameEnd::unpack(header[ENDING]).filter(|end| (end.score as usize) < area) else {
-                    break;
-                };
-                let Some(game) = games.next() else { break };
-                record.moves.extend_packed(moves.iter().copied(), count);
-                (record.game, record.nanos) = (game, header[NANOS]);
-                (record.outcome, record.fatal, record.score) = (end.outcome, end.fatal, end.score);
-                finished(record)?;
-                record.moves.clear();
-            }
-            rest = next;
-        }
-        Ok(rest.is_empty())
-    }
-
-    /// The game that a dead worker left on its last page, as far as its moves keep to the rules.
-    pub fn salvage(mut self, page: &Page, game: u64, outcome: Outcome, message: String) -> GameRecord {
-        self.record.moves.extend_packed(page.open.iter().copied(), page.open_count);
-        let (mut replay, mut moves) = (Game::new(self.rules, game), Moves::default());
-        for direction in self.record.moves.iter() {
-            let ending = replay.step(direction);
-            if !matches!(ending, Some(Outcome::Died(_))) {
-                moves.push(direction);
-            }
-            if ending.is_some() {
-                break;
-            }
-        }
-        let score = replay.position().score() as u32;
-        GameRecord { game, outcome, score, moves, fatal: None, message: Some(message), nanos: 0 }
     }
 }
 
@@ -269,6 +226,7 @@ mod tests {
     use solver_api::{Board, Rng};
 
     use super::*;
+    use crate::game::{Game, GameRecord, Rules};
 
     fn rules() -> Rules {
         Rules::new(Board::new(10, 10).unwrap(), 1)

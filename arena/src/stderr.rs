@@ -1,0 +1,94 @@
+//! Lines for stderr. Once a plugin has printed, they go through a queue, since it may have filled a pipe that nobody reads.
+
+use std::io::{self, Write};
+use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use indicatif::{MultiProgress, ProgressBar};
+
+use crate::interrupt;
+
+static SCREEN: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+static QUEUE: Mutex<Queue> =
+    Mutex::new(Queue { text: String::new(), has_writer: false, is_writing: false, is_held: false, is_stuck: false });
+static CHANGED: Condvar = Condvar::new();
+
+struct Queue {
+    text: String,
+    has_writer: bool,
+    is_writing: bool,
+    is_held: bool,
+    /// A flush has given up on the write in progress.
+    is_stuck: bool,
+}
+
+fn queue() -> MutexGuard<'static, Queue> {
+    QUEUE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Puts `bar` on the screen, where it makes way for lines.
+pub(crate) fn show(bar: ProgressBar) -> ProgressBar {
+    SCREEN.add(bar)
+}
+
+/// Writes a line of the arena's own, after any that are queued.
+pub(crate) fn say(line: &str) {
+    if queue().has_writer {
+        post(line);
+        flush();
+    } else {
+        write(&format!("{line}\n"));
+    }
+}
+
+/// Queues a line without waiting.
+pub(crate) fn post(line: &str) {
+    let mut queue = queue();
+    queue.has_writer = queue.has_writer || thread::Builder::new().spawn(write_for_ever).is_ok();
+    queue.text.extend([line, "\n"]);
+    CHANGED.notify_all();
+}
+
+/// Gives stderr a fair time to take what is queued.
+pub(crate) fn flush() {
+    let patience = Duration::from_millis(if interrupt::requested() { 200 } else { 5000 });
+    let busy = |queue: &mut Queue| (queue.is_writing || !queue.text.is_empty()) && !queue.is_held && !queue.is_stuck;
+    let (mut queue, wait) = CHANGED.wait_timeout_while(queue(), patience, busy).unwrap_or_else(PoisonError::into_inner);
+    queue.is_stuck |= wait.timed_out();
+}
+
+/// Keeps plugins' output off the terminal until the guard is dropped.
+pub(crate) fn hold_plugin_output() -> impl Drop {
+    struct Hold;
+
+    impl Drop for Hold {
+        fn drop(&mut self) {
+            queue().is_held = false;
+            CHANGED.notify_all();
+            flush();
+        }
+    }
+
+    queue().is_held = true;
+    Hold
+}
+
+fn write_for_ever() {
+    loop {
+        let idle = |queue: &mut Queue| queue.text.is_empty() || queue.is_held;
+        let mut ready = CHANGED.wait_while(queue(), idle).unwrap_or_else(PoisonError::into_inner);
+        let text = std::mem::take(&mut ready.text);
+        ready.is_writing = true;
+        drop(ready);
+        write(&text);
+        let mut done = queue();
+        (done.is_writing, done.is_stuck) = (false, false);
+        CHANGED.notify_all();
+    }
+}
+
+fn write(text: &str) {
+    let write = || drop(io::stderr().write_all(text.as_bytes()));
+    if SCREEN.is_hidden() { write() } else { SCREEN.suspend(write) }
+}
