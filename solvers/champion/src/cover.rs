@@ -1,4 +1,4 @@
-//! The proof that a position is won: a cycle through every tile, of which the snake is one stretch.
+//! Loops through every tile, which the search bends to fit each route and then joins into one cycle.
 
 use solver_api::Direction;
 
@@ -10,14 +10,16 @@ use crate::ways::Ways;
 /// A repair that has looked at this many tiles gives up. Nearly all that succeed need a handful.
 const REPAIR_LIMIT: usize = 200;
 
+/// For each tile, the ways to its two neighbours on a loop.
+pub(crate) type Links = Vec<Ways>;
+
 /// Loops that cover every tile once, and include the pinned part of a track.
 ///
 /// Loops are cheap to repair, so the search keeps them at every step, and [`join`](Self::join)s them into one cycle
 /// only when it reaches the fruit.
 #[derive(Clone)]
 pub(crate) struct Cover {
-    /// Each tile's two neighbours on its loop.
-    links: Vec<Ways>,
+    pub(crate) links: Links,
     /// The links made or broken since the journal was last emptied.
     pub(crate) journal: Vec<(usize, Direction)>,
     visits: Visits,
@@ -37,10 +39,6 @@ impl Cover {
         };
         roads.tiles().for_each(|tile| cover.toggle(roads, tile, roads.round_cell(tile)));
         cover
-    }
-
-    pub(crate) fn links(&self, tile: usize) -> Ways {
-        self.links[tile]
     }
 
     /// The tiles of a loop, without end, from the one that lies in direction `way` of `tile`.

@@ -1,11 +1,16 @@
 //! The `champion` solver.
 //!
-//! Whenever it eats, the snake is one stretch of a cycle through every tile, so it could win by following that cycle.
-//! It leaves the cycle only by a route at whose end it has another. `docs/champion.md` gives the whole argument.
+//! Whenever it eats, the snake has a cycle through every tile that it could follow to a win. It leaves that cycle only
+//! by a route at whose end it has another. `docs/champion.md` gives the whole argument.
+//!
+//! The `search` takes steps from a `frontier`, in the order of their `costs`, and grows a `tree` of routes. Each node
+//! has a `track` (where the snake is) and a `cover` (loops through the rest). A route is taken only with a `proof`.
 
 mod costs;
 mod cover;
 mod distances;
+mod frontier;
+mod proof;
 mod roads;
 mod search;
 #[cfg(test)]
@@ -19,18 +24,20 @@ use std::collections::VecDeque;
 
 use solver_api::prelude::*;
 
+use crate::proof::Reserve;
 use crate::roads::Roads;
 use crate::search::Search;
 use crate::tree::Tree;
 
-/// Beyond this the search gains nothing, and on the largest boards would want too much memory.
-const MAX_EFFORT: usize = 1000;
+/// Keeps the search within the arena's default memory limit.
+const MAX_EFFORT: usize = 1_000_000;
 
 #[derive(Clone)]
 struct Champion {
     roads: Roads,
-    /// Its cover is a cycle, which will hold the snake at the end of `route`.
+    /// Its cover is the cycle that the snake can follow from the end of `route`.
     tree: Tree,
+    reserve: Option<Reserve>,
     search: Search,
     /// The tiles that the snake is committed to, from the one that it was last sent to.
     route: VecDeque<usize>,
@@ -42,13 +49,16 @@ impl Champion {
         tree.track.lay(&roads, roads.tiles().take(1));
         let joined = tree.cover.join(&roads, &tree.track);
         debug_assert!(joined, "neighbouring cells can always be joined");
-        Self { search: Search::new(&roads, effort), tree, roads, route: VecDeque::new() }
+        Self { search: Search::new(&roads, effort), tree, reserve: None, roads, route: VecDeque::new() }
     }
 
     fn plan(&mut self, view: &View) {
-        let Self { roads, tree, search, route } = self;
+        let Self { roads, tree, reserve, search, route } = self;
         let [head, behind, fruit] =
             [view.head(), view.head().step(view.heading().opposite()), view.fruit()].map(|tile| roads.index(tile));
+        if let Some(reserve) = reserve.take() {
+            reserve.dodge(fruit, &mut tree.cover.links);
+        }
         if tree.cover.ahead(roads, head, behind).is_none() {
             // The snake has started out facing against the lanes.
             roads.reverse();
@@ -60,8 +70,9 @@ impl Champion {
         if !tree.track.is_free(fruit) {
             // The snake is on the fruit's twin. It goes round until it has left that, or comes to the winning move.
             route.extend(tree.cover.walk(roads, head, ahead).take(tree.track.opens(fruit)));
-        } else if search.run(roads, tree, behind, fruit) {
+        } else if let Some(proof) = search.run(roads, tree, behind, fruit) {
             route.extend(&tree.track.tiles()[view.body().len()..]);
+            *reserve = proof.adopt(roads, tree);
         } else {
             route.extend(tree.cover.walk(roads, head, ahead).take_while(|&tile| tile != fruit).chain([fruit]));
         }
@@ -76,7 +87,7 @@ impl Champion {
 impl Solver for Champion {
     const NAME: &'static str = "champion";
     const OPTIONS: &'static [SolverOption] =
-        &[SolverOption::new("effort", "10", "the most search nodes for each fruit, per tile of the board: 0 to 1000")];
+        &[SolverOption::new("effort", "1000", "search nodes spent on improving the route to each fruit: 0 to 1000000")];
 
     fn new(setup: &Setup) -> Result<Self, SetupError> {
         match setup.option("effort")? {
@@ -97,7 +108,7 @@ impl Solver for Champion {
     fn mark(&self, view: &View, marks: &mut Marks) {
         let Self { roads, tree, route, .. } = self;
         let start = roads.index(view.fruit());
-        if let Some(way) = (tree.cover.links(start) & roads.exits(start)).next() {
+        if let Some(way) = (tree.cover.links[start] & roads.exits(start)).next() {
             marks.cycle(tree.cover.walk(roads, start, way).take(roads.lap()).map(|tile| self.locate(tile, view)));
         }
         marks.route(route.iter().map(|&tile| self.locate(tile, view)));

@@ -6,8 +6,8 @@ use solver_api::{Board, Tile};
 use crate::ways::Ways;
 
 /// Boards with more tiles than this are played in one-way lanes, unless they are narrower than `NARROW`.
-const SMALL: usize = 200;
-const NARROW: i32 = 6;
+const SMALL: usize = 400;
+const NARROW: i32 = 10;
 
 /// A directed graph over the tiles that has a cycle through all of them.
 ///
@@ -59,6 +59,11 @@ impl Roads {
     /// The number of tiles on a full cycle.
     pub(crate) fn lap(&self) -> usize {
         self.board.area() / 2 * 2
+    }
+
+    /// The side of a square board of this size.
+    pub(crate) fn side(&self) -> usize {
+        self.lap().isqrt()
     }
 
     /// The tiles on a full cycle.

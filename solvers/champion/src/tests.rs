@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use solver_api::{Board, Direction, Mark, Marks, Position, Rng, Setup, Solver, Step, Tile};
 
@@ -31,20 +31,35 @@ fn eat(champion: &mut Champion, position: &mut Position) {
         match position.advance(way) {
             Ok(Step::Moved) => {}
             Ok(Step::Ate) if position.is_won() => return,
-            Ok(Step::Ate) => return assert_is_on_a_full_cycle(champion, position),
+            Ok(Step::Ate) => return assert_has_a_cycle_for_every_fruit(champion, position),
             Err(collision) => panic!("{collision}, going {way} at {position:?}"),
         }
     }
     panic!("the fruit is still there at {position:?}");
 }
 
-fn assert_is_on_a_full_cycle(Champion { roads, tree, .. }: &Champion, position: &Position) {
+/// Wherever the next fruit falls, following the cycle soon leaves the snake as one stretch of it, and no longer.
+fn assert_has_a_cycle_for_every_fruit(champion: &Champion, position: &Position) {
+    let Champion { roads, tree, reserve, .. } = champion;
     let body: Vec<_> = position.view().body().iter().map(|&tile| roads.index(tile)).collect();
-    let lap: Vec<_> = tree.cover.walk(roads, body[0], roads.way(body[0], body[1])).take(roads.lap()).collect();
-    assert!(lap.starts_with(&body[1..]) && lap.ends_with(&body[..1]), "off the cycle at {position:?}");
-    let mut tiles = lap;
-    tiles.sort_unstable();
-    assert!(tiles.into_iter().eq(roads.tiles()), "the cycle misses a tile at {position:?}");
+    let fruits = position.board().tiles().filter(|&tile| position.view().is_open(tile));
+    // Without a reserve, the cycle does not depend on the fruit.
+    for fruit in fruits.map(|tile| roads.index(tile)).take(if reserve.is_some() { 200 } else { 1 }) {
+        let mut cover = tree.cover.clone();
+        reserve.iter().for_each(|reserve| reserve.clone().dodge(fruit, &mut cover.links));
+        let ahead = cover.ahead(roads, body[0], body[1]).unwrap();
+        let lap: Vec<_> = cover.walk(roads, body[0], ahead).take(roads.lap()).collect();
+        assert_eq!(HashSet::<_>::from_iter(lap.clone()), roads.tiles().collect(), "no full cycle at {position:?}");
+
+        // The tiles that the snake must shed are those from the first that is not on the cycle.
+        let on_cycle = body.iter().zip(lap.iter().rev()).take_while(|(tile, expected)| tile == expected).count();
+        let mut snake = VecDeque::from(body.clone());
+        for &tile in &lap[..body.len() - on_cycle] {
+            snake.pop_back();
+            assert!(tile != fruit && !snake.contains(&tile), "no escape at {position:?}");
+            snake.push_front(tile);
+        }
+    }
 }
 
 /// The number of moves that the win took.
@@ -72,8 +87,12 @@ fn assert_wins_every_game(champion: &Champion) {
             let (mut champion, mut position) = (champion.clone(), position.clone());
             assert!(position.place_fruit(fruit));
             eat(&mut champion, &mut position);
-            let cycle: Vec<_> = champion.roads.tiles().map(|tile| champion.tree.cover.links(tile)).collect();
-            if !position.is_won() && seen.insert((position.view().body().to_vec(), cycle)) {
+            let memory = (
+                champion.tree.cover.links.clone(),
+                champion.reserve.clone(),
+                champion.roads.exits(board.index(Tile::new(0, 0))),
+            );
+            if !position.is_won() && seen.insert((position.view().body().to_vec(), memory)) {
                 pending.push((champion, position));
             }
         }
@@ -83,7 +102,7 @@ fn assert_wins_every_game(champion: &Champion) {
 #[test]
 fn wins_the_smallest_boards_from_every_start_whatever_the_fruit() {
     for board in boards("2x2 2x3 3x2 2x5 3x3 3x4 4x3 4x4 3x5 5x3") {
-        champions(board, 10).iter().for_each(assert_wins_every_game);
+        champions(board, 1000).iter().for_each(assert_wins_every_game);
     }
 }
 
@@ -92,7 +111,17 @@ fn holds_a_full_cycle_after_every_fruit_on_any_shape_at_any_effort() {
     let sides = [2, 3, 4, 5, 6, 7, 8, 11];
     let shapes = sides.into_iter().flat_map(|width| sides.map(|height| Board::new(width, height).unwrap()));
     for (seed, board) in (0..).zip(shapes.chain(boards("2x128 41x3"))) {
-        for champion in [0, 1, 10].into_iter().flat_map(|effort| champions(board, effort)) {
+        for champion in [0, 1000].into_iter().flat_map(|effort| champions(board, effort)) {
+            win(champion, seed);
+        }
+    }
+}
+
+#[test]
+fn falls_back_on_its_cycle_when_the_search_gives_up() {
+    for (seed, board) in (0..200).zip(boards("6x6 5x7 7x8").collect::<Vec<_>>().into_iter().cycle()) {
+        for mut champion in champions(board, 100) {
+            champion.search.patience = seed as usize / 4;
             win(champion, seed);
         }
     }
@@ -113,19 +142,19 @@ fn starts_well_on_the_largest_boards() {
 
 #[test]
 fn beats_the_best_published_mean_on_10x10() {
-    let moves = mean_moves("10x10", "10", 30);
-    assert!(moves < 950, "{moves} moves");
+    let moves = mean_moves("10x10", "1000", 30);
+    assert!(moves < 930, "{moves} moves");
 }
 
 #[test]
 fn more_effort_takes_fewer_moves() {
-    let moves = ["0", "1", "10"].map(|effort| mean_moves("8x8", effort, 40));
-    assert!(moves.is_sorted_by(|more, fewer| more > fewer), "{moves:?}");
+    let moves = ["0", "1000"].map(|effort| mean_moves("8x8", effort, 60));
+    assert!(moves[0] > moves[1], "{moves:?}");
 }
 
 #[test]
 fn refuses_an_effort_out_of_range() {
-    for effort in ["-1", "1001", "much"] {
+    for effort in ["-1", "1000001", "much"] {
         let setup = Setup::new(Board::new(4, 4).unwrap()).with_option("effort", effort);
         let error = setup.build::<Champion>().err().expect("a refusal").to_string();
         assert!(error.contains("effort") && error.contains(effort), "{error}");

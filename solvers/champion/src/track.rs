@@ -8,7 +8,8 @@ const WALL: u32 = u32::MAX;
 
 /// The body, tail first, followed by the route being tried.
 ///
-/// Only the front of the track will be under the snake when it eats. Those tiles are *pinned*; the rest are released.
+/// Only the front of the track will be under the snake when it next lies on a cycle. Those tiles are
+/// *pinned*; the rest are released.
 #[derive(Clone)]
 pub(crate) struct Track {
     tiles: Vec<usize>,
@@ -40,8 +41,7 @@ impl Track {
         self.tiles.drain(..).for_each(|tile| self.opens[tile] = 0);
         self.pins = Pins::default();
         for tile in body {
-            self.count(roads, tile, 1);
-            self.push(tile);
+            self.advance(roads, tile);
         }
     }
 
@@ -103,13 +103,13 @@ impl Track {
         self.count(roads, self.tail(), 1);
     }
 
-    /// Adds `tile` to the shape (`sign` 1) or takes it away (-1).
-    pub(crate) fn count(&mut self, roads: &Roads, tile: usize, sign: i32) {
-        self.pins.perimeter += sign * self.exposure(roads, tile);
-        self.pins.on_rim += sign * i32::from(roads.is_rim(tile));
+    /// Moves the head to the free `tile`, and returns what [`pop`](Self::pop) needs to undo that.
+    pub(crate) fn advance(&mut self, roads: &Roads, tile: usize) -> u32 {
+        self.count(roads, tile, 1);
+        self.push(tile)
     }
 
-    /// Moves the head to `tile` without counting it, and returns what [`pop`](Self::pop) needs to undo that.
+    /// Like [`advance`](Self::advance), for a caller that will restore `pins` itself.
     pub(crate) fn push(&mut self, tile: usize) -> u32 {
         self.tiles.push(tile);
         std::mem::replace(&mut self.opens[tile], self.tiles.len() as u32)
@@ -118,5 +118,11 @@ impl Track {
     pub(crate) fn pop(&mut self, opened: u32) {
         let head = self.tiles.pop().expect("every pop undoes a push");
         self.opens[head] = opened;
+    }
+
+    /// Adds `tile` to the shape (`sign` 1) or takes it away (-1).
+    fn count(&mut self, roads: &Roads, tile: usize, sign: i32) {
+        self.pins.perimeter += sign * self.exposure(roads, tile);
+        self.pins.on_rim += sign * i32::from(roads.is_rim(tile));
     }
 }

@@ -10,6 +10,9 @@ use crate::track::{Pins, Track};
 
 pub(crate) const ROOT: usize = 0;
 
+/// Undoing or redoing this many steps, or looking over this many tiles, takes about as long as trying a node.
+const CHORES_PER_NODE: usize = 32;
+
 /// A tree of routes from the head. A node holds only what its last step changed, so its size does not depend on the
 /// board's. The track and the cover are those of one node at a time, the current one.
 #[derive(Clone)]
@@ -19,6 +22,7 @@ pub(crate) struct Tree {
     nodes: Vec<Node>,
     current: usize,
     descent: Vec<usize>,
+    chores: usize,
 }
 
 #[derive(Clone)]
@@ -35,7 +39,7 @@ struct Node {
 impl Tree {
     pub(crate) fn new(roads: &Roads) -> Self {
         let (track, cover) = (Track::new(roads), Cover::new(roads));
-        Self { track, cover, nodes: Vec::new(), current: ROOT, descent: Vec::new() }
+        Self { track, cover, nodes: Vec::new(), current: ROOT, descent: Vec::new(), chores: 0 }
     }
 
     /// Forgets every route, and makes the track and the cover as they stand the root.
@@ -43,19 +47,24 @@ impl Tree {
         self.nodes.clear();
         self.cover.journal.clear();
         self.nodes.push(Node { parent: ROOT, tile: self.track.head(), opened: 0, pins: self.track.pins, flips: 0..0 });
-        self.current = ROOT;
+        (self.current, self.chores) = (ROOT, 0);
     }
 
     pub(crate) fn current(&self) -> usize {
         self.current
     }
 
-    /// Makes `target` the current node, and returns the number of steps undone and redone.
-    pub(crate) fn go_to(&mut self, roads: &Roads, target: usize) -> usize {
-        let (mut fork, mut steps) = (target, 0);
+    /// The nodes tried since the restart, with other work counted as so many nodes.
+    pub(crate) fn work(&self) -> usize {
+        self.chores / CHORES_PER_NODE
+    }
+
+    /// Makes `target` the current node.
+    pub(crate) fn go_to(&mut self, roads: &Roads, target: usize) {
+        let mut fork = target;
         // A parent is older than its children, so the younger of two nodes is never their common ancestor.
         while self.current != fork {
-            steps += 1;
+            self.chores += 1;
             if self.current > fork {
                 let node = &self.nodes[self.current];
                 self.track.pop(node.opened);
@@ -72,11 +81,11 @@ impl Tree {
         }
         self.current = target;
         self.track.pins = self.nodes[target].pins;
-        steps
     }
 
     /// Releases the track up to `released`, and steps to a new node, unless no cycle could include that step.
     pub(crate) fn grow(&mut self, roads: &Roads, way: Direction, released: usize) -> bool {
+        self.chores += CHORES_PER_NODE;
         let Self { track, cover, .. } = self;
         let (head, first_flip) = (track.head(), cover.journal.len());
         let tile = roads.step(head, way);
@@ -84,16 +93,28 @@ impl Tree {
         if !track.is_free(tile) || track.would_split(roads, tile) || !cover.link(roads, track, head, way) {
             return false;
         }
-        track.count(roads, tile, 1);
-        let opened = track.push(tile);
+        let opened = track.advance(roads, tile);
         let flips = first_flip..cover.journal.len();
         self.nodes.push(Node { parent: self.current, tile, opened, pins: track.pins, flips });
         self.current = self.nodes.len() - 1;
         true
     }
 
-    /// Pins the newest node's track back until it is `length` long, if the cover can be made to follow.
-    pub(crate) fn pin(&mut self, roads: &Roads, length: usize) -> bool {
+    /// What `judge` makes of the current node's track with its last `length` tiles pinned.
+    pub(crate) fn judge<T>(&mut self, roads: &Roads, length: usize, judge: impl FnOnce(&Track) -> T) -> T {
+        self.chores += roads.lap();
+        while self.track.pinned().len() < length {
+            self.track.repin(roads);
+        }
+        let verdict = judge(&self.track);
+        self.track.pins = self.nodes[self.current].pins;
+        verdict
+    }
+
+    /// Tries to make the newest node's cover one cycle that holds the last `length` tiles of its track, and pins as
+    /// many of them as the cover can hold.
+    pub(crate) fn certify(&mut self, roads: &Roads, length: usize) -> bool {
+        debug_assert_eq!(self.current, self.nodes.len() - 1);
         let Self { track, cover, .. } = self;
         while track.pinned().len() < length {
             let (tail, behind) = (track.tail(), track.tiles()[track.pins.released - 1]);
@@ -102,20 +123,10 @@ impl Tree {
             }
             track.repin(roads);
         }
-        self.amend();
-        self.track.pinned().len() == length
-    }
-
-    /// Joins the newest node's cover into one cycle, if it can.
-    pub(crate) fn certify(&mut self, roads: &Roads) -> bool {
-        let joined = self.cover.join(roads, &self.track);
-        self.amend();
-        joined
-    }
-
-    fn amend(&mut self) {
-        debug_assert_eq!(self.current, self.nodes.len() - 1);
+        let is_certain = track.pinned().len() == length && cover.join(roads, track);
         let node = &mut self.nodes[self.current];
-        (node.pins, node.flips.end) = (self.track.pins, self.cover.journal.len());
+        (node.pins, node.flips.end) = (track.pins, cover.journal.len());
+        self.chores += roads.lap();
+        is_certain
     }
 }
