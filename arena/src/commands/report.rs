@@ -1,9 +1,9 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::cli::Status;
+use crate::cli::{Status, is_closed_pipe};
 use crate::record::Results;
 use crate::report::{self, Format, Report, numbers};
 use crate::{html, text};
@@ -39,8 +39,7 @@ pub(super) fn execute(mut args: Args) -> Result<Status> {
             args.format = Format::Table;
         }
     } else if args.verify {
-        let games = (0..results.solvers().len()).map(|solver| results.summaries(solver).count() as u64).sum();
-        text::tell(format_args!("verified {}", numbers::games(games)));
+        text::tell(format_args!("verified {}", numbers::games(results.game_count())));
     }
     let status = if false_games > 0 || report.has_faults() { Status::Failed } else { Status::Done };
     print(&report, args.format, Some(&results), status)
@@ -54,7 +53,7 @@ pub(super) fn print(report: &Report, format: Format, results: Option<&Results>, 
         _ => report::write(report, format, &mut out).map_err(anyhow::Error::from),
     };
     match written.and_then(|()| Ok(out.flush()?)) {
-        Err(error) if !crate::cli::is_closed_pipe(&error) => Err(error),
-        _ => Ok(status),
+        Err(error) if is_closed_pipe(&error) => Ok(status),
+        written => written.map(|()| status).context("cannot print the report"),
     }
 }

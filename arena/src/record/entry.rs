@@ -32,7 +32,7 @@ impl SolverEntry {
     }
 
     /// Whether both play the same games, whatever they are called.
-    pub(super) fn plays_like(&self, other: &Self) -> bool {
+    pub fn plays_like(&self, other: &Self) -> bool {
         self.identity == other.identity && self.options == other.options
     }
 

@@ -90,8 +90,9 @@ impl Indexer {
                 bail!("{place}: no header lists `{label:.200}` with this line's id; restore its run's header");
             }
         }
-        let Seating { rules, limits, solvers, batches, seats } =
-            seating.context("there are no results to read; `run --out FILE` writes them")?;
+        let seating = seating.context("there are no results to read; `run --out FILE` writes them")?;
+        let aliases = self.roster.aliases(&seating);
+        let Seating { rules, limits, solvers, batches, seats } = seating;
 
         let mut by_seat = vec![Vec::new(); solvers.len()];
         for (mut games, seat) in std::mem::take(&mut self.games).into_iter().zip(&seats) {
@@ -111,7 +112,10 @@ impl Indexer {
             self.drop_repeats(&solvers[seat].label, games)?;
         }
         let impossible = self.impossible.unwrap_or_default();
-        Ok((Results { sources: self.sources, rules, limits, solvers, batches, games: by_seat, impossible }, seats))
+        Ok((
+            Results { sources: self.sources, rules, limits, solvers, aliases, batches, games: by_seat, impossible },
+            seats,
+        ))
     }
 
     fn check_scores(&mut self, solver: usize, games: &mut Vec<Indexed>, top: usize) -> Result<()> {

@@ -132,6 +132,7 @@ fn parse_object(text: &[u8]) -> Result<Line<'_>> {
     struct Kind {
         solver: Option<IgnoredAny>,
         game: Option<IgnoredAny>,
+        solvers: Option<IgnoredAny>,
         format: Option<IgnoredAny>,
         version: Option<IgnoredAny>,
     }
@@ -141,7 +142,7 @@ fn parse_object(text: &[u8]) -> Result<Line<'_>> {
     }
 
     let kind: Kind = serde_json::from_slice(text).map_err(json_error)?;
-    if kind.solver.is_some() || kind.game.is_some() {
+    if kind.solvers.is_none() && (kind.solver.is_some() || kind.game.is_some()) {
         return Ok(Line::Game(serde_json::from_slice(text).map_err(json_error)?));
     }
     ensure!(kind.version.is_some() || kind.format.is_some(), "it is neither a header nor a game of a results file");

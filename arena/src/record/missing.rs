@@ -45,7 +45,7 @@ impl Missing {
         }
     }
 
-    /// Like "3 of 10 games: 2, 8-9.", or `None` if none is missing. `is_decided` says that the stopping rule was met.
+    /// Like "3 of 10 games (2, 8-9).", or `None` if none is missing. `is_decided` says that the stopping rule was met.
     pub fn describe(mut self, is_decided: bool) -> Option<String> {
         let planned = if is_decided { Batch::fixed_games(&self.batches).max(self.next) } else { self.planned };
         self.skip_to(planned);
@@ -54,6 +54,9 @@ impl Missing {
             _ => format!("{}-{}", gap.start, gap.end - 1),
         }))?;
         let mut sentences = format!("{} of {} ({gaps}).", numbers::grouped(self.count), numbers::games(planned));
+        if !is_decided && planned > Batch::fixed_games(&self.batches) {
+            sentences += " Fewer may be enough to settle the ranking.";
+        }
         if let Some(shards) = self.absent_shards() {
             sentences += &format!(" Shards not included: {shards}.");
         }
@@ -114,7 +117,10 @@ mod tests {
         let batch = [Batch::UntilDecided { games: 100 }];
         assert_eq!(describe(&batch, 0..5, true), None);
         assert_eq!(describe(&batch, [0, 2], true).unwrap(), "1 of 3 games (1).");
-        assert_eq!(describe(&batch, 0..5, false).unwrap(), "95 of 100 games (5-99).");
+        assert_eq!(
+            describe(&batch, 0..5, false).unwrap(),
+            "95 of 100 games (5-99). Fewer may be enough to settle the ranking."
+        );
     }
 
     #[test]

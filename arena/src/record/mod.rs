@@ -9,11 +9,13 @@ mod header;
 mod index;
 mod lines;
 mod missing;
+mod plugin_limits;
 mod results;
 mod resume;
 mod roster;
 mod scoreboard;
 mod source;
+mod syncer;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -21,9 +23,10 @@ mod writer;
 
 pub(crate) use self::entry::SolverEntry;
 pub(crate) use self::header::{Batch, Header, Shard};
+pub(crate) use self::plugin_limits::unusual_flags;
 pub(crate) use self::results::Results;
 pub(crate) use self::resume::Played;
-pub(crate) use self::scoreboard::{Scoreboard, unusual_flags};
+pub(crate) use self::scoreboard::Scoreboard;
 pub(crate) use self::verify::verify;
 pub(crate) use self::writer::{IfExists, Writer};
 

@@ -15,8 +15,11 @@ use crate::text;
 pub(crate) struct Results {
     pub(super) sources: Sources,
     pub(super) rules: Rules,
-    pub(super) limits: Limits,
     pub(super) solvers: Vec<SolverEntry>,
+    /// Other labels that the files give them, each with its solver.
+    pub(super) aliases: Vec<(String, usize)>,
+    /// By solver: the strictest that it played under.
+    pub(super) limits: Vec<Limits>,
     /// By solver: what was asked of it.
     pub(super) batches: Vec<Vec<Batch>>,
     /// By solver, in game order, each game once.
@@ -44,7 +47,12 @@ impl Results {
             ensure!(empty.len() < paths.len(), "{path} is empty; `run --out FILE` writes results files");
             text::warn(format_args!("{path} is empty"));
         }
-        Ok(indexer.finish()?.0)
+        let (results, _) = indexer.finish()?;
+        for (alias, solver) in &results.aliases {
+            let [alias, label] = [alias, &results.solvers[*solver].label].map(|label| text::printable(label));
+            text::warn(format_args!("`{alias}` is the same solver as `{label}`, and its games count under that label"));
+        }
+        Ok(results)
     }
 
     pub fn rules(&self) -> Rules {
@@ -54,6 +62,11 @@ impl Results {
     /// Their labels are distinct.
     pub fn solvers(&self) -> &[SolverEntry] {
         &self.solvers
+    }
+
+    /// How many games there are, of all solvers.
+    pub fn game_count(&self) -> u64 {
+        self.games.iter().map(|games| games.len() as u64).sum()
     }
 
     /// Each game's number and figures, in game order.
@@ -67,7 +80,7 @@ impl Results {
 
     /// Visits each counted game once, with its solver, in the order of the files.
     pub fn for_each_record(&self, mut visit: impl FnMut(usize, &GameRecord) -> Result<()>) -> Result<()> {
-        let mut order: Vec<(usize, &Indexed)> = Vec::with_capacity(self.games.iter().map(Vec::len).sum());
+        let mut order: Vec<(usize, &Indexed)> = Vec::with_capacity(self.game_count() as usize);
         for (solver, games) in self.games.iter().enumerate() {
             order.extend(games.iter().map(|indexed| (solver, indexed)));
         }

@@ -11,6 +11,7 @@ use super::index::Indexer;
 use super::roster::Roster;
 use super::source::Input;
 use super::{Results, SolverEntry};
+use crate::batch::Limits;
 use crate::game::{GameRecord, GameSummary};
 
 /// The games in a resumed file, with the solvers numbered as in the new run.
@@ -35,6 +36,17 @@ impl Played {
 
     pub fn record(&self, solver: usize, game: u64) -> Result<Option<GameRecord>> {
         self.results.record(self.seats[solver], game)
+    }
+
+    /// By solver: the strictest of this run's and the earlier ones'.
+    pub fn limits(&self) -> Vec<Limits> {
+        self.seats.iter().map(|&seat| self.results.limits[seat]).collect()
+    }
+
+    /// How many games belong to other solvers than the run's, or have a number that `is_covered` rejects.
+    pub fn count_beyond(&self, is_covered: impl Fn(u64) -> bool) -> u64 {
+        let games = self.seats.iter().flat_map(|&seat| self.results.summaries(seat));
+        self.results.game_count() - games.filter(|&(game, _)| is_covered(game)).count() as u64
     }
 
     /// Visits, in order, each game that any of the run's solvers has played.

@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use anyhow::{Result, bail, ensure};
 
 use super::header::{Batch, Header, rules_difference};
+use super::plugin_limits::{NO_LIMITS, strictest};
 use super::{SolverEntry, limit};
 use crate::batch::Limits;
 use crate::game::Rules;
@@ -16,9 +17,16 @@ use crate::game::Rules;
 pub(super) struct Roster {
     tags: Vec<Tag>,
     by_label: HashMap<String, Vec<usize>>,
-    /// Each header's batch and tags.
-    runs: Vec<(Batch, Vec<usize>)>,
+    runs: Vec<Run>,
     last_header: Option<Header>,
+}
+
+/// What is kept of a header.
+#[derive(Debug)]
+struct Run {
+    batch: Batch,
+    limits: Limits,
+    tags: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -34,8 +42,8 @@ struct Tag {
 #[derive(Debug)]
 pub(super) struct Seating {
     pub rules: Rules,
-    /// Those of the last header.
-    pub limits: Limits,
+    /// By seat: the strictest of any header, since a game does not say which run played it.
+    pub limits: Vec<Limits>,
     /// By seat, with distinct labels.
     pub solvers: Vec<SolverEntry>,
     /// By seat: what was asked of it.
@@ -75,7 +83,7 @@ impl Roster {
         for &tag in &tags {
             self.tags[tag].rivals.extend(&tags);
         }
-        self.runs.push((header.batch, tags.clone()));
+        self.runs.push(Run { batch: header.batch, limits: header.limits, tags: tags.clone() });
         self.last_header = Some(header);
         Ok(tags)
     }
@@ -92,16 +100,30 @@ impl Roster {
         &self.tags[tag].label
     }
 
+    /// Each label that the seating replaces, with its solver's seat.
+    pub fn aliases(&self, seating: &Seating) -> Vec<(String, usize)> {
+        let seated = self.tags.iter().zip(&seating.seats).filter_map(|(tag, &seat)| Some((&tag.label, seat?)));
+        let is_replaced = |&(label, seat): &(&String, usize)| {
+            let shown = seating.solvers[seat].label.strip_prefix(label);
+            !shown.is_some_and(|suffix| suffix.is_empty() || suffix.starts_with('#'))
+        };
+        seated.filter(is_replaced).map(|(label, seat)| (label.clone(), seat)).collect()
+    }
+
     /// `None` if there was no header.
     pub fn seat(&self) -> Result<Option<Seating>> {
-        let Some(&Header { rules, limits, .. }) = self.last_header() else { return Ok(None) };
+        let Some(&Header { rules, .. }) = self.last_header() else { return Ok(None) };
         let groups = self.group_tags()?;
         let shown = self.shown_tags(&groups);
         let seat_of = |group: &Option<usize>| shown.iter().position(|&tag| groups[tag] == *group);
         let seats: Vec<_> = groups.iter().map(seat_of).collect();
         let mut batches = vec![Vec::new(); shown.len()];
-        for (batch, tags) in &self.runs {
-            tags.iter().filter_map(|&tag| seats[tag]).for_each(|seat| batches[seat].push(*batch));
+        let mut limits = vec![NO_LIMITS; shown.len()];
+        for run in &self.runs {
+            for seat in run.tags.iter().filter_map(|&tag| seats[tag]) {
+                batches[seat].push(run.batch);
+                limits[seat] = strictest(limits[seat], run.limits);
+            }
         }
         let mut solvers: Vec<_> = shown.iter().filter_map(|&tag| self.tags[tag].entry.clone()).collect();
         SolverEntry::distinguish(&mut solvers);
@@ -112,7 +134,7 @@ impl Roster {
     fn group_tags(&self) -> Result<Vec<Option<usize>>> {
         let mut groups = vec![None; self.tags.len()];
         let mut players: Vec<&SolverEntry> = Vec::new();
-        for &number in self.runs.iter().flat_map(|(_, tags)| tags) {
+        for &number in self.runs.iter().flat_map(|run| &run.tags) {
             let (None, Tag { entry: Some(entry), rivals, .. }) = (groups[number], &self.tags[number]) else { continue };
             let taken: HashSet<usize> = rivals.iter().filter_map(|&rival| groups[rival]).collect();
             let free = (0..players.len()).find(|group| players[*group].plays_like(entry) && !taken.contains(group));
@@ -128,7 +150,7 @@ impl Roster {
     /// The tag that names each seat. A header that lists all solvers so far, as a resumed run's does, starts afresh.
     fn shown_tags(&self, groups: &[Option<usize>]) -> Vec<usize> {
         let mut shown: Vec<usize> = Vec::new();
-        for (_, tags) in &self.runs {
+        for Run { tags, .. } in &self.runs {
             let is_new = |tag: &usize| shown.iter().all(|&other| groups[other] != groups[*tag]);
             let new: Vec<_> = tags.iter().copied().filter(is_new).collect();
             if tags.len() == shown.len() + new.len() { shown.clone_from(tags) } else { shown.extend(new) }

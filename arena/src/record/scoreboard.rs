@@ -38,10 +38,9 @@ impl Scoreboard {
         self.tally.is_sequential() && self.tally.is_decided()
     }
 
-    pub fn into_report(self, rules: Rules, solvers: &[SolverEntry], limits: Limits) -> Report {
+    pub fn into_report(self, rules: Rules, solvers: &[SolverEntry], limits: &[Limits]) -> Report {
         let is_decided = self.is_decided();
-        let mut report = Report::new(rules, solvers, &self.tally);
-        report.fault_flags = unusual_flags(limits);
+        let mut report = Report::new(rules, solvers, limits, &self.tally);
         // Solvers that lack the same games share a note.
         let mut notes: Vec<(Vec<String>, String)> = Vec::new();
         for (solver, missing) in report.solvers.iter().zip(self.missing) {
@@ -79,7 +78,7 @@ impl Results {
                 }
             }
         }
-        Ok(scoreboard.into_report(self.rules, &self.solvers, self.limits))
+        Ok(scoreboard.into_report(self.rules, &self.solvers, &self.limits))
     }
 
     /// Whether the results themselves had a say in how many games the solver played. They had none if a batch of fixed
@@ -88,24 +87,4 @@ impl Results {
         let (batches, last) = (&self.batches[solver], self.games[solver].last().map_or(0, |indexed| indexed.game));
         batches.iter().any(|batch| batch.is_sequential()) && last >= Batch::fixed_games(batches)
     }
-}
-
-/// The flags that give these limits, where they are not the defaults.
-pub(crate) fn unusual_flags(limits: Limits) -> String {
-    const MIB: u64 = 1 << 20;
-    let usual = Limits::default();
-    let mut flags = Vec::new();
-    if limits.move_timeout != usual.move_timeout {
-        let time = limits.move_timeout.map_or("off".into(), |time| format!("{}ms", time.as_nanos() as f64 / 1e6));
-        flags.push(format!("--move-timeout {time}"));
-    }
-    match limits.memory {
-        bytes if bytes == usual.memory => {}
-        bytes if bytes % MIB == 0 => flags.push(format!("--memory {}MiB", bytes / MIB)),
-        bytes => flags.push(format!("--memory {}MB", bytes as f64 / 1e6)),
-    }
-    if !limits.sandbox {
-        flags.push("--no-sandbox".into());
-    }
-    flags.join(" ")
 }

@@ -1,14 +1,16 @@
 //! Appends a run to a results file.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use same_file::Handle;
 
 use super::game_line::Encoder;
 use super::index::Indexer;
 use super::source::Input;
+use super::syncer::Syncer;
 use super::{Header, Played, Results, resume};
 use crate::game::GameRecord;
 use crate::text;
@@ -26,6 +28,8 @@ pub(crate) enum IfExists {
 pub(crate) struct Writer {
     path: PathBuf,
     file: File,
+    /// None where there is nothing to keep: a pipe, a device or a temporary file.
+    syncer: Option<Syncer>,
     encoder: Encoder,
     /// Whole lines only.
     buffer: Vec<u8>,
@@ -54,7 +58,11 @@ impl Writer {
                 played = Some(resumption.played);
             }
         }
-        Ok((Self::start(path, file, header, opening)?, played))
+        let mut writer = Self::start(path, file, header, opening)?;
+        if writer.can_be_read_back() {
+            writer.syncer = Some(writer.file.try_clone().and_then(Syncer::of).with_context(failure)?);
+        }
+        Ok((writer, played))
     }
 
     /// Writes to a file that has no name, and goes away with the process.
@@ -65,7 +73,8 @@ impl Writer {
     }
 
     fn start(path: &Path, file: File, header: &Header, opening: Vec<u8>) -> Result<Self> {
-        let mut writer = Self { path: path.into(), file, encoder: Encoder::new(&header.solvers), buffer: opening };
+        let encoder = Encoder::new(&header.solvers);
+        let mut writer = Self { path: path.into(), file, syncer: None, encoder, buffer: opening };
         writer.flush()?;
         Ok(writer)
     }
@@ -79,13 +88,22 @@ impl Writer {
     pub fn flush(&mut self) -> Result<()> {
         let written = self.file.write_all(&self.buffer);
         self.buffer.clear();
-        written.map_err(|error| {
-            let remedy = match self.can_be_read_back() {
-                true => "; the games written so far are kept: make room, then run again with --resume",
-                false => "",
-            };
-            anyhow::anyhow!("cannot write {}: {error}{remedy}", self.path.display())
-        })
+        let ended = self.syncer.take_if(|syncer| syncer.has_ended());
+        written.and_then(|()| ended.map_or(Ok(()), Syncer::finish)).map_err(|error| self.explain(error))
+    }
+
+    /// Flushes, and waits until the games are on the disk.
+    pub fn sync(&mut self) -> Result<()> {
+        self.flush()?;
+        self.syncer.take().map_or(Ok(()), Syncer::finish).map_err(|error| self.explain(error))
+    }
+
+    fn explain(&self, error: io::Error) -> anyhow::Error {
+        let remedy = match self.can_be_read_back() {
+            true => "; what reached the disk is kept: make room, then run again with --resume",
+            false => "",
+        };
+        anyhow!("cannot write {}: {error}{remedy}", self.path.display())
     }
 
     /// False for a pipe or a device.
@@ -119,6 +137,10 @@ fn open_file(path: &Path, if_exists: IfExists) -> Result<File> {
         // A pipe or a device has nothing to lose, and many runs may share it.
         ensure!(if_exists != IfExists::Resume, "--resume needs a regular file");
         return Ok(OpenOptions::new().write(true).open(path)?);
+    }
+    if let Ok(existing) = Handle::from_path(path) {
+        let is_shared = [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|stream| stream == existing);
+        ensure!(!is_shared, "this run's output is redirected to it, which would damage it; use two files");
     }
     let mut options = OpenOptions::new();
     options.read(true).append(true).create(true).create_new(if_exists == IfExists::Refuse);

@@ -68,7 +68,7 @@ struct ComparisonObject<'a> {
 }
 
 impl<'a> Figures<'a> {
-    fn new(Solver { entry, totals }: &'a Solver) -> Self {
+    fn new(Solver { entry, totals, .. }: &'a Solver) -> Self {
         Self {
             name: &entry.label,
             games: totals.games,

@@ -3,6 +3,7 @@
 use super::{Report, Solver, numbers};
 use crate::batch::FAULTS_TO_WITHDRAW;
 use crate::game::Rules;
+use crate::record::unusual_flags;
 use crate::text;
 
 /// The characters of a plugin's message that a report shows. The results file has the rest.
@@ -58,7 +59,7 @@ impl Report {
         words.extend(((width, height) != (10, 10)).then(|| format!("--size {width}x{height}")));
         words.extend((self.rules.seed != 1).then(|| format!("--seed {}", self.rules.seed)));
         words.extend(self.unusual_stall().map(|stall| format!("--stall {stall}")));
-        words.extend(Some(self.fault_flags.trim().to_owned()).filter(|flags| !flags.is_empty()));
+        words.extend(Some(unusual_flags(solver.limits)).filter(|flags| !flags.is_empty()));
         words.join(" ")
     }
 }

@@ -5,6 +5,7 @@ mod data;
 mod faults;
 mod markdown;
 pub(crate) mod numbers;
+mod ranking;
 mod sentences;
 mod table;
 #[cfg(test)]
@@ -17,9 +18,10 @@ use clap::ValueEnum;
 
 pub(crate) use self::columns::Column;
 pub(crate) use self::numbers::duration;
+use crate::batch::Limits;
 use crate::game::Rules;
 use crate::record::SolverEntry;
-use crate::stats::{Comparison, Tally, Totals, Verdict};
+use crate::stats::{Comparison, Tally, Totals};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -46,14 +48,14 @@ pub(crate) struct Report {
     pub sequential: bool,
     /// The caller's remarks, such as that games are missing.
     pub notes: Vec<String>,
-    /// The caller's further flags for the command that reproduces a fault, quoted for a shell.
-    pub fault_flags: String,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Solver {
     pub entry: SolverEntry,
     pub totals: Totals,
+    /// Those under which its faults recur.
+    pub limits: Limits,
 }
 
 impl Solver {
@@ -63,47 +65,21 @@ impl Solver {
 }
 
 impl Report {
-    pub fn new(rules: Rules, solvers: &[SolverEntry], tally: &Tally) -> Self {
-        let solvers = solvers.iter().cloned().zip(tally.totals().iter().cloned());
+    /// `limits` go by solver.
+    pub fn new(rules: Rules, solvers: &[SolverEntry], limits: &[Limits], tally: &Tally) -> Self {
+        let solvers = solvers.iter().cloned().zip(tally.totals().iter().cloned()).zip(limits);
         Self {
             rules,
-            solvers: solvers.map(|(entry, totals)| Solver { entry, totals }).collect(),
+            solvers: solvers.map(|((entry, totals), &limits)| Solver { entry, totals, limits }).collect(),
             comparisons: tally.comparisons(),
             ranking: tally.ranking(),
             sequential: tally.is_sequential(),
             notes: Vec::new(),
-            fault_flags: String::new(),
         }
     }
 
     pub fn has_faults(&self) -> bool {
         self.solvers.iter().any(|solver| solver.totals.faults() > 0)
-    }
-
-    /// The solver that beats every other in the ranking, if there are others.
-    pub fn winner(&self) -> Option<usize> {
-        let (&first, others) = self.ranking.split_first()?;
-        let beats = |&other: &usize| self.comparison(first, other).verdict == Verdict::A;
-        (!others.is_empty() && others.iter().all(beats)).then_some(first)
-    }
-
-    fn comparison(&self, a: usize, b: usize) -> Comparison {
-        let index = self.comparisons.partition_point(|pair| (pair.a, pair.b) < (a.min(b), a.max(b)));
-        self.comparisons[index].led_by(a)
-    }
-
-    /// Each ranked solver, as `a`, against the next.
-    pub fn neighbours(&self) -> impl Iterator<Item = Comparison> {
-        self.ranking.windows(2).map(|pair| self.comparison(pair[0], pair[1]))
-    }
-
-    /// The ranking as `a > b ≈ c`, with each label passed through `dress`. None for fewer than two ranked solvers.
-    pub fn ranking_line(&self, dress: impl Fn(&str) -> String) -> Option<String> {
-        let label = |solver: usize| dress(&self.solvers[solver].label());
-        let [first, _, ..] = self.ranking[..] else { return None };
-        Some(self.neighbours().fold(label(first), |line, pair| {
-            format!("{line} {} {}", if pair.verdict == Verdict::A { '>' } else { '≈' }, label(pair.b))
-        }))
     }
 }
 

@@ -4,9 +4,9 @@ use super::{Report, numbers};
 use crate::stats::{Comparison, Interval, Metric, Verdict};
 
 impl Report {
-    /// One for each pair of neighbours in the ranking.
+    /// The verdicts behind the ranking, from its top down.
     pub fn sentences(&self) -> Vec<String> {
-        self.neighbours().map(|pair| self.sentence(pair)).collect()
+        self.telling_pairs().into_iter().map(|pair| self.sentence(pair)).collect()
     }
 
     /// The rules, and what the intervals promise.

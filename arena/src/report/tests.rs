@@ -17,7 +17,8 @@ fn report(labels: &[&str], tally: &Tally) -> Report {
         identity: format!("stock:{label}@1.0.0"),
         argument: label.into(),
     };
-    Report::new(Rules::new("10".parse::<Board>().unwrap(), 1), &labels.iter().map(entry).collect::<Vec<_>>(), tally)
+    let (solvers, limits): (Vec<_>, Vec<_>) = labels.iter().map(|label| (entry(label), Limits::default())).unzip();
+    Report::new(Rules::new("10".parse::<Board>().unwrap(), 1), &solvers, &limits, tally)
 }
 
 fn mixed_field(labels: [&str; 4]) -> Report {
@@ -92,11 +93,29 @@ fn the_table_fits_any_terminal_and_loses_no_figure() {
 }
 
 #[test]
-fn ten_solvers_get_nine_sentences() {
+fn each_of_many_solvers_is_held_against_the_next_and_the_nearest_that_it_beats() {
     let tally = tally::<10>(100, false, |_| std::array::from_fn(|solver| died(solver as u32 / 2 * 10)));
     let report = report(&["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"], &tally);
-    assert_eq!((report.comparisons.len(), report.sentences().len(), report.winner()), (45, 9, None));
+    assert_eq!((report.comparisons.len(), report.sentences().len(), report.winner()), (45, 13, None));
+    assert!(report.sentences()[0].starts_with("i against j ") && report.sentences()[1].starts_with("i beats g "));
     assert_eq!(report.ranking_line(str::to_owned).unwrap(), "i ≈ j > g ≈ h > e ≈ f > c ≈ d > a ≈ b");
+}
+
+/// The ranking of solvers with these mean scores, of which those marked `true` are too erratic to compare.
+fn ranking(players: [(u32, bool); 4]) -> (String, Option<usize>) {
+    let score = |game: u64, (mean, is_erratic)| died(if is_erratic { mean - 40 + game as u32 % 2 * 80 } else { mean });
+    let report = report(&["a", "b", "c", "d"], &tally(100, false, |game| players.map(|player| score(game, player))));
+    assert_eq!(report.sentences().len(), 6);
+    (report.ranking_line(str::to_owned).unwrap(), report.winner())
+}
+
+#[test]
+fn the_ranking_claims_nothing_by_transitivity() {
+    // a ≈ b and b ≈ c, but a beats c.
+    assert_eq!(ranking([(52, false), (51, true), (50, false), (9, false)]), ("a, b, c > d".into(), None));
+    // b beats c and c beats d, but a beats none of them.
+    assert_eq!(ranking([(53, true), (52, false), (51, false), (50, false)]), ("a, b, c, d".into(), None));
+    assert_eq!(ranking([(99, false), (51, true), (50, false), (9, false)]), ("a > b ≈ c > d".into(), Some(0)));
 }
 
 fn faulty_report(label: &str, message: &str) -> Report {
@@ -123,10 +142,10 @@ fn faults_are_grouped_with_a_command_for_the_first() {
         ]
     );
     report.rules = Rules { board: "6x4".parse().unwrap(), seed: 7, stall: 99 };
-    report.fault_flags = "--memory 1GiB".into();
+    report.solvers[0].limits.memory = 1 << 30;
     assert_eq!(
         report.fault_summaries()[0].command,
-        "snake-arena run './my solver.so' --game 3 --size 6x4 --seed 7 --stall 99 --memory 1GiB"
+        "snake-arena run './my solver.so' --game 3 --size 6x4 --seed 7 --stall 99 --memory 1024MiB"
     );
 }
 

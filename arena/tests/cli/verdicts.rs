@@ -42,6 +42,14 @@ fn a_solver_against_itself_plays_every_game_and_stays_undecided() {
 }
 
 #[test]
+fn a_ranking_that_can_never_be_settled_is_announced() {
+    let warning = |solvers: &str| arena(["run", "--until-decided", "-n", "2"]).args(solvers.split(' ')).exits(0).stderr;
+    assert!(warning("greedy").contains("one solver"));
+    assert!(warning("greedy random greedy,as=twin").contains("`greedy` and `twin` are the same solver"));
+    assert_eq!(warning("shortest shortest,regen=fruit"), "");
+}
+
+#[test]
 fn solvers_that_always_win_are_compared_by_moves() {
     let pair = &run_json("shortcut hamiltonian -n 40")["comparisons"][0];
     assert_eq!([&pair["metric"], &pair["verdict"]], ["moves", "a"]);

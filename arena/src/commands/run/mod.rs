@@ -10,8 +10,8 @@ use super::report::print;
 use crate::batch::{self, Ending, GameSet, Plan};
 use crate::cli::Status;
 use crate::cli::flags::{JobsFlag, LimitFlags, RulesFlags, at_least_one};
-use crate::record::{Batch, Header, IfExists, Shard, Writer};
-use crate::report::Format;
+use crate::record::{Batch, Header, IfExists, Results, Shard, SolverEntry, Writer};
+use crate::report::{Format, numbers};
 use crate::{interrupt, plugin, text};
 
 #[derive(clap::Args)]
@@ -81,9 +81,20 @@ impl Args {
         Ok(Recorder::new(header, writers, played.flatten()))
     }
 
+    /// An HTML page shows the whole file, and so leaves nothing out.
+    fn warn_of_left_out(&self, games: u64) {
+        if let Some(path) = self.out.as_ref().filter(|_| games > 0 && self.format != Format::Html) {
+            let (path, games) = (path.to_string_lossy(), numbers::games(games));
+            let file = text::shell_word(&path);
+            text::warn(format_args!("this report leaves out {games} of the file; `snake-arena report {file}` has all"));
+        }
+    }
+
     fn after_interrupt(&self) -> &'static str {
         match &self.out {
-            Some(path) if path.is_file() => "interrupted; the finished games are saved, and --resume plays the rest",
+            Some(path) if path.is_file() => {
+                "interrupted; the finished games are saved, and the same command with --resume plays the rest"
+            }
             _ => "interrupted",
         }
     }
@@ -95,28 +106,39 @@ pub(super) fn execute(args: Args) -> Result<Status> {
     let entrants = plugin::enter(&args.solvers, rules, limits)?;
     let solvers = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
     let header = Header { rules, batch, limits, solvers };
-    if batch.is_sequential() && entrants.len() < 2 {
-        text::warn("one solver has no ranking to settle, so --until-decided plays all its games");
+    if let Some(reason) = why_never_decided(&header.solvers).filter(|_| batch.is_sequential()) {
+        text::warn(format_args!("{reason}, so --until-decided plays all of --games"));
     }
     let mut recorder = args.recorder(&header)?;
 
     let plan = Plan { rules, entrants: &entrants, games: game_set(batch), jobs: args.jobs.jobs(), limits };
-    let is_interrupted = batch::play(&plan, &mut recorder)? == Ending::Interrupted || interrupt::requested();
+    let ending = batch::play(&plan, &mut recorder)?;
+    let ending = if interrupt::requested() { Ending::Interrupted } else { ending };
+    let is_interrupted = ending == Ending::Interrupted;
     if is_interrupted {
         recorder.recall_the_rest(plan.games)?;
     }
-    let (scoreboard, writer) = recorder.finish()?;
+    args.warn_of_left_out(recorder.left_out(plan.games, ending));
+    let (report, writer) = recorder.finish(&header, ending)?;
     if is_interrupted {
         text::tell(args.after_interrupt());
     }
 
     let results = writer.filter(|_| args.format == Format::Html).map(Writer::into_results).transpose()?;
-    let report = match &results {
-        Some(results) => results.report()?,
-        None => scoreboard.into_report(rules, &header.solvers, limits),
-    };
+    let report = results.as_ref().map_or(Ok(report), Results::report)?;
     let status = if report.has_faults() { Status::Failed } else { Status::Done };
     print(&report, args.format, results.as_ref(), if is_interrupted { Status::Interrupted } else { status })
+}
+
+fn why_never_decided(solvers: &[SolverEntry]) -> Option<String> {
+    if solvers.len() < 2 {
+        return Some("one solver has no ranking to settle".into());
+    }
+    solvers.iter().enumerate().find_map(|(place, solver)| {
+        let twin = solvers[place + 1..].iter().find(|other| other.plays_like(solver))?;
+        let [a, b] = [solver, twin].map(|solver| text::printable(&solver.label));
+        Some(format!("`{a}` and `{b}` are the same solver, and no game can part them"))
+    })
 }
 
 fn game_set(batch: Batch) -> GameSet {

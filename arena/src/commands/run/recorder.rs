@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-use crate::batch::{GameSet, Observer};
+use crate::batch::{Ending, GameSet, Observer};
 use crate::game::{GameRecord, GameSummary};
 use crate::interrupt;
 use crate::record::{Header, Played, Scoreboard, Writer};
+use crate::report::Report;
 
 pub(super) struct Recorder {
     scoreboard: Scoreboard,
@@ -38,10 +39,19 @@ impl Recorder {
         })
     }
 
-    /// Saves what is buffered, and hands back the last writer.
-    pub fn finish(mut self) -> Result<(Scoreboard, Option<Writer>)> {
-        self.pause()?;
-        Ok((self.scoreboard, self.writers.pop()))
+    /// How many games of a resumed file this run's report does not cover.
+    pub fn left_out(&self, games: GameSet, ending: Ending) -> u64 {
+        let last = self.last_row.filter(|_| ending == Ending::Stopped).unwrap_or(u64::MAX);
+        let is_covered = |game| game <= last && games.index_of(game).is_some();
+        self.played.as_ref().map_or(0, |played| played.count_beyond(is_covered))
+    }
+
+    /// Saves what is buffered, and gives the report and the last writer. An interrupt does not wait for the disk.
+    pub fn finish(mut self, header: &Header, ending: Ending) -> Result<(Report, Option<Writer>)> {
+        let save = if ending == Ending::Interrupted { Writer::flush } else { Writer::sync };
+        self.writers.iter_mut().try_for_each(save)?;
+        let limits = self.played.map_or_else(|| vec![header.limits; header.solvers.len()], |played| played.limits());
+        Ok((self.scoreboard.into_report(header.rules, &header.solvers, &limits), self.writers.pop()))
     }
 
     fn keep(&mut self, solver: usize, record: &GameRecord) -> Result<()> {

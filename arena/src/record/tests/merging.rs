@@ -58,6 +58,14 @@ fn other_rules_are_refused_by_name() {
 }
 
 #[test]
+fn an_unknown_key_may_be_one_of_the_other_kind_of_line() {
+    let text = file(&[solver("mine", "a")], 0..3)
+        .replace(r#""sandbox":"#, r#""game":"snake","solver":null,"sandbox":"#)
+        .replace(r#""score":"#, r#""format":1,"version":9,"solvers":2,"score":"#);
+    assert_eq!(read(text).unwrap(), contents([("mine", 0..3)]));
+}
+
+#[test]
 fn a_file_cut_at_any_byte_joins_with_the_next() {
     let solvers = [solver("é", "a")];
     let (first, second) = (file(&solvers, 0..2), file(&solvers, 2..4));

@@ -51,6 +51,16 @@ fn files_of_different_solvers_are_compared_game_by_game() {
 }
 
 #[test]
+fn a_label_does_not_vanish_without_a_word() {
+    let folder = Folder::new();
+    folder.ok("run greedy,as=old -n 5 -o a");
+    folder.ok("run greedy,as=new -n 5 -o b");
+    folder.ok("run random,as=new -n 5 -o c");
+    assert!(folder.ok("report a b").stderr.contains("`old` is the same solver as `new`"));
+    assert_eq!(folder.ok("report b c").stderr, "");
+}
+
+#[test]
 fn conflicting_files_are_refused() {
     let folder = Folder::new();
     folder.ok("run greedy -n 5 -j 1 -o a");

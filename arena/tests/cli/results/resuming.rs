@@ -49,6 +49,22 @@ fn a_run_reports_what_it_names_and_the_file_keeps_the_rest() {
 }
 
 #[test]
+fn a_run_warns_of_the_games_that_its_report_leaves_out() {
+    let folder = Folder::new();
+    let settled = folder.figures("run greedy shortest --until-decided")["solvers"][0]["games"].as_u64().unwrap();
+    folder.ok("run greedy shortest -n 400 -o file");
+    for (arguments, left_out) in [
+        ("greedy -n 400", 400),
+        ("greedy shortest -n 390", 20),
+        ("greedy shortest --until-decided", 2 * (400 - settled)),
+    ] {
+        let warning = folder.ok(&format!("run {arguments} -o file --resume")).stderr;
+        assert!(warning.contains(&format!("leaves out {left_out} games")), "{arguments}: {warning}");
+    }
+    assert_eq!(folder.ok("run greedy shortest -n 410 -o file --resume").stderr, "");
+}
+
+#[test]
 fn a_difference_is_refused_by_name_and_changes_nothing() {
     let folder = Folder::new();
     folder.ok("run shortest -n 5 -o file");
@@ -119,6 +135,18 @@ fn a_recorded_fault_stays() {
     assert!(printed.contains("run greedy --game 2 --move-timeout 500ms --memory 300MB"), "{printed}");
     assert_eq!(folder.games(&["file"]).len(), 8);
     assert_eq!(folder.arena("report file --verify").exits(1).stdout, printed);
+}
+
+#[test]
+fn a_fault_is_reproduced_under_the_limits_that_caused_it() {
+    let folder = Folder::new();
+    folder.ok("run greedy --move-timeout 1s -n 5 -o file");
+    folder.edit_game("file", 2, |game| (game["outcome"], game["cause"]) = ("fault".into(), "timeout".into()));
+    folder.ok("run shortest --memory 300MB -n 5 -o other");
+    for arguments in ["run greedy --move-timeout off -n 8 -o file --resume", "report file other", "report other file"] {
+        let printed = folder.arena(arguments).exits(1).stdout;
+        assert!(printed.contains("run greedy --game 2 --move-timeout 1000ms\n"), "{arguments}: {printed}");
+    }
 }
 
 #[test]

@@ -64,3 +64,20 @@ fn an_unwritable_path_fails_before_the_first_game() {
 fn a_device_needs_no_force() {
     assert!(Folder::new().ok("run greedy -n 3 -o /dev/null --format html").stdout.contains("</html>"));
 }
+
+#[test]
+fn the_report_is_not_printed_over_the_games() {
+    let folder = Folder::new();
+    let redirected = fs::File::create(folder.path("file")).unwrap();
+    let message = folder.arena("run greedy -n 3 -o file --force").stdout(redirected).exits(2).stderr;
+    assert!(message.contains("redirected") && folder.read("file").is_empty(), "{message}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_report_that_cannot_be_printed_says_so_and_the_games_are_kept() {
+    let folder = Folder::new();
+    let full = fs::File::create("/dev/full").unwrap();
+    assert!(folder.arena("run greedy -n 3 -o file").stdout(full).exits(2).stderr.contains("cannot print the report"));
+    assert_eq!(folder.games(&["file"]).len(), 3);
+}
