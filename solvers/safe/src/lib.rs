@@ -84,7 +84,7 @@ mod tests {
     fn never_dies() {
         for (seed, size) in (0..).zip(["2x2", "2x7", "3x3", "5x4", "7x7", "13x3"].repeat(20)) {
             let end = play(size.parse().unwrap(), seed);
-            assert!(end.is_won() || end.view().legal_moves().len() > 0, "seed {seed}: {end:?}");
+            assert!(end.is_won() || !end.view().legal_moves().is_empty(), "seed {seed}: {end:?}");
         }
     }
 
