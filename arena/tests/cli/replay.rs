@@ -179,7 +179,7 @@ fn watch_saves_a_page_and_replaces_a_file_only_when_told() {
 
 #[test]
 fn the_searching_solvers_show_their_marks() {
-    for solver in ["shortest", "astar"] {
+    for solver in ["shortest", "astar", "champion"] {
         let html = arena(["watch", solver, "--size", "6", "--format", "html"]).exits(0).stdout;
         let data = html.split_once(r#"id="data">"#).unwrap().1.split_once("</script>").unwrap().0;
         assert!(lines(data)[0]["games"][0][0]["marks"].is_object(), "{solver}");

@@ -13,7 +13,7 @@ pub(crate) type Cost = i64;
 pub(crate) const MOVE: Cost = 1000;
 
 /// A move still to be made. Above `MOVE`, so that of equal routes the search finishes one before it starts the next.
-const MOVE_TO_COME: Cost = 1150;
+const MOVE_TO_COME: Cost = 1050;
 /// A side of the perimeter, while the route is unfinished.
 const SIDE_ON_THE_WAY: Cost = 300;
 /// Likewise, a side that stays on the perimeter until all of the present body has gone.

@@ -7,9 +7,6 @@ use crate::track::Track;
 use crate::visits::Visits;
 use crate::ways::Ways;
 
-/// A repair that has looked at this many tiles gives up. Nearly all that succeed need a handful.
-const REPAIR_LIMIT: usize = 200;
-
 /// For each tile, the ways to its two neighbours on a loop.
 pub(crate) type Links = Vec<Ways>;
 
@@ -67,8 +64,8 @@ impl Cover {
         self.visits.clear();
         self.visits.add(start);
         self.back[start] = way.opposite();
-        for place in 0..REPAIR_LIMIT {
-            let Some(&tile) = self.visits.in_order().get(place) else { break };
+        let mut place = 0;
+        while let Some(&tile) = self.visits.in_order().get(place) {
             let back = self.back[tile];
             let changes = if self.links[tile].has(back) { !self.links[tile] } else { self.links[tile] };
             for way in changes & roads.alternatives(tile, back) {
@@ -81,6 +78,7 @@ impl Cover {
                 self.flip_chain(roads, end);
                 return true;
             }
+            place += 1;
         }
         false
     }

@@ -98,8 +98,8 @@ impl Frontier {
         traffic.least_perimeter = traffic.least_perimeter.min(step.end.shape.perimeter);
     }
 
-    /// A full road still admits a route with less perimeter than any before. That is how a long route which hugs the body
-    /// gets through, where every short one would cut the free region in two.
+    /// A full road still admits a route with less perimeter than any before. That is how a long route which hugs the
+    /// body gets through, where every short one would cut the free region in two.
     fn is_crowded(&self, Step { way, end, .. }: &Step) -> bool {
         let traffic = self.traffic[end.tile][*way as usize];
         let is_tighter = end.shape.perimeter + self.grain < traffic.least_perimeter;

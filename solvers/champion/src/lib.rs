@@ -68,7 +68,8 @@ impl Champion {
         tree.track.lay(roads, view.body().iter().rev().map(|&tile| roads.index(tile)));
 
         if !tree.track.is_free(fruit) {
-            // The snake is on the fruit's twin. It goes round until it has left that, or comes to the winning move.
+            // The snake is on the fruit's twin, and goes round until it has left. If it fills the whole cycle, the move
+            // on which the tail leaves is the one that eats the last fruit.
             route.extend(tree.cover.walk(roads, head, ahead).take(tree.track.opens(fruit)));
         } else if let Some(proof) = search.run(roads, tree, behind, fruit) {
             route.extend(&tree.track.tiles()[view.body().len()..]);

@@ -6,8 +6,6 @@ use crate::tree::Tree;
 
 /// The most moves that a snake may be away from lying on a cycle.
 pub(crate) const LONGEST_ESCAPE: usize = 6;
-/// An escape is given this many moves more than it takes the tiles that are in the way to clear.
-const LEEWAY: usize = 2;
 
 /// Why the snake at some node of a tree will win.
 #[derive(Clone, Copy)]
@@ -33,9 +31,11 @@ impl Proof {
         if tree.certify(roads, length) {
             return Some(Self::Cycle);
         }
-        let in_the_way = length - tree.track.pinned().len();
         // The head and the neck stay under the snake, so that both cycles leave the head forwards.
-        let moves = (in_the_way + LEEWAY).min(LONGEST_ESCAPE).min(length - 2);
+        let moves = LONGEST_ESCAPE.min(length - 2);
+        if moves == 0 {
+            return None;
+        }
         let first = escape(roads, tree, length, moves, &[])?;
         let taken = tree.track.tiles()[eaten..].to_vec();
         tree.go_to(roads, start);
@@ -63,11 +63,11 @@ impl Reserve {
     }
 }
 
-/// Finds `moves` legal moves from the current node, none to a `taken` tile, that leave the snake on a cycle.
+/// Finds `moves` legal moves, one or more, that avoid the `taken` tiles and leave the snake on a cycle.
 fn escape(roads: &Roads, tree: &mut Tree, length: usize, moves: usize, taken: &[usize]) -> Option<usize> {
     let (node, head) = (tree.current(), tree.track.head());
     let cleared = tree.track.tiles().len() - length;
-    roads.exits(head).take_while(|_| moves > 0).find_map(|way| {
+    roads.exits(head).find_map(|way| {
         tree.go_to(roads, node);
         let tile = roads.step(head, way);
         if tree.track.opens(tile) > cleared + 1 || taken.contains(&tile) || !tree.grow(roads, way, cleared + moves) {

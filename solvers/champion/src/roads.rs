@@ -5,8 +5,9 @@ use solver_api::{Board, Tile};
 
 use crate::ways::Ways;
 
-/// Boards with more tiles than this are played in one-way lanes, unless they are narrower than `NARROW`.
+/// Boards with more tiles than this are played in one-way lanes.
 const SMALL: usize = 400;
+/// Unless a side is shorter than this.
 const NARROW: i32 = 10;
 
 /// A directed graph over the tiles that has a cycle through all of them.

@@ -9,9 +9,9 @@ use crate::tree::{ROOT, Tree};
 
 /// The nodes per tile of the board that the search may spend on finding any route at all.
 const PATIENCE: usize = 40;
-/// The moves by which a route is expected to be longer than the shortest conceivable, for this much of the board's side.
+/// A route is expected to be a move longer than the shortest conceivable for this much of the board's side.
 const SIDE_PER_DETOUR: usize = 4;
-/// The search stops when no route promises to come within a margin of the best: the root of the effort, times this.
+/// The search stops when no route promises to come within this, times the root of the effort, of the best.
 const MARGIN: Cost = 190;
 
 /// Finds routes, and keeps its memory from one fruit to the next.
@@ -34,7 +34,7 @@ struct Arrival {
 
 impl Search {
     pub(crate) fn new(roads: &Roads, effort: usize) -> Self {
-        let patience = PATIENCE * roads.lap() + 4 * effort;
+        let patience = PATIENCE * roads.lap() + effort;
         Self { effort, patience, distances: Distances::new(roads), frontier: Frontier::new(roads, effort) }
     }
 
@@ -69,9 +69,11 @@ impl Search {
                 tree.judge(roads, length + 1, |track| costs.on_arrival(roads, track, &mut self.distances, end.moves));
             if best.as_ref().is_none_or(|best| cost < best.cost)
                 && let Some(proof) = Proof::find(roads, tree, length + 1)
-                && best.replace(Arrival { node, proof, cost, promise }).is_none()
             {
-                budget = tree.work() + self.effort;
+                if best.is_none() {
+                    budget = tree.work() + self.effort;
+                }
+                best = Some(Arrival { node, proof, cost, promise });
             }
         }
         tree.go_to(roads, best.as_ref().map_or(ROOT, |best| best.node));

@@ -111,8 +111,7 @@ impl Tree {
         verdict
     }
 
-    /// Tries to make the newest node's cover one cycle that holds the last `length` tiles of its track, and pins as
-    /// many of them as the cover can hold.
+    /// Tries to make the newest node's cover one cycle that holds the last `length` tiles of its track.
     pub(crate) fn certify(&mut self, roads: &Roads, length: usize) -> bool {
         debug_assert_eq!(self.current, self.nodes.len() - 1);
         let Self { track, cover, .. } = self;
