@@ -11,12 +11,9 @@ test("the table and the verdicts are the report's, and a hostile label stays tex
     const { solvers } = JSON.parse(arena("report three.jsonl --format json"));
     const cells = await page.locator("#results tbody tr:first-child > *").allTextContents();
     assert.deepEqual(cells.slice(0, 5), [HOSTILE_LABEL, String(GAMES), "0", "0", solvers[0].avg_score.toFixed(1)]);
-    const table = arena("report three.jsonl").replace(/\s+/g, " ");
+    const [, printed] = /Ranking: (.+?)\n\n/s.exec(arena("report three.jsonl")) ?? [];
     const verdicts = await page.locator("#verdicts :is(b, li)").allTextContents();
-    assert.deepEqual(
-      verdicts.map((verdict) => table.includes(verdict)),
-      [true, true, true],
-    );
+    assert.equal(verdicts.join(" "), printed.replace(/\s+/g, " "));
     await page.selectOption("#solver", { index: 0 });
     for (const selector of ["#pace .legend span", "#deaths figcaption b", "#solver option", ".panel h3"]) {
       assert.equal(await page.locator(selector).first().textContent(), HOSTILE_LABEL);
