@@ -35,6 +35,16 @@ test("keys go from fruit to fruit, and play to the end", () =>
     assert.equal(await page.getAttribute("#play", "aria-label"), "Play");
   }));
 
+test("Space plays after a button is clicked, and presses one that the keyboard has reached", () =>
+  visit(replayPage(GREEDY), async (page) => {
+    await page.focus("#forward");
+    await page.keyboard.press("Space");
+    assert.deepEqual(await shown(page, "move"), [1]);
+    await page.click("#lost");
+    await page.keyboard.press("Space");
+    await page.waitForSelector('.state[data-state="died"]');
+  }));
+
 test("the escape is drawn at its move, and can be played", () =>
   visit(replayPage(GREEDY), async (page) => {
     const { at, moves, fruits } = greedy.escape;

@@ -62,6 +62,11 @@ export class Player {
     this.#slider.oninput = () => this.#jump(this.#slider.valueAsNumber);
     this.#marks.onchange = () => this.#seek(this.#at);
     keyboard.addEventListener("keydown", (event) => this.#press(event));
+    keyboard.addEventListener("click", ({ detail, target }) => {
+      // Left with the focus, a button that a pointer pressed would take Space for itself.
+      const isPointed = detail > 0 && target instanceof Element && target.closest("button");
+      if (isPointed) byId("player", HTMLElement).focus({ preventScroll: true });
+    });
   }
 
   /**
