@@ -1,11 +1,12 @@
 //! Taking over the terminal, and giving it back.
 
 use std::io::{self, IsTerminal};
+use std::mem::{self, ManuallyDrop};
 use std::ops::ControlFlow;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use std::{env, panic};
+use std::{env, panic, thread};
 
 use anyhow::{Context, Result, ensure};
 use ratatui::Terminal;
@@ -18,8 +19,8 @@ use crate::cli::Status;
 use crate::interrupt;
 
 const FRAME: Duration = Duration::from_millis(16);
-/// How long a signal may go unnoticed.
-const IDLE: Duration = Duration::from_millis(100);
+/// The most time that one frame stands for, however long the machine took over it.
+const LONGEST_FRAME: Duration = Duration::from_millis(100);
 
 /// Something that fills the screen. It reads no clock and no keyboard of its own.
 pub(crate) trait App {
@@ -40,12 +41,13 @@ pub(crate) fn require_terminal(command: &str, remedy: &str) -> Result<()> {
     Ok(())
 }
 
-/// Runs `app` until it quits, fails or is interrupted.
+/// Runs `app` until it quits, fails or is interrupted. Losing the terminal counts as an interruption.
 pub(crate) fn show(app: &mut impl App) -> Result<Status> {
     interrupt::listen();
     let has_colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let _full_screen = FullScreen::enter().context("cannot set up the terminal")?;
-    let mut terminal = Terminal::new(CrosstermBackend::new(io::stdout()))?;
+    // Its `Drop` only shows the cursor, as `FullScreen` does, and panics if the terminal is gone.
+    let mut terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?);
     let (mut is_stale, mut fits, mut clock) = (true, true, Instant::now());
     while !interrupt::requested() {
         if is_stale {
@@ -53,10 +55,14 @@ pub(crate) fn show(app: &mut impl App) -> Result<Status> {
         }
         // Time stands still for a game that cannot be seen.
         let is_moving = fits && app.is_moving();
-        let mut wait = if is_moving { FRAME } else { IDLE };
         is_stale = is_moving;
-        while event::poll(wait)? {
-            (is_stale, wait) = (true, Duration::ZERO);
+        // The wait is not left to `poll`, which spins for ever on a terminal that has hung up.
+        thread::sleep(FRAME);
+        if !io::stdin().is_terminal() {
+            break;
+        }
+        while event::poll(Duration::ZERO)? {
+            is_stale = true;
             let Some(key) = event::read()?.as_key_press_event() else { continue };
             match (key.modifiers.contains(KeyModifiers::CONTROL), key.code) {
                 (true, KeyCode::Char('c')) => return Ok(Status::Interrupted),
@@ -64,9 +70,9 @@ pub(crate) fn show(app: &mut impl App) -> Result<Status> {
                 _ => {}
             }
         }
-        let time = std::mem::replace(&mut clock, Instant::now()).elapsed();
+        let time = mem::replace(&mut clock, Instant::now()).elapsed();
         if is_moving {
-            app.pass(time.min(IDLE))?;
+            app.pass(time.min(LONGEST_FRAME))?;
         }
     }
     Ok(Status::Interrupted)
@@ -79,6 +85,13 @@ struct FullScreen;
 
 impl FullScreen {
     fn enter() -> io::Result<Self> {
+        let guard = Self::guard();
+        terminal::enable_raw_mode()?;
+        execute!(io::stdout(), terminal::EnterAlternateScreen)?;
+        Ok(guard)
+    }
+
+    fn guard() -> Self {
         // Unwinding would come too late: the message would vanish with the alternate screen.
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
@@ -88,11 +101,8 @@ impl FullScreen {
                 report(panic);
             }));
         });
-        let entered = Self;
         IS_FULL_SCREEN.store(true, Ordering::SeqCst);
-        terminal::enable_raw_mode()?;
-        execute!(io::stdout(), terminal::EnterAlternateScreen)?;
-        Ok(entered)
+        Self
     }
 
     /// A terminal that refuses is gone, so there is nobody to tell.
@@ -110,28 +120,27 @@ impl Drop for FullScreen {
     }
 }
 
-#[cfg(all(test, unix))]
-#[allow(dead_code, reason = "the end-to-end tests use the rest")]
-#[path = "../../tests/cli/pty.rs"]
-mod pty;
-
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use std::process::Command;
 
-    use super::pty::Pty;
     use super::*;
 
-    /// No command panics on demand, so this test runs itself again inside a terminal.
+    /// No command panics on demand, so this test runs itself again, with both its outputs in one file.
     #[test]
-    fn the_terminal_is_restored_before_a_panic_is_reported() {
+    fn the_terminal_is_restored_once_and_before_a_panic_is_reported() {
         const INSIDE: &str = "SNAKE_ARENA_TEST_PANIC";
         if env::var_os(INSIDE).is_some() {
-            let _full_screen = FullScreen::enter().unwrap();
+            let _full_screen = FullScreen::guard();
             panic!("on purpose");
         }
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let output = || log.as_file().try_clone().unwrap();
         let mut itself = Command::new(env::current_exe().unwrap());
-        itself.args(["--nocapture", "the_terminal_is_restored_before_a_panic_is_reported"]).env(INSIDE, "1");
-        assert!(Pty::run(itself).restored_with(101).contains("on purpose"));
+        itself.args(["--nocapture", "the_terminal_is_restored_once"]).env(INSIDE, "1");
+        itself.stdout(output()).stderr(output()).status().unwrap();
+        let text = std::fs::read_to_string(log).unwrap();
+        let parts: Vec<_> = text.split("\x1b[?1049l").collect();
+        assert!(matches!(parts[..], [_, after] if after.contains("on purpose")), "{text:?}");
     }
 }

@@ -52,7 +52,7 @@ impl Pty {
         thread::spawn(move || {
             let mut chunk = [0; 4096];
             while let Ok(length @ 1..) = screen.read(&mut chunk) {
-                let _ = sender.send(chunk[..length].to_vec());
+                let Ok(()) = sender.send(chunk[..length].to_vec()) else { break };
             }
         });
         Self { child, keyboard, modes_before, chunks, output: Vec::new() }
@@ -83,6 +83,18 @@ impl Pty {
     pub fn signal(self, signal: Signal) -> Self {
         process::kill_process(Pid::from_child(&self.child), signal).unwrap();
         self
+    }
+
+    /// Closes the terminal when the program next writes to it, and gives the program's exit status.
+    #[track_caller]
+    pub fn hang_up(mut self) -> Option<i32> {
+        (self.keyboard, self.chunks) = (File::open("/dev/null").unwrap(), mpsc::channel().1);
+        let deadline = Instant::now() + PATIENCE;
+        while self.child.try_wait().unwrap().is_none() {
+            assert!(Instant::now() < deadline, "it outlived its terminal");
+            thread::sleep(Duration::from_millis(10));
+        }
+        self.child.wait().unwrap().code()
     }
 
     /// Asserts that the program took over the terminal, gave it back and exited so. Gives what it printed afterwards.

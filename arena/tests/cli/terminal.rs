@@ -1,6 +1,7 @@
 //! The full-screen views in a pseudo-terminal, which each must leave as it found it.
 
 use std::path::Path;
+use std::process::Command;
 
 use rustix::process::Signal;
 use tempfile::TempDir;
@@ -23,6 +24,14 @@ fn every_view_restores_the_terminal_however_it_is_stopped() {
         start(folder.path(), command).press("\x03").restored_with(130);
         start(folder.path(), command).signal(Signal::TERM).restored_with(130);
     }
+}
+
+#[test]
+fn a_view_ends_with_its_terminal_even_where_hang_ups_are_ignored() {
+    let mut command = Command::new("sh");
+    command.args(["-c", "trap '' HUP; exec \"$0\" watch hamiltonian", env!("CARGO_BIN_EXE_snake-arena")]);
+    // It is an error if a write is the first to find the terminal gone.
+    assert!(matches!(Pty::run(command).shows("score").hang_up(), Some(130 | 2)));
 }
 
 #[test]
