@@ -2,16 +2,16 @@
 
 use std::io::Write;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::featured::{self, Featured};
 use super::page::{self, Page};
 use super::profile::Profile;
-use crate::record::{self, Results};
+use crate::record::Results;
 use crate::report::{Column, Report, Solver};
-use crate::text;
+use crate::{replay, text};
 
 const PAGE: Page = Page {
     template: include_str!("templates/report.html"),
@@ -56,10 +56,7 @@ pub(crate) fn report(results: &Results, report: &Report, out: &mut dyn Write) ->
 fn profiles(results: &Results) -> Result<Vec<Profile>> {
     let mut profiles: Vec<_> = results.solvers().iter().map(|_| Profile::default()).collect();
     results.for_each_record(|solver, record| {
-        record::verify(results.rules(), record).map_err(|flaw| {
-            let (label, game) = (&results.solvers()[solver].label, record.game);
-            anyhow!("game {game} of {label} is false: {flaw}; `report --verify` lists every such game")
-        })?;
+        replay::ensure_true(&results.solvers()[solver].label, results.rules(), record)?;
         profiles[solver].add(results.rules(), record);
         Ok(())
     })?;

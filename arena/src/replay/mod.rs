@@ -44,10 +44,7 @@ pub(crate) struct Trace {
 impl Trace {
     /// Fails if the record is not a game of these rules.
     pub fn new(label: &str, rules: Rules, record: GameRecord) -> Result<Self> {
-        record::verify(rules, &record).map_err(|falsehood| {
-            let (game, label) = (record.game, text::printable(label));
-            anyhow!("game {game} of {label} is false: {falsehood}; `report --verify` lists all such games")
-        })?;
+        ensure_true(label, rules, &record)?;
         let first = Game::new(rules, record.game);
         let (start, heading) = (first.position().view().head(), first.position().view().heading());
         let fruits = fruits_met(first.clone(), record.moves.iter());
@@ -60,6 +57,14 @@ impl Trace {
     pub fn timeline(&self) -> Timeline {
         Timeline::of(self.rules, self.record.game, self.record.moves.iter())
     }
+}
+
+/// Fails, naming the game, if the record is not a game of these rules.
+pub(crate) fn ensure_true(label: &str, rules: Rules, record: &GameRecord) -> Result<()> {
+    record::verify(rules, record).map_err(|flaw| {
+        let (game, label) = (record.game, text::printable(label));
+        anyhow!("game {game} of {label} is false: {flaw}; `report --verify` lists every such game")
+    })
 }
 
 /// `game` after these legal moves.
