@@ -94,6 +94,10 @@ struct Destination {
 
 impl Destination {
     fn reserve(path: PathBuf, replace: bool) -> Result<Self> {
+        ensure!(
+            path.extension().is_none_or(|extension| extension != "jsonl" && extension != "json"),
+            "`watch` saves a web page, so name it FILE.html; `run --game N --out FILE` saves results"
+        );
         let exists = path.symlink_metadata().is_ok();
         ensure!(replace || !exists, "{} exists; give --force to replace it", path.display());
         let opened = OpenOptions::new().write(true).create_new(!exists).open(&path);

@@ -10,11 +10,11 @@ use crate::game::Game;
 use crate::replay::TurnMarks;
 
 // Mid tones, which show on light and dark backgrounds. Shapes tell the same things apart without them.
-const BODY: [u8; 6] = [41, 35, 36, 37, 31, 25];
-const RINGS: [u8; 6] = [110, 104, 140, 139, 138, 144];
+const BODY: [u8; 6] = [34, 35, 36, 31, 32, 26];
+const RINGS: [u8; 6] = [67, 104, 97, 132, 138, 101];
 pub(super) const FRUIT: Color = Color::Indexed(203);
-pub(super) const ROUTE: Color = Color::Indexed(178);
-pub(super) const LINE: Color = Color::Indexed(171);
+pub(super) const ROUTE: Color = Color::Indexed(136);
+pub(super) const LINE: Color = Color::Indexed(165);
 pub(super) const FAINT: Color = Color::Indexed(244);
 
 /// The colour of the tile at `index` from the head, fading towards the tail.

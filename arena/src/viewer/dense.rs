@@ -7,8 +7,8 @@ use solver_api::{Board, Tile};
 
 use super::board::{FRUIT, LINE, ROUTE, Scene, body_colour};
 
-/// A pixel has no shape, so the head's needs a colour of its own.
-const HEAD: Color = Color::Indexed(118);
+/// A pixel has no shape, so the head's needs a colour of its own: that of text, which stands out in any theme.
+const HEAD: Color = Color::Reset;
 
 /// A colour for each tile that has something on it.
 struct Pixels {
@@ -28,7 +28,7 @@ impl Pixels {
         }
         body.iter().enumerate().for_each(|(index, &tile)| paint(tile, body_colour(index, body.len())));
         paint(view.fruit(), FRUIT);
-        paint(view.head(), if scene.is_dead { FRUIT } else { HEAD });
+        paint(view.head(), HEAD);
         Self { board, colours }
     }
 
@@ -46,6 +46,8 @@ pub(super) fn halves(scene: &Scene, area: Rect, buffer: &mut Buffer, has_colour:
             (None, None) => continue,
             (Some(upper), None) => buffer[cell].set_char('▀').set_fg(upper),
             (None, Some(lower)) => buffer[cell].set_char('▄').set_fg(lower),
+            // As a background, the head's colour would be the terminal's background.
+            (Some(upper), Some(HEAD)) if has_colour => buffer[cell].set_char('▄').set_fg(HEAD).set_bg(upper),
             (Some(upper), Some(lower)) if has_colour => buffer[cell].set_char('▀').set_fg(upper).set_bg(lower),
             (Some(_), Some(_)) => buffer[cell].set_char('█'),
         };

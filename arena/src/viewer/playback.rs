@@ -196,7 +196,12 @@ impl App for Playback<'_> {
     fn press(&mut self, key: KeyCode) -> Result<ControlFlow<()>> {
         use KeyCode::{Char, Down, End, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up};
         let showed_help = std::mem::take(&mut self.shows_help);
-        (self.notice, self.goal) = (None, None);
+        self.notice = None;
+        // Steps add up while a live solver catches up with them.
+        let ahead = match self.goal.take() {
+            Some(Goal::Move(made)) if !self.is_playing => made,
+            _ => self.made,
+        };
         match key {
             Esc | Char('?') if showed_help => {}
             Esc | Char('q') => return Ok(ControlFlow::Break(())),
@@ -204,9 +209,9 @@ impl App for Playback<'_> {
             Char(' ') if !self.is_live() && self.made == self.end() => (self.made, self.is_playing) = (0, true),
             Char(' ') => self.is_playing ^= true,
             Left | Char('h') => self.go(Goal::Move(self.made.saturating_sub(1))),
-            Right | Char('l') => self.go(Goal::Move(self.made + 1)),
+            Right | Char('l') => self.go(Goal::Move(ahead.saturating_add(1))),
             PageUp => self.go(Goal::Move(self.made.saturating_sub(100))),
-            PageDown => self.go(Goal::Move(self.made + 100)),
+            PageDown => self.go(Goal::Move(ahead.saturating_add(100))),
             Home | Char('g') => self.go(Goal::Move(0)),
             End | Char('G') => self.go(Goal::Move(u64::MAX)),
             Char(digit @ '0'..='9') => self.go(Goal::Move(self.end() * u64::from(digit as u8 - b'0') / 10)),

@@ -243,6 +243,9 @@ fn a_jump_in_a_live_game_plays_on_until_it_gets_there() {
     press(&mut app, "l");
     settle(&mut app);
     assert_shows(&app, "move 1 of ?");
+    press(&mut app, "lllll");
+    settle(&mut app);
+    assert_shows(&app, "move 6 of ?");
     press(&mut app, "e");
     settle(&mut app);
     assert_at(&app, trace.escape.unwrap().at);
@@ -278,6 +281,29 @@ fn every_kind_of_mark_is_drawn_until_marks_are_hidden() {
     assert_shows(&app, "# (5, 0) 123456");
     press(&mut app, "m");
     assert!(!screen(&app).contains(['╌', '#']));
+}
+
+/// The relative luminance of one of the 240 colours that terminals agree on.
+fn luminance(index: u8) -> f64 {
+    let level = |place: u8| [0, 95, 135, 175, 215, 255][usize::from((index - 16) / place % 6)];
+    let levels = if index < 232 { [36, 6, 1].map(level) } else { [8 + 10 * (index - 232); 3] };
+    let [red, green, blue] = levels.map(|level| ((f64::from(level) / 255.0 + 0.055) / 1.055).powf(2.4));
+    0.2126 * red + 0.7152 * green + 0.0722 * blue
+}
+
+#[test]
+fn every_colour_shows_on_black_and_on_white() {
+    let mut marks = Marks::default();
+    marks.route([Tile::new(0, 9)]);
+    (0..10).for_each(|x| marks.ring(Tile::new(x, 5), x as u32));
+    let mut app = live(&lost_game(), &marks);
+    press(&mut app, "e");
+    settle(&mut app);
+    for cell in [(80, 24), (80, 10)].into_iter().flat_map(|window| render(&app, window, true).content) {
+        let Color::Indexed(index) = cell.fg else { continue };
+        let light = luminance(index) + 0.05;
+        assert!((light / 0.05).min(1.05 / light) > 2.75, "colour {index}");
+    }
 }
 
 #[test]

@@ -178,6 +178,13 @@ fn watch_saves_a_page_and_replaces_a_file_only_when_told() {
 }
 
 #[test]
+fn watch_does_not_write_a_page_over_a_results_file() {
+    let folder = batch("greedy -n 1");
+    assert!(run_in(folder.path(), "watch greedy --out games.jsonl --force", 2).stderr.contains("FILE.html"));
+    replay(&folder, "--format json", 0);
+}
+
+#[test]
 fn the_searching_solvers_show_their_marks() {
     for solver in ["shortest", "astar", "champion"] {
         let html = arena(["watch", solver, "--size", "6", "--format", "html"]).exits(0).stdout;
