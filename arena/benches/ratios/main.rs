@@ -21,8 +21,8 @@ struct Args {
     /// The `snake` program of twanvl/snake
     #[arg(long, value_name = "PATH")]
     peer: Option<PathBuf>,
-    /// How many times each row is measured
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    /// How many times to go through the rows
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
     /// Only the rows whose names hold this text
     filter: Option<String>,
@@ -43,11 +43,13 @@ fn main() -> Result<()> {
     for round in 1..=args.rounds {
         eprintln!("round {round} of {}", args.rounds);
         for (row, samples) in rows.iter().zip(&mut samples) {
-            let mut pair = [0.0; 2];
-            for side in if round % 2 == 0 { [0, 1] } else { [1, 0] } {
-                pair[side] = row.sides[side].measure()?;
+            for _ in 0..row.repeats {
+                let mut pair = [0.0; 2];
+                for side in if samples.len() % 2 == 0 { [0, 1] } else { [1, 0] } {
+                    pair[side] = row.sides[side].measure()?;
+                }
+                samples.push(pair);
             }
-            samples.push(pair);
         }
     }
 
@@ -66,6 +68,7 @@ fn line(row: &Row, samples: &[[f64; 2]]) -> String {
     let (goal, met) = match row.goal {
         Goal::AtLeast(bound) => (format!("≥ {bound}"), ratio >= bound),
         Goal::AtMost(bound) => (format!("≤ {bound}"), ratio <= bound),
+        Goal::Control => ("control".into(), true),
     };
     let verdict = if met { "" } else { ", missed" };
     format!("| {} | {a} / {b} | **{ratio:.2}** | {low:.2} to {high:.2} | {goal}{verdict} |", row.name)

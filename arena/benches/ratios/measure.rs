@@ -24,8 +24,8 @@ pub struct Side {
     games: u32,
     cores: usize,
     quantity: Quantity,
-    /// Makes its input, unmeasured.
-    preparation: Option<Box<Self>>,
+    /// Makes this file, unmeasured, unless it is there.
+    preparation: Option<(Box<Self>, PathBuf)>,
 }
 
 #[derive(Clone)]
@@ -89,8 +89,8 @@ impl Side {
         self
     }
 
-    pub fn after(self, preparation: Self) -> Self {
-        Self { preparation: Some(preparation.into()), ..self }
+    pub fn after(self, preparation: Self, makes: PathBuf) -> Self {
+        Self { preparation: Some((preparation.into(), makes)), ..self }
     }
 
     pub fn on_cores(self, cores: usize) -> Self {
@@ -110,7 +110,9 @@ impl Side {
     }
 
     pub fn measure(&self) -> Result<f64> {
-        self.preparation.as_deref().map(Self::measure).transpose()?;
+        if let Some((preparation, _)) = self.preparation.as_ref().filter(|(_, file)| !file.exists()) {
+            preparation.measure()?;
+        }
         // A thread of its own, so that the pinning ends with it.
         std::thread::scope(|scope| scope.spawn(|| self.measure_pinned()).join().expect("measuring does not panic"))
     }
@@ -120,7 +122,11 @@ impl Side {
         let started = Instant::now();
         let (output, peak_bytes) = match &self.work {
             Work::Program(program, arguments) => execute(Command::new(program).args(arguments))?,
-            _ => (black_box(play_statically(self.games)?).to_string(), 0),
+            _ => {
+                let share = || black_box(play_statically(self.games / self.cores as u32));
+                std::thread::scope(|scope| (0..self.cores).for_each(|_| drop(scope.spawn(share))));
+                (String::new(), 0)
+            }
         };
         let seconds = started.elapsed().as_secs_f64();
         Ok(match self.quantity {
@@ -153,18 +159,18 @@ fn execute(command: &mut Command) -> Result<(String, u64)> {
 }
 
 /// The total score of the games that `run random` plays.
-fn play_statically(games: u32) -> Result<usize> {
-    let (rules, mut total) = (black_box(Rules::new(Board::new(10, 10)?, 1)), 0);
+fn play_statically(games: u32) -> usize {
+    let (rules, mut total) = (black_box(Rules::new(Board::new(10, 10).expect("a valid size"), 1)), 0);
     for number in 0..games {
         let mut game = Game::new(rules, number.into());
         let mut solver: Random =
-            Setup::new(rules.board).with_seed(game.seeds().solver()).build().map_err(anyhow::Error::msg)?;
+            Setup::new(rules.board).with_seed(game.seeds().solver()).build().expect("random plays any board");
         while let Some(direction) = solver.next_move(&game.position().view())
             && game.step(direction).is_none()
         {}
         total += game.position().score();
     }
-    Ok(total)
+    total
 }
 
 /// Confines this thread, and the processes that it starts, to `count` cores.

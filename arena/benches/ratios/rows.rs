@@ -11,12 +11,16 @@ pub struct Row {
     pub name: &'static str,
     pub sides: [Side; 2],
     pub goal: Goal,
+    /// How often it is measured in a round. Many short runs cancel a busy host better than a few long ones.
+    pub repeats: usize,
 }
 
 #[derive(Clone, Copy)]
 pub enum Goal {
     AtLeast(f64),
     AtMost(f64),
+    /// Shows what the machine allows.
+    Control,
 }
 
 impl Row {
@@ -27,38 +31,40 @@ impl Row {
 
 #[rustfmt::skip]
 pub fn all(baseline: Option<&Path>, peer: Option<&Path>, scratch: &Path) -> Vec<Row> {
-    use Goal::{AtLeast, AtMost};
+    use Goal::{AtLeast, AtMost, Control};
 
     let baseline = |side, games| Side::outside(baseline, "--baseline", &format!("{games} {side}"), games);
     let peer = |side, games| Side::outside(peer, "--peer", &format!("cell-variant -s {side} -n {games} -j 1 -q"), games);
     let run = |stock, side, games| Side::run(plugin(stock), side, games);
-    let queue = Side::run(OsString::from_iter([plugin("shortest"), ",search=queue".into()]), 10, 8000);
+    let queue = Side::run(OsString::from_iter([plugin("shortest"), ",search=queue".into()]), 10, 3000);
     let file = |games: u32| scratch.join(format!("{games}.jsonl"));
     let saved = |games| run("greedy", 10, games).with(["--force", "--out"]).with([file(games)]);
-    let report = |games| Side::report(&file(games), games).after(saved(games));
+    let report = |games| Side::report(&file(games), games).after(saved(games), file(games));
     let two_cores = |side: Side| [side.clone().giving(Time), side.on_cores(2).giving(Time)];
     let growth = |side: &dyn Fn(u32) -> Side, quantity| [1_000_000, 100_000].map(|games| side(games).giving(quantity));
-    let row = |name, sides, goal| Row { name, sides, goal };
+    let row = |name, sides, goal| Row { name, sides, goal, repeats: 5 };
+    let slow = |name, sides, goal| Row { name, sides, goal, repeats: 1 };
 
     vec![
-        row("baseline / `shortest`, 10×10", [baseline(10, 8000), run("shortest", 10, 150_000)], AtLeast(10.0)),
-        row("baseline / `shortest`, 30×30", [baseline(30, 150), run("shortest", 30, 5000)], AtLeast(10.0)),
-        row("`shortest,search=queue` / baseline", [queue, baseline(10, 8000)], AtMost(1.1)),
-        row("`random` / one static loop", [run("random", 10, 80_000), Side::static_loop(80_000)], AtMost(1.5)),
-        row("`-j 1` / `-j 2`, `shortest`", two_cores(run("shortest", 10, 250_000)), AtLeast(1.8)),
-        row("`-j 1` / `-j 2`, `cell-tree` beside `greedy`", two_cores(run("cell-tree", 30, 200).with(["greedy"])), AtLeast(1.8)),
-        row("`-j 1` / `-j 2`, four long games", two_cores(run("hamiltonian", 128, 4)), AtLeast(1.8)),
-        row("`greedy` with `--out` / without", [saved(300_000), run("greedy", 10, 300_000)], AtMost(1.5)),
-        row("`cell-variant` / `cell-tree`, 10×10", [peer(10, 400), run("cell-tree", 10, 8000)], AtLeast(5.0)),
-        row("`cell-variant` / `cell-tree`, 30×30", [peer(30, 3), run("cell-tree", 30, 100)], AtLeast(5.0)),
-        row("`champion` / `cell-variant`, 10×10", [run("champion", 10, 100), peer(10, 400)], AtMost(10.0)),
-        row("`champion` / `cell-variant`, 30×30", [run("champion", 30, 1), peer(30, 3)], AtMost(10.0)),
+        row("baseline / `shortest`, 10×10", [baseline(10, 3000), run("shortest", 10, 40_000)], AtLeast(10.0)),
+        row("baseline / `shortest`, 30×30", [baseline(30, 50), run("shortest", 30, 1500)], AtLeast(10.0)),
+        row("`shortest,search=queue` / baseline", [queue, baseline(10, 3000)], AtMost(1.1)),
+        row("`random` / one static loop", [run("random", 10, 20_000), Side::static_loop(20_000)], AtMost(1.5)),
+        row("one core / two, static loops", two_cores(Side::static_loop(40_000)), Control),
+        row("`-j 1` / `-j 2`, `shortest`", two_cores(run("shortest", 10, 100_000)), AtLeast(1.8)),
+        row("`-j 1` / `-j 2`, `cell-tree` beside `greedy`", two_cores(run("cell-tree", 30, 100).with(["greedy"])), AtLeast(1.8)),
+        row("`-j 1` / `-j 2`, eight long games", two_cores(run("hamiltonian", 72, 8)), AtLeast(1.8)),
+        row("`greedy` with `--out` / without", [saved(50_000), run("greedy", 10, 50_000)], AtMost(1.5)),
+        row("`cell-variant` / `cell-tree`, 10×10", [peer(10, 100), run("cell-tree", 10, 3000)], AtLeast(5.0)),
+        row("`cell-variant` / `cell-tree`, 30×30", [peer(30, 1), run("cell-tree", 30, 30)], AtLeast(5.0)),
+        row("`champion` / `cell-variant`, 10×10", [run("champion", 10, 25), peer(10, 100)], AtMost(10.0)),
+        row("`champion` / `cell-variant`, 30×30", [run("champion", 30, 2), peer(30, 1)], AtMost(10.0)),
         row("`hamiltonian` per move, 128×128 / 10×10",
-            [run("hamiltonian", 128, 1), run("hamiltonian", 10, 30_000)].map(|side| side.giving(TimePerMove)), AtMost(1.5)),
-        row("`run` memory, 1M games / 100k", growth(&|games| run("greedy", 10, games), PeakMemory), AtMost(1.2)),
-        row("`run --out` memory, 1M games / 100k", growth(&saved, PeakMemory), AtMost(1.2)),
-        row("`run --out` time, 1M games / 100k", growth(&saved, Time), AtMost(12.0)),
-        row("`report` memory, 1M games / 100k", growth(&report, PeakMemory), AtMost(10.0)),
-        row("`report` time, 1M games / 100k", growth(&report, Time), AtMost(12.0)),
+            [run("hamiltonian", 128, 1), run("hamiltonian", 10, 15_000)].map(|side| side.giving(TimePerMove)), AtMost(1.5)),
+        slow("`run` memory, 1M games / 100k", growth(&|games| run("greedy", 10, games), PeakMemory), AtMost(1.2)),
+        slow("`run --out` memory, 1M games / 100k", growth(&saved, PeakMemory), AtMost(1.2)),
+        slow("`run --out` time, 1M games / 100k", growth(&saved, Time), AtMost(12.0)),
+        slow("`report` memory, 1M games / 100k", growth(&report, PeakMemory), AtMost(10.0)),
+        slow("`report` time, 1M games / 100k", growth(&report, Time), AtMost(12.0)),
     ]
 }
