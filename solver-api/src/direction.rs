@@ -53,7 +53,7 @@ impl Direction {
     #[inline]
     #[must_use]
     pub const fn opposite(self) -> Self {
-        Self::from_turns(self as u32 + 2)
+        Self::from_turns(self as u32 ^ 2)
     }
 
     /// A quarter turn clockwise.

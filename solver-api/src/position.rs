@@ -22,6 +22,8 @@ use crate::{Board, Direction, Directions, Rng, Solver, Tile, View};
 #[derive(Clone)]
 pub struct Position {
     board: Board,
+    /// How a step in each direction changes a mask index.
+    offsets: [isize; 4],
     mask: Box<[bool]>,
     packed_mask: Box<[u64]>,
     /// A ring of `area` tiles stored twice in a row, so that the body is one slice wherever it starts.
@@ -60,10 +62,10 @@ impl Spot {
 
     /// The neighbour in `direction`. If that is in the wall, only its index is right.
     #[inline]
-    fn step(self, board: Board, direction: Direction) -> Self {
+    fn step(self, offsets: &[isize; 4], direction: Direction) -> Self {
         const STEPS: &[i64; 4] = &[-1 << 32, 1, 1 << 32, -1];
         let coordinates = self.coordinates.wrapping_add_signed(STEPS[direction as usize]);
-        Self { coordinates, index: board.neighbour(self.index, direction) }
+        Self { coordinates, index: self.index.wrapping_add_signed(offsets[direction as usize]) }
     }
 }
 
@@ -116,9 +118,10 @@ impl Position {
             }
         }
         let ring = vec![head; 2 * board.area()].into();
-        let head = Spot::new(board, head);
+        let (head, stride) = (Spot::new(board, head), board.stride() as isize);
         let mut position = Self {
             board,
+            offsets: [-stride, 1, stride, -1],
             mask,
             packed_mask,
             ring,
@@ -243,7 +246,7 @@ impl Position {
         if direction == self.heading.opposite() {
             return Err(Collision::Reversed);
         }
-        let next = self.head.step(self.board, direction);
+        let next = self.head.step(&self.offsets, direction);
         if !self.mask[next.index] && next.index != self.tail.index {
             let on_board = self.board.contains(self.head.tile().step(direction));
             return Err(if on_board { Collision::Body } else { Collision::Wall });

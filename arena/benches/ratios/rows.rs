@@ -46,14 +46,14 @@ pub fn all(baseline: Option<&Path>, peer: Option<&Path>, scratch: &Path) -> Vec<
     let slow = |name, sides, goal| Row { name, sides, goal, repeats: 1 };
 
     vec![
-        row("baseline / `shortest`, 10×10", [baseline(10, 3000), run("shortest", 10, 40_000)], AtLeast(10.0)),
+        row("baseline / `shortest`, 10×10", [baseline(10, 6000), run("shortest", 10, 80_000)], AtLeast(10.0)),
         row("baseline / `shortest`, 30×30", [baseline(30, 50), run("shortest", 30, 1500)], AtLeast(10.0)),
         row("`shortest,search=queue` / baseline", [queue, baseline(10, 3000)], AtMost(1.1)),
-        row("`random` / one static loop", [run("random", 10, 20_000), Side::static_loop(20_000)], AtMost(1.5)),
+        row("`random` / one static loop", [run("random", 10, 40_000), Side::static_loop(40_000)], AtMost(1.5)),
         row("one core / two, static loops", two_cores(Side::static_loop(40_000)), Control),
         row("`-j 1` / `-j 2`, `shortest`", two_cores(run("shortest", 10, 100_000)), AtLeast(1.8)),
         row("`-j 1` / `-j 2`, `cell-tree` beside `greedy`", two_cores(run("cell-tree", 30, 100).with(["greedy"])), AtLeast(1.8)),
-        row("`-j 1` / `-j 2`, eight long games", two_cores(run("hamiltonian", 72, 8)), AtLeast(1.8)),
+        row("`-j 1` / `-j 2`, eight long games", two_cores(run("hamiltonian", 80, 8)), AtLeast(1.8)),
         row("`greedy` with `--out` / without", [saved(50_000), run("greedy", 10, 50_000)], AtMost(1.5)),
         row("`cell-variant` / `cell-tree`, 10×10", [peer(10, 100), run("cell-tree", 10, 3000)], AtLeast(5.0)),
         row("`cell-variant` / `cell-tree`, 30×30", [peer(30, 1), run("cell-tree", 30, 30)], AtLeast(5.0)),

@@ -87,6 +87,8 @@ impl Worker<'_> {
         self.library.create(self.setting.rules.board, seeds.solver(), &self.setting.options)
     }
 
+    // Compiled on its own, the loop spills less.
+    #[inline(never)]
     fn play(
         &mut self,
         number: u64,

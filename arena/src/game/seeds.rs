@@ -31,6 +31,7 @@ impl Seeds {
     }
 
     /// The draws for the fruit that is placed at this score.
+    #[inline]
     pub fn fruit(self, score: usize) -> Rng {
         Rng::new(self.derive(Self::FIRST_FRUIT + score as u64))
     }

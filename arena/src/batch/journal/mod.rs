@@ -109,18 +109,26 @@ pub(super) struct Writer<'a> {
     count: u64,
     /// The last, partly filled word of moves.
     packed: u64,
+    /// Where `count` and `packed` go, looked up ahead of the moves.
+    count_cell: &'a AtomicU64,
+    packed_cell: &'a AtomicU64,
 }
 
 impl<'a> Writer<'a> {
     /// Starts at the top: the supervisor must have read what was there.
     pub fn new(words: &'a [AtomicU64]) -> Self {
-        let mut writer = Self { words, open: FIRST_ENTRY, count: 0, packed: 0 };
-        writer.open_entry(FIRST_ENTRY);
-        writer
+        Self::at(words, FIRST_ENTRY)
+    }
+
+    fn at(words: &'a [AtomicU64], open: usize) -> Self {
+        open_entry(words, open);
+        // With no room, nothing is pushed before a rewind.
+        let packed_cell = &words[(open + HEADER).min(words.len() - 1)];
+        Self { words, open, count: 0, packed: 0, count_cell: &words[open + COUNT], packed_cell }
     }
 
     pub fn rewind(&mut self) {
-        self.open_entry(FIRST_ENTRY);
+        *self = Self::new(self.words);
     }
 
     pub fn enter(&self, stage: Stage) {
@@ -137,13 +145,13 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn push(&mut self, direction: Direction) -> bool {
         self.packed |= (direction as u64) << (2 * (self.count % Moves::PER_WORD));
-        self.words[self.next_word()].store(self.packed, Relaxed);
+        self.packed_cell.store(self.packed, Relaxed);
         self.count += 1;
-        self.words[self.open + COUNT].store(self.count, Release);
+        self.count_cell.store(self.count, Release);
         if !self.count.is_multiple_of(Moves::PER_WORD) {
             return true;
         }
-        self.packed = 0;
+        (self.packed, self.packed_cell) = (0, &self.words[self.next_word()]);
         self.has_room()
     }
 
@@ -164,12 +172,7 @@ impl<'a> Writer<'a> {
 
     fn close_entry(&mut self, ending: u64) {
         self.words[self.open + ENDING].store(ending, Relaxed);
-        self.open_entry(self.open + HEADER + self.count.div_ceil(Moves::PER_WORD) as usize);
-    }
-
-    fn open_entry(&mut self, at: usize) {
-        (self.open, self.count, self.packed) = (at, 0, 0);
-        open_entry(self.words, at);
+        *self = Self::at(self.words, self.open + HEADER + self.count.div_ceil(Moves::PER_WORD) as usize);
     }
 }
 
