@@ -15,6 +15,7 @@ const NO_CARGO: &str = "cannot start cargo (install Rust, or name a built librar
 pub(crate) fn build(folder: &Path) -> Result<PathBuf> {
     let workspace = workspace(folder, Stdio::inherit())?;
     let package = solver_package(&workspace, folder)?;
+    evict_namesakes(&workspace, package, folder)?;
     let output = cargo(folder)?
         .args(["rustc", "--release", "--lib", "--message-format=json-render-diagnostics"])
         .args(["--package", &package.id.repr])
@@ -72,6 +73,39 @@ fn distinction(workspace: &Metadata) -> Vec<String> {
         return Vec::new();
     }
     vec!["--".into(), format!("--check-cfg=cfg(workspace, values({:?}))", root.as_str())]
+}
+
+/// The same confusion befalls the members that `package` depends on, which no flag reaches. So a note in the target
+/// folder says which copy of each was built last, and another copy's build is cleaned away.
+fn evict_namesakes(workspace: &Metadata, package: &Package, folder: &Path) -> Result<()> {
+    if workspace.target_directory.starts_with(&workspace.workspace_root) {
+        return Ok(());
+    }
+    let notes = workspace.target_directory.join("snake-arena");
+    for member in local_dependencies(workspace, package) {
+        let (note, copy) = (notes.join(member.name.as_str()), member.manifest_path.as_str());
+        if !fs::read_to_string(&note).is_ok_and(|last| last == copy) {
+            let mut clean = cargo(folder)?;
+            clean.args(["clean", "--quiet", "--release", "--package", &member.name]);
+            ensure!(clean.status().context(NO_CARGO)?.success(), "cargo cannot clean the target folder: see above");
+            let write = fs::create_dir_all(&notes).and_then(|()| fs::write(&note, copy));
+            write.with_context(|| format!("cannot write {note}"))?;
+        }
+    }
+    Ok(())
+}
+
+/// The members of the workspace that `package` needs, directly or not.
+fn local_dependencies<'a>(workspace: &'a Metadata, package: &'a Package) -> Vec<&'a Package> {
+    let (mut found, mut visited) = (vec![package], 0);
+    while let Some(&needing) = found.get(visited) {
+        visited += 1;
+        for path in needing.dependencies.iter().filter_map(|dependency| dependency.path.as_deref()) {
+            let member = workspace.packages.iter().find(|member| member.manifest_path.parent() == Some(path));
+            found.extend(member.filter(|member| found.iter().all(|known| known.id != member.id)));
+        }
+    }
+    found.split_off(1)
 }
 
 /// Cargo, run inside `folder` so that the crate's own toolchain file and configuration count.

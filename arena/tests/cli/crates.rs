@@ -150,6 +150,23 @@ fn copies_of_a_crate_that_share_a_target_folder_are_each_built() {
 }
 
 #[test]
+fn copies_of_a_dependency_that_share_a_target_folder_are_each_built() {
+    let root = tempdir().unwrap();
+    let manifest = format!("{BARE_CDYLIB}\n[workspace]\n[dependencies]\nengine.path = \"engine\"");
+    let copies = [("old", "", "export_solver!"), ("new", "compile_error!(\"newer\");", "error: newer")];
+    for (copy, source, _) in copies {
+        write(root.path().join(copy).join("Cargo.toml"), &manifest);
+        write(root.path().join(copy).join("src/lib.rs"), "");
+        write(root.path().join(copy).join("engine/Cargo.toml"), "[package]\nname = \"engine\"");
+        write(root.path().join(copy).join("engine/src/lib.rs"), source);
+    }
+    for (copy, _, evidence) in copies {
+        let stderr = arena(["run", copy]).current_dir(&root).env("CARGO_TARGET_DIR", "out").exits(2).stderr;
+        assert!(stderr.contains(evidence), "{stderr}");
+    }
+}
+
+#[test]
 fn without_cargo_a_crate_can_be_written_but_not_built() {
     let root = tempdir().unwrap();
     let arena =
