@@ -122,7 +122,11 @@ impl Judge<'_> {
         };
         match self.trials.iter().filter(|trial| trial.watched.is_some()).count() {
             0 => Verdict::Skipped("no game was watched"),
-            _ => self.trials.iter().find_map(failure).unwrap_or(Verdict::Passed("watching changes no move".into())),
+            _ => self
+                .trials
+                .iter()
+                .find_map(failure)
+                .unwrap_or(Verdict::Passed("watching the opening of a game on each board changes no move".into())),
         }
     }
 

@@ -29,7 +29,7 @@ use crate::roads::Roads;
 use crate::search::Search;
 use crate::tree::Tree;
 
-/// Keeps the search within the arena's default memory limit.
+/// The search's memory grows with its effort.
 const MAX_EFFORT: usize = 1_000_000;
 
 #[derive(Clone)]

@@ -101,7 +101,7 @@ fn assert_wins_every_game(champion: &Champion) {
 
 #[test]
 fn wins_the_smallest_boards_from_every_start_whatever_the_fruit() {
-    for board in boards("2x2 2x3 3x2 2x5 3x3 3x4 4x3 4x4 3x5 5x3") {
+    for board in boards("2x2 2x3 3x2 2x4 4x2 2x5 3x3 3x4 4x3 4x4 3x5 5x3") {
         champions(board, 1000).iter().for_each(assert_wins_every_game);
     }
 }

@@ -63,7 +63,7 @@ impl Cycle {
         cycle
     }
 
-    /// The tiles in the order of travel, less the spare.
+    /// The tiles in the order of travel, less the spare. The first move may reverse that order.
     ///
     /// ```
     /// # use solver_api::*;
@@ -90,6 +90,7 @@ impl Cycle {
     }
 
     /// The number of steps along the cycle from one tile of the board to another. The spare counts as its twin.
+    /// It is measured in the order of travel, which the first move may reverse.
     ///
     /// ```
     /// # use solver_api::*;

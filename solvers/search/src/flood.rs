@@ -10,7 +10,8 @@ use crate::rings::{Rings, Task};
 /// body, tail too. Only the first call of each method allocates.
 ///
 /// [`first_step`](Generator::first_step) floods again only if the tail may have opened another shortest route since
-/// the tick before. Its moves are exactly those of a fresh search.
+/// the tick before. Its moves are exactly those of a fresh search. For positions that you imagine while looking ahead,
+/// call [`route`](Generator::route), which remembers nothing.
 ///
 /// ```
 /// # use {solver_api::*, solver_search::*};

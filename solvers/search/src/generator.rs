@@ -41,6 +41,21 @@ pub trait Generator {
     }
 }
 
+/// Lets a solver choose its search at run time, with a `Follower<Box<dyn Generator>>`.
+impl<G: Generator + ?Sized> Generator for Box<G> {
+    fn route(&mut self, view: &View, rng: &mut Rng) -> Option<&[Tile]> {
+        G::route(self, view, rng)
+    }
+
+    fn first_step(&mut self, view: &View, rng: &mut Rng) -> Option<Direction> {
+        G::first_step(self, view, rng)
+    }
+
+    fn mark(&self, view: &View, marks: &mut Marks) {
+        G::mark(self, view, marks);
+    }
+}
+
 /// Empties `route` and leaves it room for any route of the board, so that it never has to grow again.
 pub(crate) fn reset_route(route: &mut Vec<Tile>, view: &View) {
     route.clear();
