@@ -48,6 +48,8 @@ pub(crate) fn show(app: &mut impl App) -> Result<Status> {
     let _full_screen = FullScreen::enter().context("cannot set up the terminal")?;
     // Its `Drop` only shows the cursor, as `FullScreen` does, and panics if the terminal is gone.
     let mut terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?);
+    // Crossterm starts to listen at its first poll, and would miss a resize between the first frame and then.
+    event::poll(Duration::ZERO)?;
     let (mut is_stale, mut fits, mut clock) = (true, true, Instant::now());
     while !interrupt::requested() {
         if is_stale {

@@ -60,9 +60,14 @@ impl Pty {
 
     /// Waits until `word` is written. Only what changes on the screen is, so it should be new and without spaces.
     #[track_caller]
-    pub fn shows(mut self, word: &str) -> Self {
+    pub fn shows(self, word: &str) -> Self {
+        self.shows_times(word, 1)
+    }
+
+    #[track_caller]
+    pub fn shows_times(mut self, word: &str, times: usize) -> Self {
         let deadline = Instant::now() + PATIENCE;
-        while !self.text().contains(word) {
+        while self.text().matches(word).count() < times {
             assert!(self.read(deadline), "{word:?} never came in {:?}", self.text());
         }
         self

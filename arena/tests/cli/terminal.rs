@@ -46,7 +46,9 @@ fn an_error_is_printed_after_the_terminal_is_restored() {
 fn a_window_that_shrinks_gets_a_message_until_it_grows() {
     let folder = batch("greedy -n 1");
     let small = start(folder.path(), "replay games.jsonl").resize(20, 8).shows("Enlarge");
-    small.resize(100, 30).press("e").shows("◆").press("?").shows("PgUp").press("q").restored_with(0);
+    // Crossterm holds back a key that arrives in the same frame as a resize, until the next key.
+    let large = small.resize(100, 30).shows_times("seed", 2);
+    large.press("e").shows("◆").press("?").shows("PgUp").press("q").restored_with(0);
 }
 
 #[test]
