@@ -11,6 +11,7 @@ mod ladder;
 mod loading;
 #[cfg(unix)]
 mod pty;
+mod release;
 mod replay;
 mod results;
 mod sandbox;
