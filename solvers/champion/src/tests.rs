@@ -1,17 +1,17 @@
 use std::collections::{HashSet, VecDeque};
 
 use solver_api::{Board, Direction, Mark, Marks, Position, Rng, Setup, Solver, Step, Tile};
+use solver_planning::Graph;
 
 use crate::Champion;
-use crate::roads::Roads;
 
 fn boards(sizes: &str) -> impl Iterator<Item = Board> {
     sizes.split(' ').map(|size| size.parse().unwrap())
 }
 
-/// Champions for `board`, with lanes and without, whichever it would choose itself.
+/// Two champions for `board`, one with lanes and one without, whatever the size of the board.
 fn champions(board: Board, effort: usize) -> [Champion; 2] {
-    [false, true].map(|lanes| Champion::on(Roads::with_lanes(board, lanes), effort))
+    [false, true].map(|lanes| Champion::on(Graph::with_lanes(board, lanes), effort))
 }
 
 /// Every tile with every heading, even one that faces the wall.
@@ -24,7 +24,7 @@ fn starts(board: Board) -> impl Iterator<Item = Position> {
     board.tiles().flat_map(move |head| Direction::ALL.map(|heading| start(head, heading)))
 }
 
-/// Plays until the fruit is eaten, and checks the certificate that the snake then holds.
+/// Plays until the fruit is eaten, and checks the proof that the snake then holds.
 fn eat(champion: &mut Champion, position: &mut Position) {
     for _ in 0..2 * position.board().area() {
         let way = champion.next_move(&position.view()).unwrap_or_else(|| panic!("no move at {position:?}"));
@@ -38,18 +38,18 @@ fn eat(champion: &mut Champion, position: &mut Position) {
     panic!("the fruit is still there at {position:?}");
 }
 
-/// Wherever the next fruit falls, following the cycle soon leaves the snake as one stretch of it, and no longer.
+/// Checks that wherever the next fruit falls, following the cycle leaves the snake as one stretch of it before it eats.
 fn assert_has_a_cycle_for_every_fruit(champion: &Champion, position: &Position) {
-    let Champion { roads, tree, reserve, .. } = champion;
-    let body: Vec<_> = position.view().body().iter().map(|&tile| roads.index(tile)).collect();
+    let Champion { graph, tree, second_escape, .. } = champion;
+    let body: Vec<_> = position.view().body().iter().map(|&tile| graph.index(tile)).collect();
     let fruits = position.board().tiles().filter(|&tile| position.view().is_open(tile));
     // Without a reserve, the cycle does not depend on the fruit.
-    for fruit in fruits.map(|tile| roads.index(tile)).take(if reserve.is_some() { 200 } else { 1 }) {
+    for fruit in fruits.map(|tile| graph.index(tile)).take(if second_escape.is_some() { 200 } else { 1 }) {
         let mut cover = tree.cover.clone();
-        reserve.iter().for_each(|reserve| reserve.clone().dodge(fruit, &mut cover.links));
-        let ahead = cover.ahead(roads, body[0], body[1]).unwrap();
-        let lap: Vec<_> = cover.walk(roads, body[0], ahead).take(roads.lap()).collect();
-        assert_eq!(HashSet::<_>::from_iter(lap.clone()), roads.tiles().collect(), "no full cycle at {position:?}");
+        second_escape.iter().for_each(|second_escape| second_escape.clone().switch_if_needed(fruit, &mut cover.links));
+        let ahead = cover.ahead(graph, body[0], body[1]).unwrap();
+        let lap: Vec<_> = cover.walk(graph, body[0], ahead).take(graph.cycle_len()).collect();
+        assert_eq!(HashSet::<_>::from_iter(lap.clone()), graph.tiles().collect(), "no full cycle at {position:?}");
 
         // The tiles that the snake must shed are those from the first that is not on the cycle.
         let on_cycle = body.iter().zip(lap.iter().rev()).take_while(|(tile, expected)| tile == expected).count();
@@ -62,10 +62,10 @@ fn assert_has_a_cycle_for_every_fruit(champion: &Champion, position: &Position) 
     }
 }
 
-/// The number of moves that the win took.
+/// Plays a game to its win, and returns the number of moves.
 fn win(mut champion: Champion, seed: u64) -> u64 {
     let mut rng = Rng::new(seed);
-    let mut position = Position::random_start(champion.roads.board(), &mut rng);
+    let mut position = Position::random_start(champion.graph.board(), &mut rng);
     while !position.is_won() {
         position.place_random_fruit(&mut rng);
         eat(&mut champion, &mut position);
@@ -79,18 +79,19 @@ fn mean_moves(size: &str, effort: &str, games: u64) -> u64 {
 }
 
 fn assert_wins_every_game(champion: &Champion) {
-    let board = champion.roads.board();
+    let board = champion.graph.board();
     let mut pending: Vec<_> = starts(board).map(|start| (champion.clone(), start)).collect();
     let mut seen = HashSet::new();
     while let Some((champion, position)) = pending.pop() {
         for fruit in board.tiles().filter(|&tile| position.view().is_open(tile)) {
-            let (mut champion, mut position) = (champion.clone(), position.clone());
+            let mut champion = champion.clone();
+            let mut position = position.clone();
             assert!(position.place_fruit(fruit));
             eat(&mut champion, &mut position);
             let memory = (
                 champion.tree.cover.links.clone(),
-                champion.reserve.clone(),
-                champion.roads.exits(board.index(Tile::new(0, 0))),
+                champion.second_escape.clone(),
+                champion.graph.exits(board.index(Tile::new(0, 0))),
             );
             if !position.is_won() && seen.insert((position.view().body().to_vec(), memory)) {
                 pending.push((champion, position));
@@ -121,7 +122,7 @@ fn holds_a_full_cycle_after_every_fruit_on_any_shape_at_any_effort() {
 fn falls_back_on_its_cycle_when_the_search_gives_up() {
     for (seed, board) in (0..200).zip(boards("6x6 5x7 7x8").collect::<Vec<_>>().into_iter().cycle()) {
         for mut champion in champions(board, 100) {
-            champion.search.patience = seed as usize / 4;
+            champion.search.first_route_budget = seed as usize / 4;
             win(champion, seed);
         }
     }
@@ -130,7 +131,8 @@ fn falls_back_on_its_cycle_when_the_search_gives_up() {
 #[test]
 fn starts_well_on_the_largest_boards() {
     for board in boards("128x128 127x128 128x127 127x127") {
-        let (mut champion, mut rng) = (Setup::new(board).build().unwrap(), Rng::new(1));
+        let mut champion = Setup::new(board).build().unwrap();
+        let mut rng = Rng::new(1);
         let mut position = Position::random_start(board, &mut rng);
         for _ in 0..10 {
             position.place_random_fruit(&mut rng);

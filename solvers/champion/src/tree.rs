@@ -1,131 +1,143 @@
-//! The routes tried so far, which share one track and one cover.
+//! The routes tried so far, which share one path and one cover.
 
 use std::ops::Range;
 
 use solver_api::Direction;
+use solver_planning::{FixedPart, Graph, SnakePath};
 
 use crate::cover::Cover;
-use crate::roads::Roads;
-use crate::track::{Pins, Track};
 
 pub(crate) const ROOT: usize = 0;
 
-/// Undoing or redoing this many steps, or looking over this many tiles, takes about as long as trying a node.
-const CHORES_PER_NODE: usize = 32;
+/// A unit of work is to undo or redo one step, or to look at one tile. Trying a node takes about this many.
+const WORK_UNITS_PER_NODE: usize = 32;
 
 /// A tree of routes from the head. A node holds only what its last step changed, so its size does not depend on the
-/// board's. The track and the cover are those of one node at a time, the current one.
+/// board's. The path and the cover are those of one node at a time, the current one.
 #[derive(Clone)]
 pub(crate) struct Tree {
-    pub(crate) track: Track,
+    pub(crate) path: SnakePath,
     pub(crate) cover: Cover,
     nodes: Vec<Node>,
     current: usize,
+    /// Scratch space for the nodes that [`go_to`](Self::go_to) has to redo.
     descent: Vec<usize>,
-    chores: usize,
+    work_units: usize,
 }
 
 #[derive(Clone)]
 struct Node {
     parent: usize,
     tile: usize,
-    /// When `tile` opened, before this step.
-    opened: u32,
-    pins: Pins,
+    /// The move on which `tile` was free to enter, before this step took it.
+    previous_free_at: u32,
+    fixed: FixedPart,
     /// This step's entries in the cover's journal.
     flips: Range<usize>,
 }
 
 impl Tree {
-    pub(crate) fn new(roads: &Roads) -> Self {
-        let (track, cover) = (Track::new(roads), Cover::new(roads));
-        Self { track, cover, nodes: Vec::new(), current: ROOT, descent: Vec::new(), chores: 0 }
+    pub(crate) fn new(graph: &Graph) -> Self {
+        let path = SnakePath::new(graph);
+        let cover = Cover::new(graph);
+        Self { path, cover, nodes: Vec::new(), current: ROOT, descent: Vec::new(), work_units: 0 }
     }
 
-    /// Forgets every route, and makes the track and the cover as they stand the root.
+    /// Forgets every route, and makes the present path and cover the root.
     pub(crate) fn restart(&mut self) {
         self.nodes.clear();
         self.cover.journal.clear();
-        self.nodes.push(Node { parent: ROOT, tile: self.track.head(), opened: 0, pins: self.track.pins, flips: 0..0 });
-        (self.current, self.chores) = (ROOT, 0);
+        self.nodes.push(Node {
+            parent: ROOT,
+            tile: self.path.head(),
+            previous_free_at: 0,
+            fixed: self.path.fixed,
+            flips: 0..0,
+        });
+        self.current = ROOT;
+        self.work_units = 0;
     }
 
     pub(crate) fn current(&self) -> usize {
         self.current
     }
 
-    /// The nodes tried since the restart, with other work counted as so many nodes.
+    /// The work done since the restart, measured in nodes tried.
     pub(crate) fn work(&self) -> usize {
-        self.chores / CHORES_PER_NODE
+        self.work_units / WORK_UNITS_PER_NODE
     }
 
     /// Makes `target` the current node.
-    pub(crate) fn go_to(&mut self, roads: &Roads, target: usize) {
-        let mut fork = target;
+    pub(crate) fn go_to(&mut self, graph: &Graph, target: usize) {
+        let mut ancestor = target;
         // A parent is older than its children, so the younger of two nodes is never their common ancestor.
-        while self.current != fork {
-            self.chores += 1;
-            if self.current > fork {
+        while self.current != ancestor {
+            self.work_units += 1;
+            if self.current > ancestor {
                 let node = &self.nodes[self.current];
-                self.track.pop(node.opened);
-                self.cover.replay(roads, node.flips.clone());
+                self.path.pop(node.previous_free_at);
+                self.cover.replay(graph, node.flips.clone());
                 self.current = node.parent;
             } else {
-                self.descent.push(fork);
-                fork = self.nodes[fork].parent;
+                self.descent.push(ancestor);
+                ancestor = self.nodes[ancestor].parent;
             }
         }
         for node in self.descent.drain(..).rev().map(|node| &self.nodes[node]) {
-            self.track.push(node.tile);
-            self.cover.replay(roads, node.flips.clone());
+            self.path.push(node.tile);
+            self.cover.replay(graph, node.flips.clone());
         }
         self.current = target;
-        self.track.pins = self.nodes[target].pins;
+        self.path.fixed = self.nodes[target].fixed;
     }
 
-    /// Releases the track up to `released`, and steps to a new node, unless no cycle could include that step.
-    pub(crate) fn grow(&mut self, roads: &Roads, way: Direction, released: usize) -> bool {
-        self.chores += CHORES_PER_NODE;
-        let Self { track, cover, .. } = self;
-        let (head, first_flip) = (track.head(), cover.journal.len());
-        let tile = roads.step(head, way);
-        track.release(roads, released);
-        if !track.is_free(tile) || track.would_split(roads, tile) || !cover.link(roads, track, head, way) {
+    /// Releases the first `released` tiles of the path, and steps to a new node. Returns false, and adds no node, if no
+    /// cycle could include that step.
+    pub(crate) fn try_step(&mut self, graph: &Graph, way: Direction, released: usize) -> bool {
+        self.work_units += WORK_UNITS_PER_NODE;
+        let Self { path, cover, .. } = self;
+        let head = path.head();
+        let first_flip = cover.journal.len();
+        let tile = graph.step(head, way);
+        path.release(graph, released);
+        if !path.is_free(tile) || path.would_split(graph, tile) || !cover.link(graph, path, head, way) {
             return false;
         }
-        let opened = track.advance(roads, tile);
+        let previous_free_at = path.advance(graph, tile);
         let flips = first_flip..cover.journal.len();
-        self.nodes.push(Node { parent: self.current, tile, opened, pins: track.pins, flips });
+        self.nodes.push(Node { parent: self.current, tile, previous_free_at, fixed: path.fixed, flips });
         self.current = self.nodes.len() - 1;
         true
     }
 
-    /// What `judge` makes of the current node's track with its last `length` tiles pinned.
-    pub(crate) fn judge<T>(&mut self, roads: &Roads, length: usize, judge: impl FnOnce(&Track) -> T) -> T {
-        self.chores += roads.lap();
-        while self.track.pinned().len() < length {
-            self.track.repin(roads);
+    /// Calls `evaluate` on the current node's path, with its last `length` tiles fixed for the time of the call.
+    pub(crate) fn evaluate<T>(&mut self, graph: &Graph, length: usize, evaluate: impl FnOnce(&SnakePath) -> T) -> T {
+        self.work_units += graph.cycle_len();
+        while self.path.fixed_tiles().len() < length {
+            self.path.fix_last_released(graph);
         }
-        let verdict = judge(&self.track);
-        self.track.pins = self.nodes[self.current].pins;
-        verdict
+        let value = evaluate(&self.path);
+        self.path.fixed = self.nodes[self.current].fixed;
+        value
     }
 
-    /// Tries to make the newest node's cover one cycle that holds the last `length` tiles of its track.
-    pub(crate) fn certify(&mut self, roads: &Roads, length: usize) -> bool {
+    /// Tries to make the newest node's cover one cycle that holds the last `length` tiles of its path.
+    pub(crate) fn complete_cycle(&mut self, graph: &Graph, length: usize) -> bool {
         debug_assert_eq!(self.current, self.nodes.len() - 1);
-        let Self { track, cover, .. } = self;
-        while track.pinned().len() < length {
-            let (tail, behind) = (track.tail(), track.tiles()[track.pins.released - 1]);
-            if !cover.link(roads, track, tail, roads.way(tail, behind)) {
+        let Self { path, cover, .. } = self;
+        while path.fixed_tiles().len() < length {
+            let tail = path.tail();
+            let behind = path.tiles()[path.fixed.released - 1];
+            if !cover.link(graph, path, tail, graph.way(tail, behind)) {
                 break;
             }
-            track.repin(roads);
+            path.fix_last_released(graph);
         }
-        let is_certain = track.pinned().len() == length && cover.join(roads, track);
+        let is_cycle = path.fixed_tiles().len() == length && cover.join(graph, path);
         let node = &mut self.nodes[self.current];
-        (node.pins, node.flips.end) = (track.pins, cover.journal.len());
-        self.chores += roads.lap();
-        is_certain
+        node.fixed = path.fixed;
+        node.flips.end = cover.journal.len();
+        self.work_units += graph.cycle_len();
+        is_cycle
     }
 }

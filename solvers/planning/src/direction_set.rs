@@ -4,47 +4,57 @@ use std::ops::{BitAnd, Not};
 
 use solver_api::Direction;
 
-/// Some of the four ways out of a tile.
+/// A set of directions. Unlike `solver_api::Directions`, it supports the set operations that a search needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Ways(u8);
+pub struct DirectionSet(u8);
 
-impl Ways {
-    pub(crate) fn matching(test: impl Fn(Direction) -> bool) -> Self {
+impl DirectionSet {
+    /// The directions that pass `test`.
+    pub fn matching(test: impl Fn(Direction) -> bool) -> Self {
         Self(Direction::ALL.into_iter().map(|way| u8::from(test(way)) << way as u8).sum())
     }
 
-    pub(crate) fn has(self, way: Direction) -> bool {
+    /// Whether `way` is in the set.
+    #[inline]
+    pub fn has(self, way: Direction) -> bool {
         self.0 >> way as u8 & 1 == 1
     }
 
-    pub(crate) fn without(self, way: Direction) -> Self {
+    /// The same set, less `way`.
+    #[inline]
+    pub fn without(self, way: Direction) -> Self {
         Self(self.0 & !(1 << way as u8))
     }
 
-    pub(crate) fn toggle(&mut self, way: Direction) {
+    /// Adds `way` if it is absent, and removes it otherwise.
+    #[inline]
+    pub fn toggle(&mut self, way: Direction) {
         self.0 ^= 1 << way as u8;
     }
 }
 
-impl BitAnd for Ways {
+impl BitAnd for DirectionSet {
     type Output = Self;
 
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 }
 
-impl Not for Ways {
+impl Not for DirectionSet {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         Self(self.0 ^ 0b1111)
     }
 }
 
-impl Iterator for Ways {
+impl Iterator for DirectionSet {
     type Item = Direction;
 
+    #[inline]
     fn next(&mut self) -> Option<Direction> {
         let rest = self.0.checked_sub(1)? & self.0;
         Some(Direction::from_turns(std::mem::replace(&mut self.0, rest).trailing_zeros()))
