@@ -73,7 +73,7 @@ test("two solvers stand side by side on a phone, and part at their first differe
       await page.tap("#end");
       assert.deepEqual(await shown(page, "score"), [greedy.score, shortest.score]);
       await page.tap("#difference");
-      assert.deepEqual(await shown(page, "move"), [parting, parting]);
+      assert.deepEqual(await shown(page, "move"), [parting + 1, parting + 1]);
     },
     PHONE,
   ));

@@ -23,6 +23,7 @@ import { chromium } from "playwright-core";
 
 export const HOSTILE_LABEL = "</script><b>&amp;<!--\"'";
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const DESKTOP = { viewport: { width: 1280, height: 720 } };
 
 const { SNAKE_ARENA = "", CHROMIUM = "" } = process.env;
 assert.ok(SNAKE_ARENA && CHROMIUM, "run these tests through .ci/browser");

@@ -61,6 +61,22 @@ export function horizontalAxis(x, { top, bottom }, title) {
 }
 
 /**
+ * A horizontal axis for a plot that lies below it.
+ * @param {Scale} x
+ * @param {number} bottom
+ * @param {string} title
+ */
+export function topAxis(x, bottom, title) {
+  return svg("g", { class: "axis", "text-anchor": "middle" }, [
+    svg("text", { class: "title", x: (x.from + x.to) / 2, y: bottom - 26 }, [title]),
+    ...x.ticks.map((tick) => svg("text", { x: x.place(tick), y: bottom - 9 }, [figure(tick)])),
+    svg("path", {
+      d: `M${x.from} ${bottom}H${x.to}` + x.ticks.map((tick) => `M${x.place(tick)} ${bottom}v-5`).join(""),
+    }),
+  ]);
+}
+
+/**
  * @param {Scale} y
  * @param {{left: number, right: number}} plot
  * @param {string} title

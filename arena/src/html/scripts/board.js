@@ -16,7 +16,13 @@ import { greatest, times } from "./numbers.js";
  * @property {number[]} loop
  */
 
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+
 const WALL = 0.3;
+const STRIP_GAP = 1;
+/** A strip may be this many tiles long, or this many times its breadth if that is more. */
+const STRIP_TILES = 40;
+const STRIP_RATIO = 6;
 const BODY_SHADES = 24;
 const RING_SHADES = 10;
 
@@ -26,8 +32,44 @@ const RING_SHADES = 10;
  */
 export const coordinates = ({ width }, tile) => [tile % width, Math.floor(tile / width)];
 
+/**
+ * Where the board goes in its picture. Drawn in one piece, a long and thin board would be a mere line on the screen, so
+ * it is cut into strips that lie side by side. Any other board is a single strip.
+ * @param {Board} board
+ */
+export function boardLayout({ width, height }) {
+  const isTall = height > width;
+  const length = Math.max(width, height);
+  const breadth = Math.min(width, height);
+  const count = Math.ceil(length / Math.max(STRIP_TILES, STRIP_RATIO * breadth));
+  const tiles = Math.ceil(length / count);
+  const pitch = breadth + 2 * WALL + STRIP_GAP;
+
+  /** @type {(along: number, across: number, length: number, breadth: number) => Box} */
+  const box = (along, across, length, breadth) =>
+    isTall
+      ? { x: across, y: along, width: breadth, height: length }
+      : { x: along, y: across, width: length, height: breadth };
+  const edge = -0.5 - WALL;
+  const strips = times(count, (index) => {
+    // Only the two ends of the whole board have a wall.
+    const start = index === 0 ? edge : index * tiles - 0.5;
+    const end = index === count - 1 ? length - 0.5 + WALL : (index + 1) * tiles - 0.5;
+    return {
+      shows: box(start, edge, end - start, breadth + 2 * WALL),
+      place: box(start - index * tiles, edge + index * pitch, end - start, breadth + 2 * WALL),
+    };
+  });
+  const picture = box(edge, edge, tiles + 2 * WALL, count * pitch - STRIP_GAP);
+  return { strips, picture, aspect: picture.width / picture.height };
+}
+
+/** @param {Box} box */
+const viewBox = ({ x, y, width, height }) => `${x} ${y} ${width} ${height}`;
+
 export class BoardView {
-  #scene = svg("g");
+  /** What moves on the board, once for each strip. @type {SVGGElement[]} */
+  #scenes;
 
   /** @param {Board} board */
   constructor(board) {
@@ -35,12 +77,17 @@ export class BoardView {
     const outer = { x: -0.5 - WALL, y: -0.5 - WALL, width: width + 2 * WALL, height: height + 2 * WALL };
     const columns = times(width - 1, (x) => `M${x + 0.5} -.5v${height}`);
     const rows = times(height - 1, (y) => `M-.5 ${y + 0.5}h${width}`);
-    this.element = svg("svg", { class: "board", role: "img", viewBox: Object.values(outer).join(" ") }, [
-      svg("rect", { class: "wall", rx: WALL, ...outer }),
-      svg("rect", { class: "floor", x: -0.5, y: -0.5, width, height, rx: 0.1 }),
-      svg("path", { class: "lattice", d: columns.concat(rows).join("") }),
-      this.#scene,
-    ]);
+    const { strips, picture } = boardLayout(board);
+    this.#scenes = strips.map(() => svg("g"));
+    const pieces = strips.map(({ shows, place }, index) =>
+      svg("svg", { class: "strip", viewBox: viewBox(shows), ...place }, [
+        svg("rect", { class: "wall", rx: WALL, ...outer }),
+        svg("rect", { class: "floor", x: -0.5, y: -0.5, width, height, rx: 0.1 }),
+        svg("path", { class: "lattice", d: columns.concat(rows).join("") }),
+        this.#scenes[index],
+      ]),
+    );
+    this.element = svg("svg", { class: "board", role: "img", viewBox: viewBox(picture) }, pieces);
   }
 
   /** @param {Scene} scene */
@@ -58,7 +105,10 @@ export class BoardView {
       fatal !== null && this.#place("fatal", head, fatal, crossShapes()),
       marks && this.#captions(marks.numbers, marks.notes),
     ];
-    this.#scene.replaceChildren(...layers.flatMap((layer) => layer || []));
+    const shapes = layers.flatMap((layer) => layer || []);
+    const [first, ...others] = this.#scenes;
+    first.replaceChildren(...shapes);
+    for (const scene of others) scene.replaceChildren(...shapes.map((shape) => shape.cloneNode(true)));
   }
 
   /**

@@ -3,7 +3,7 @@
 /** @import { Board, Solver } from "./data.js" */
 import { followPointer, horizontalAxis, linearScale, roundStep, verticalAxis } from "./axes.js";
 import { coordinates } from "./board.js";
-import { drawToWidth, html, svg, tint } from "./dom.js";
+import { drawToWidth, html, svg, tint, wrappable } from "./dom.js";
 import { clamp, counted, figure, greatest, span, sum, times } from "./numbers.js";
 
 /** A longer side is counted in blocks of several tiles, which would be too small to see. */
@@ -21,7 +21,7 @@ export function drawDeaths(container, board, solvers) {
   const figures = solvers.flatMap(({ label, deaths }, index) => {
     if (deaths.length === 0) return [];
     const total = counted(sum(deaths.map(([, count]) => count)), "death");
-    const caption = html("figcaption", {}, [html("b", { title: label }, [label]), total]);
+    const caption = html("figcaption", {}, [html("b", {}, wrappable(label)), total]);
     return [{ deaths, element: maps.appendChild(html("figure", { style: tint(index) }, [caption])) }];
   });
   for (const { element, deaths } of figures) drawMap(element, board, deaths);

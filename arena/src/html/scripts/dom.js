@@ -35,6 +35,12 @@ export function svg(tag, attributes = {}, children = []) {
 }
 
 /**
+ * A solver's label, free to wrap after each comma. Labels often differ only in their last option, so none is cut short.
+ * @param {string} label
+ */
+export const wrappable = (label) => label.split(/(?<=,)/).flatMap((part) => [part, html("wbr")]);
+
+/**
  * The element that a template has to provide.
  * @template {Element} T
  * @param {string} id

@@ -2,7 +2,7 @@
 
 /** @import { Scale } from "./axes.js" */
 import { followPointer, horizontalAxis, linearScale, verticalAxis } from "./axes.js";
-import { drawToWidth, html, svg, tint } from "./dom.js";
+import { drawToWidth, html, svg, tint, wrappable } from "./dom.js";
 import { clamp, greatest, span } from "./numbers.js";
 
 /**
@@ -62,10 +62,12 @@ export function drawLines(container, { series, lengths, title, scale, describe }
   const keys = series.map(({ label }, index) => {
     const ends = [1, 39].map((x) => [x, 6]);
     const sample = svg("svg", { width: 40, height: 12 }, [seriesLine(index, ends, [[20, 6]])]);
-    const content = [sample, html("span", {}, [label]), readouts[index]];
+    const content = [sample, html("span", {}, wrappable(label)), readouts[index]];
     return html("button", { type: "button", "aria-pressed": "false", title: `Pick out ${label}` }, content);
   });
-  container.append(chart, heading, html("div", { class: "legend" }, keys));
+  const longestLabel = greatest(series.map(({ label }) => label.length));
+  const legend = html("div", { class: "legend", style: `--longest-label: ${longestLabel}ch` }, keys);
+  container.append(html("div", { class: "plot" }, [chart, heading]), legend);
 
   /** @type {SVGElement[]} */
   let lines = [];

@@ -1,6 +1,6 @@
 /** @import { Board, Game } from "./data.js" */
 import { BoardView, coordinates } from "./board.js";
-import { html, tint } from "./dom.js";
+import { html, tint, wrappable } from "./dom.js";
 import { MarkStream } from "./marks.js";
 import { counted, figure } from "./numbers.js";
 import { Track } from "./track.js";
@@ -34,15 +34,17 @@ export class Panel {
     this.fork.hidden = !this.escape;
     this.#notes.hidden = !this.marks?.texts.length && !this.marks?.first;
     this.element = html("article", { class: "panel", style: tint(colour) }, [
-      html("header", {}, [html("h3", {}, [game.label]), this.#state]),
+      html("header", {}, [html("h3", {}, wrappable(game.label)), this.#state]),
       this.view.element,
-      html("p", { class: "figures" }, [
-        html("span", {}, ["score ", this.#score]),
-        html("span", {}, ["moves ", this.#move]),
+      html("div", { class: "details" }, [
+        html("p", { class: "figures" }, [
+          html("span", {}, ["score ", this.#score]),
+          html("span", {}, ["moves ", this.#move]),
+        ]),
+        html("p", { class: "sentence" }, [game.sentence]),
+        this.fork,
+        this.#notes,
       ]),
-      html("p", { class: "sentence" }, [game.sentence]),
-      this.fork,
-      this.#notes,
     ]);
   }
 

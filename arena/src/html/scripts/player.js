@@ -1,4 +1,5 @@
 /** @import { Board, Game } from "./data.js" */
+import { boardLayout } from "./board.js";
 import { byId } from "./dom.js";
 import { clamp, counted, figure, greatest } from "./numbers.js";
 import { Panel } from "./panel.js";
@@ -21,9 +22,11 @@ const KEYS = {
   n: "next-game",
 };
 
-/** Unless told otherwise, a game plays at the lowest speed that ends it in this time. */
+/** Until a speed is chosen, a game or an escape plays at the lowest speed that ends it in this time. */
 const PLAYING_SECONDS = 90;
 const USUAL_SPEED = 15;
+
+const PRESSED_BY_SPACE = "button, summary, #marks";
 
 const button = (/** @type {string} */ id) => byId(id, HTMLButtonElement);
 
@@ -36,6 +39,10 @@ export class Player {
   #difference = null;
   /** The pending animation frame, while playing. @type {?number} */
   #frame = null;
+  /** The panel whose turning point or escape was last asked for. @type {?Panel} */
+  #selected = null;
+  #isSpeedChosen = false;
+  #element = byId("player", HTMLElement);
   #slider = byId("slider", HTMLInputElement);
   #speed = byId("speed", HTMLSelectElement);
   #marks = byId("marks", HTMLInputElement);
@@ -46,7 +53,9 @@ export class Player {
    */
   constructor(board, keyboard) {
     this.board = board;
-    byId("panels", HTMLElement).style.setProperty("--aspect", String(board.width / board.height));
+    const { aspect, strips } = boardLayout(board);
+    byId("panels", HTMLElement).style.setProperty("--aspect", String(aspect));
+    byId("strips", HTMLElement).hidden = strips.length === 1;
     const targets = {
       start: () => 0,
       "previous-fruit": () => greatest(this.#meals().filter((at) => at < this.#at)),
@@ -54,18 +63,19 @@ export class Player {
       forward: () => this.#at + 1,
       "next-fruit": () => this.#meals().find((at) => at > this.#at) ?? this.#length,
       end: () => this.#length,
-      lost: () => this.#turningPoints().find((at) => at > this.#at) ?? this.#turningPoints()[0],
       difference: () => this.#difference ?? this.#at,
     };
     for (const [id, target] of Object.entries(targets)) button(id).onclick = () => this.#jump(target());
+    button("lost").onclick = () => this.#goToNextTurningPoint();
     button("play").onclick = () => (this.#frame === null ? this.play() : this.pause());
     this.#slider.oninput = () => this.#jump(this.#slider.valueAsNumber);
+    this.#speed.onchange = () => (this.#isSpeedChosen = true);
     this.#marks.onchange = () => this.#seek(this.#at);
     keyboard.addEventListener("keydown", (event) => this.#press(event));
     keyboard.addEventListener("click", ({ detail, target }) => {
-      // Left with the focus, a button that a pointer pressed would take Space for itself.
-      const isPointed = detail > 0 && target instanceof Element && target.closest("button");
-      if (isPointed) byId("player", HTMLElement).focus({ preventScroll: true });
+      // Left with the focus, a control that a pointer pressed would take Space for itself.
+      const isPointed = detail > 0 && target instanceof Element && target.closest(PRESSED_BY_SPACE);
+      if (isPointed) this.#element.focus({ preventScroll: true });
     });
   }
 
@@ -78,15 +88,14 @@ export class Player {
     this.#panels = games.map(({ game, colour }) => new Panel(this.board, game, colour));
     for (const panel of this.#panels) panel.fork.onclick = () => this.#fork(panel);
     byId("panels", HTMLElement).replaceChildren(...this.#panels.map(({ element }) => element));
+    this.#selected = null;
     this.#difference = firstDifference(this.#panels.map(({ played }) => played));
 
     button("difference").hidden = this.#difference === null;
-    button("lost").hidden = this.#turningPoints().length === 0;
+    button("lost").hidden = this.#lostPanels().length === 0;
     button("lost").textContent = games.some(({ game }) => game.escape) ? "Last escape" : "The loop";
     byId("marks-switch", HTMLElement).hidden = !games.some(({ game }) => game.marks);
-    const speeds = Array.from(this.#speed.options, ({ value }) => Number(value));
-    const needed = Math.max(USUAL_SPEED, this.#length / PLAYING_SECONDS);
-    this.#speed.value = String(speeds.find((speed) => speed >= needed) ?? greatest(speeds));
+    this.#suggestSpeed(this.#length);
     this.#drawTimeline();
     this.#jump(where === "start" ? 0 : this.#length);
   }
@@ -122,8 +131,36 @@ export class Player {
     return this.#panels.flatMap(({ track }) => track.meals).sort((a, b) => a - b);
   }
 
-  #turningPoints() {
-    return this.#panels.flatMap(({ turningPoint }) => turningPoint ?? []).sort((a, b) => a - b);
+  /** The panels that have a turning point, the earliest first. */
+  #lostPanels() {
+    const lost = this.#panels.filter(({ turningPoint }) => turningPoint !== null);
+    return lost.sort((a, b) => Number(a.turningPoint) - Number(b.turningPoint));
+  }
+
+  /** The selected panel, for as long as the clock is at its turning point or in its escape. */
+  get #current() {
+    const panel = this.#selected;
+    const isInEscape = panel?.isEscaping && this.#at > Number(panel.turningPoint);
+    return isInEscape || panel?.turningPoint === this.#at ? panel : null;
+  }
+
+  /** Goes from panel to panel rather than by the clock, since playing one escape may run past the next. */
+  #goToNextTurningPoint() {
+    const lost = this.#lostPanels();
+    const current = this.#current;
+    const next = current
+      ? lost[lost.indexOf(current) + 1]
+      : lost.find(({ turningPoint }) => Number(turningPoint) > this.#at);
+    this.#selected = next ?? lost[0];
+    this.#jump(Number(this.#selected.turningPoint));
+  }
+
+  /** @param {number} moves How many are about to be played. */
+  #suggestSpeed(moves) {
+    if (this.#isSpeedChosen) return;
+    const speeds = Array.from(this.#speed.options, ({ value }) => Number(value));
+    const needed = Math.max(USUAL_SPEED, moves / PLAYING_SECONDS);
+    this.#speed.value = String(speeds.find((speed) => speed >= needed) ?? greatest(speeds));
   }
 
   /** @param {number} at */
@@ -147,28 +184,40 @@ export class Player {
   /** @param {Panel} panel */
   #fork(panel) {
     panel.track = panel.isEscaping ? panel.played : (panel.escape ?? panel.played);
+    this.#selected = panel;
     this.#drawTimeline();
     this.#jump(panel.turningPoint ?? 0);
-    if (!panel.isEscaping) return;
-    this.#speed.value = String(USUAL_SPEED);
-    this.play(panel.track.length);
+    this.#suggestSpeed(panel.isEscaping ? panel.track.length - this.#at : this.#length);
+    if (panel.isEscaping) this.play(panel.track.length);
   }
 
-  /** @param {KeyboardEvent} event */
+  /** The panel whose escape the `x` key plays or leaves. */
+  #panelToFork() {
+    const escapable = this.#panels.filter(({ escape }) => escape);
+    return (
+      escapable.find((panel) => panel === this.#current) ??
+      escapable.find(({ turningPoint }) => turningPoint === this.#at) ??
+      escapable.find(({ isEscaping }) => isEscaping) ??
+      escapable.at(0)
+    );
+  }
+
+  /**
+   * A drop-down keeps the focus after it is used, so these keys act there too. It still has ↑, ↓ and Enter.
+   * @param {KeyboardEvent} event
+   */
   #press(event) {
     const { key, target } = event;
-    const isTaken =
-      target instanceof Element && target.matches(key === " " ? "select, button, summary, #marks" : "select");
-    if (isTaken || event.ctrlKey || event.altKey || event.metaKey) return;
+    const isTaken = key === " " && target instanceof Element && target.matches(PRESSED_BY_SPACE);
+    if (isTaken || this.#element.hidden || event.ctrlKey || event.altKey || event.metaKey) return;
     const control = document.getElementById(KEYS[key] ?? "");
     if (control) {
       if (!control.closest("[hidden]")) control.click();
     } else if (key === "x") {
-      const escapable = this.#panels.filter(({ escape }) => escape);
-      const current = escapable.find(({ isEscaping, turningPoint }) => isEscaping || turningPoint === this.#at);
-      (current ?? escapable[0])?.fork.click();
+      this.#panelToFork()?.fork.click();
     } else if (["+", "=", "-"].includes(key)) {
       this.#speed.selectedIndex = clamp(this.#speed.selectedIndex + (key === "-" ? -1 : 1), 0, this.#speed.length - 1);
+      this.#isSpeedChosen = true;
     } else {
       return;
     }

@@ -12,7 +12,7 @@ function showReplay() {
   const labels = [...new Set(games.flat().map(({ label }) => label))];
   const chooser = byId("game", HTMLSelectElement);
   for (const sides of games) {
-    const endings = sides.map(({ outcome, score }) => `${outcome} at ${figure(score)}`);
+    const endings = sides.map(({ outcome, score }) => `${outcome} with score ${figure(score)}`);
     chooser.append(html("option", {}, [`Game ${sides[0].number}: ${endings.join(", ")}`]));
   }
 

@@ -65,7 +65,7 @@ function drawPace(solvers) {
 
 /** @param {ReportData} data */
 function offerGames({ board, solvers, leader }) {
-  const player = new Player(board, byId("player", HTMLElement));
+  const player = new Player(board, byId("playback", HTMLElement));
   const chooser = byId("solver", HTMLSelectElement);
   chooser.append(...solvers.map(({ label }) => html("option", {}, [label])));
   chooser.selectedIndex = leader ?? 0;

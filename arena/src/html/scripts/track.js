@@ -104,14 +104,15 @@ export class Track {
 }
 
 /**
- * The last position that all the tracks share, unless they are the same throughout.
+ * The position after the first move on which the tracks differ, unless they are the same throughout. If that move ends
+ * every game, this is one past their last position.
  * @param {Track[]} tracks
  */
 export function firstDifference([first, ...others]) {
   /** @type {(track: Track, move: number) => ?number} */
   const choice = (track, move) => (move < track.length ? track.direction(move) : track.game.fatal);
   for (let move = 0; others.length > 0 && move <= first.length; move++) {
-    if (others.some((other) => move > other.length || choice(other, move) !== choice(first, move))) return move;
+    if (others.some((other) => choice(other, move) !== choice(first, move))) return move + 1;
   }
   return null;
 }

@@ -1,0 +1,96 @@
+// Pages with long labels, and with many of them.
+
+/** @import { Locator } from "playwright-core" */
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { DESKTOP, PHONE, arena, visit } from "./support.js";
+
+const RUN = "experiments/2026/network_with_a_very_long_name_and_no_spaces/checkpoint_00012";
+const LABELS = ["shortest,regen=fruit", "shortest,regen=never", `${RUN}0`, `${RUN}1`];
+const SOLVERS = LABELS.map((label) => (label.startsWith(RUN) ? `greedy,as=${label}` : label)).join(" ");
+
+/**
+ * The characters of each element that a reader can see: those that are neither clipped nor covered.
+ * @param {Locator} elements
+ */
+const textInSight = (elements) =>
+  elements.evaluateAll((all) =>
+    all.map((element) => {
+      element.scrollIntoView({ block: "center" });
+      const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      const range = document.createRange();
+      let seen = "";
+      for (let node; (node = walker.nextNode());) {
+        for (const [index, character] of [...(node.textContent ?? "")].entries()) {
+          range.setStart(node, index);
+          range.setEnd(node, index + 1);
+          const { x, y, width, height } = range.getBoundingClientRect();
+          if (element.contains(document.elementFromPoint(x + width / 2, y + height / 2))) seen += character;
+        }
+      }
+      return seen;
+    }),
+  );
+
+/** @param {Locator} element */
+const isOnScreen = (element) =>
+  element.evaluate((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight;
+  });
+
+const report = arena(`run ${SOLVERS} -n 5 --format html`);
+const watched = arena(`watch ${SOLVERS} --format html`);
+const crowd = Array.from({ length: 25 }, (_, index) => `greedy,as=one-of-a-large-crowd-${index}`);
+const crowded = arena(`run ${crowd.join(" ")} -n 5 --format html`);
+
+for (const [name, device] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
+  test(`a report shows long labels whole on a ${name}`, () =>
+    visit(
+      report,
+      async (page) => {
+        assert.deepEqual(await textInSight(page.locator("tbody th")), [...LABELS, ...LABELS]);
+        for (const selector of ["#scores b", "#survival .legend span", "#pace .legend span", "#deaths b"]) {
+          assert.deepEqual(await textInSight(page.locator(selector)), LABELS, selector);
+        }
+      },
+      device,
+    ));
+
+  test(`the player shows long labels whole on a ${name}, above boards that are level and stay put`, () =>
+    visit(
+      watched,
+      async (page) => {
+        const boards = () =>
+          page.locator(".board").evaluateAll((all) => all.map((board) => board.getBoundingClientRect().toJSON()));
+        const before = await boards();
+        assert.ok(before.every(({ width, height }) => width > 140 && Math.abs(width - height) < 1));
+        assert.deepEqual([before[0].y, before[2].y], [before[1].y, before[3].y]);
+        await page.keyboard.press("End");
+        assert.deepEqual((await boards()).slice(0, 2), before.slice(0, 2));
+        assert.deepEqual(await textInSight(page.locator(".panel h3")), LABELS);
+      },
+      device,
+    ));
+
+  test(`with 25 solvers on a ${name}, a chart's axis and values are on screen together`, () =>
+    visit(
+      crowded,
+      async (page) => {
+        for (const row of [0, 12, 24]) {
+          const bars = page.locator(".histogram .chart").nth(row);
+          await bars.evaluate((chart) => chart.scrollIntoView({ block: "center" }));
+          await bars.hover();
+          assert.match(await page.innerText("#scores .readout"), new RegExp(`crowd-${row} scored \\d+ in \\d+ game`));
+          for (const part of [".readout", ".axis"]) assert.ok(await isOnScreen(page.locator(`#scores ${part}`)), part);
+        }
+
+        await page.locator("#survival .chart").hover();
+        const lastValue = page.locator("#survival .legend b").last();
+        await lastValue.evaluate((value) => value.scrollIntoView({ block: "end" }));
+        assert.match((await textInSight(lastValue))[0], /^\d+%$/);
+        assert.ok(await isOnScreen(page.locator("#survival .readout")));
+      },
+      device,
+    ));
+}
