@@ -1,26 +1,26 @@
 //! The program behind the `snake-arena` command. Its interface is the command line; to write a solver, see `solver-api`.
 //!
-//! Data flows one way: arguments → plan → workers → game records → results file and statistics → report.
+//! This crate holds the commands and all that they print or draw. `docs/architecture.md` follows a game from here through
+//! the crates below, and back to the report.
 
 // These macros panic when the stream is closed.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
-mod batch;
 mod check;
 mod cli;
+mod command_line;
 mod commands;
-mod game;
+mod flags;
+mod host;
 mod html;
 mod interrupt;
-mod os;
-mod plugin;
-mod record;
+mod progress;
 mod replay;
 mod report;
 mod scaffold;
-mod stats;
+mod shell;
+mod status;
 mod stderr;
-mod text;
 mod viewer;
 
 pub use cli::main;

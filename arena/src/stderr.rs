@@ -1,10 +1,15 @@
-//! Lines for stderr. Once a plugin has printed, they go through a queue, since it may have filled a pipe that nobody reads.
+//! Messages and progress bars on stderr.
+//!
+//! Once a solver has printed, all lines go through a queue and a thread. The solver may have filled a pipe that nobody
+//! reads, and that must not stop the arena.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use arena_results::text;
 use indicatif::{MultiProgress, ProgressBar};
 
 use crate::interrupt;
@@ -32,10 +37,21 @@ pub(crate) fn show(bar: ProgressBar) -> ProgressBar {
     SCREEN.add(bar)
 }
 
-/// Writes a line of the arena's own, after any that are queued.
-pub(crate) fn say(line: &str) {
+pub(crate) fn warn(message: impl Display) {
+    tell(format_args!("warning: {message}"));
+}
+
+/// Writes an error with all its causes.
+pub(crate) fn error(error: anyhow::Error) {
+    tell(format_args!("error: {error:#}"));
+}
+
+/// Writes a message of the arena's own, made printable, after any lines that are queued.
+pub(crate) fn tell(message: impl Display) {
+    let message = message.to_string();
+    let line = text::printable_lines(&message);
     if queue().has_writer {
-        post(line);
+        queue_line(&line);
         flush();
     } else {
         write(&format!("{line}\n"));
@@ -43,14 +59,14 @@ pub(crate) fn say(line: &str) {
 }
 
 /// Queues a line without waiting.
-pub(crate) fn post(line: &str) {
+pub(crate) fn queue_line(line: &str) {
     let mut queue = queue();
     queue.has_writer = queue.has_writer || thread::Builder::new().spawn(write_for_ever).is_ok();
     queue.text.extend([line, "\n"]);
     CHANGED.notify_all();
 }
 
-/// Gives stderr a fair time to take what is queued.
+/// Waits until what is queued has been written, but gives up after some seconds.
 pub(crate) fn flush() {
     let patience = Duration::from_millis(if interrupt::requested() { 200 } else { 5000 });
     let busy = |queue: &mut Queue| (queue.is_writing || !queue.text.is_empty()) && !queue.is_held && !queue.is_stuck;

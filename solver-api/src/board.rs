@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Direction, Tile};
+use crate::{Direction, Rng, Tile};
 
 /// The size of a board, and the layout of its mask: the rows one after another, with a one-tile wall all round.
 ///
@@ -105,6 +105,20 @@ impl Board {
     /// ```
     pub fn tiles(self) -> impl Iterator<Item = Tile> + Clone {
         (0..self.height()).flat_map(move |y| (0..self.width()).map(move |x| Tile::new(x, y)))
+    }
+
+    /// Any tile, each as likely as the others, drawn as the rules draw a start or a fruit.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// let board = Board::new(4, 3)?;
+    /// assert!(board.contains(board.random_tile(&mut Rng::new(1))));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn random_tile(self, rng: &mut Rng) -> Tile {
+        let number = rng.below(self.area()) as u32;
+        Tile::new((number % self.width) as i32, (number / self.width) as i32)
     }
 
     /// The length of a row of the mask: the width and two walls.

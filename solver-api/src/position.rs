@@ -156,7 +156,7 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn random_start(board: Board, rng: &mut Rng) -> Self {
-        let head = random_tile(board, rng);
+        let head = board.random_tile(rng);
         let inwards = Directions::matching(|direction| board.contains(head.step(direction)));
         Self::new(board, head, rng.choose(inwards).expect("every tile has a neighbour"))
     }
@@ -296,7 +296,7 @@ impl Position {
     /// ```
     #[inline]
     pub fn place_random_fruit(&mut self, rng: &mut Rng) {
-        while !self.is_won() && !self.place_fruit(random_tile(self.board, rng)) {}
+        while !self.is_won() && !self.place_fruit(self.board.random_tile(rng)) {}
     }
 
     /// Lets `solver` play on, with fruit from `rng`, until it wins, dies or goes 50 × tiles moves unfed. For tests.
@@ -346,12 +346,6 @@ impl Position {
         self.mask[index] = open;
         self.packed_mask[index / 64] ^= 1 << (index % 64);
     }
-}
-
-#[inline]
-fn random_tile(board: Board, rng: &mut Rng) -> Tile {
-    let n = rng.below(board.area()) as u32;
-    Tile::new((n % board.width) as i32, (n / board.width) as i32)
 }
 
 /// A copy to try moves on.

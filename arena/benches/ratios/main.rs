@@ -1,8 +1,5 @@
 //! The arena's speed and memory, as ratios within one run: `cargo bench --bench ratios`.
 
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/game/mod.rs"]
-mod game;
 mod measure;
 mod rows;
 

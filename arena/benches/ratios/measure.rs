@@ -9,12 +9,11 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use arena_game::{Game, Rules};
 use serde_json::Value;
 use solver_api::{Board, Setup, Solver};
 use solver_random::Random;
 use wait4::Wait4;
-
-use crate::game::{Game, Rules};
 
 const ARENA: &str = env!("CARGO_BIN_EXE_snake-arena");
 

@@ -1,10 +1,10 @@
 //! What a plugin says of itself.
 
-use crate::plugin::PluginInfo;
-use crate::text::printable;
+use arena_results::text::printable;
+use arena_runner::SolverInfo;
 
 /// Everything that would keep users from reading the solver's name or setting its options.
-pub(super) fn flaws(info: &PluginInfo) -> Vec<String> {
+pub(super) fn flaws(info: &SolverInfo) -> Vec<String> {
     let mut flaws = Vec::new();
     for (what, text) in [("name", &info.name), ("version", &info.version)] {
         if text.trim().is_empty() {

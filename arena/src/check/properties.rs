@@ -1,32 +1,52 @@
-//! The verdict on each property, from the games that were played.
+//! The judgement on each property, from the games that were played.
 
-use super::command::Commands;
+use arena_game::{Fault, GameRecord, Outcome, Rules};
+use arena_results::Limits;
+use arena_results::text::printable;
+use arena_runner::Entrant;
+
+use super::boards::Attempt;
+use super::metadata;
+use super::request::{Request, SMALL_AREA};
 use super::trial::{Trial, Watched, is_overrun};
-use super::{Attempt, Finding, Request, Verdict, metadata};
-use crate::game::{Fault, Game, GameRecord, Outcome};
-use crate::plugin::Entrant;
-use crate::report::duration;
-use crate::text::printable;
+use crate::command_line::CommandLine;
+use crate::report::numbers::duration;
 
 const NO_GAMES: &str = "no game was played";
 const NOT_REPLAYED: &str = "no game was played a second time";
 const UNREPEATABLE: &str = "cannot be told until games repeat";
+
+pub(crate) struct Finding {
+    pub property: &'static str,
+    pub judgement: Judgement,
+}
+
+pub(crate) enum Judgement {
+    /// The text is the evidence.
+    Passed(String),
+    Failed {
+        reason: String,
+        reproduce: CommandLine,
+    },
+    /// Another failure stands in the way.
+    Skipped(&'static str),
+}
 
 pub(crate) fn judge(entrant: &Entrant, request: &Request, attempts: &[Attempt]) -> Vec<Finding> {
     let trials = attempts.iter().filter_map(|attempt| match attempt {
         Attempt::Played(trial) => Some(trial),
         Attempt::Refused { .. } => None,
     });
-    let judge = Judge { trials: trials.collect(), commands: Commands { entrant, limits: request.limits } };
-    let if_played = |verdict| if judge.trials.is_empty() { Verdict::Skipped(NO_GAMES) } else { verdict };
+    let judge = Judge { trials: trials.collect(), entrant, limits: request.limits };
+    let if_played = |judgement| if judge.trials.is_empty() { Judgement::Skipped(NO_GAMES) } else { judgement };
     let repeatable = judge.repeatable();
-    let if_repeatable = |verdict| match repeatable {
-        Verdict::Passed(_) => verdict,
-        _ => Verdict::Skipped(UNREPEATABLE),
+    let if_repeatable = |judgement| match repeatable {
+        Judgement::Passed(_) => judgement,
+        _ => Judgement::Skipped(UNREPEATABLE),
     };
     let (fresh_state, marks) = (if_repeatable(judge.fresh_state()), if_repeatable(judge.marks()));
     let findings = [
-        ("loads", Verdict::Passed(entrant.entry.identity.clone())),
+        ("loads", Judgement::Passed(entrant.entry.identity.clone())),
         ("metadata", judge.metadata()),
         ("boards", judge.boards(request, attempts)),
         ("legal moves", if_played(judge.legal_moves())),
@@ -36,81 +56,83 @@ pub(crate) fn judge(entrant: &Entrant, request: &Request, attempts: &[Attempt]) 
         ("marks", marks),
         ("time per move", judge.time_per_move()),
     ];
-    findings.into_iter().map(|(property, verdict)| Finding { property, verdict }).collect()
+    findings.into_iter().map(|(property, judgement)| Finding { property, judgement }).collect()
 }
 
 struct Judge<'a> {
     trials: Vec<&'a Trial>,
-    commands: Commands<'a>,
+    entrant: &'a Entrant,
+    limits: Limits,
 }
 
 impl Judge<'_> {
-    fn metadata(&self) -> Verdict {
-        let info = &self.commands.entrant.info;
+    fn metadata(&self) -> Judgement {
+        let info = &self.entrant.info;
         match metadata::flaws(info).join("; ") {
-            none if none.is_empty() => Verdict::Passed(printable(&format!("{} {}", info.name, info.version)).into()),
-            flaws => Verdict::Failed { reason: printable(&flaws).into(), reproduce: self.commands.list() },
+            none if none.is_empty() => Judgement::Passed(printable(&format!("{} {}", info.name, info.version)).into()),
+            flaws => Judgement::Failed {
+                reason: printable(&flaws).into(),
+                reproduce: CommandLine::new("list").argument(&self.entrant.entry.argument),
+            },
         }
     }
 
-    fn boards(&self, request: &Request, attempts: &[Attempt]) -> Verdict {
+    fn boards(&self, request: &Request, attempts: &[Attempt]) -> Judgement {
         match attempts {
-            [Attempt::Refused { board, .. }, ..] if self.trials.is_empty() => Verdict::Failed {
+            [Attempt::Refused { board, .. }, ..] if self.trials.is_empty() => Judgement::Failed {
                 reason: "it refuses every board; if it is made for another size, check it with --size".into(),
-                reproduce: self.commands.play("run", request.rules(*board), "--game 0"),
+                reproduce: self.command("run", request.rules(*board), &[("game", 0)]),
             },
-            _ => Verdict::Passed(format!("plays {} of the {} tried", self.trials.len(), attempts.len())),
+            _ => Judgement::Passed(format!("plays {} of the {} tried", self.trials.len(), attempts.len())),
         }
     }
 
     /// A fatal move is the solver's mistake only if there was another.
-    fn legal_moves(&self) -> Verdict {
+    fn legal_moves(&self) -> Judgement {
         let blunder = |trial: &Trial, record: &GameRecord| {
             let fatal = record.fatal?;
-            let mut game = Game::new(trial.rules, record.game);
-            record.moves.iter().for_each(|direction| _ = game.step(direction));
-            let mut position = game.position().clone();
+            let mut position = record.replay(trial.rules).into_game().position().clone();
             let legal = position.view().legal_moves().next()?;
             let collision = position.advance(fatal).err()?;
             let (place, tick) = (place(trial, record), record.moves.len());
             let mut reason = format!("{place}, tick {tick}: it went {fatal} when {legal} was legal, and {collision}");
-            if trial.rules.board.area() <= super::SMALL_AREA {
+            if trial.rules.board.area() <= SMALL_AREA {
                 reason += &format!("\n{}", position.to_string().trim_end());
             }
-            Some(Verdict::Failed { reason, reproduce: self.run_again(trial, record) })
+            Some(Judgement::Failed { reason, reproduce: self.run_again(trial, record) })
         };
         let moves: u64 = self.trials.iter().map(|trial| trial.moves()).sum();
-        self.first(blunder).unwrap_or(Verdict::Passed(format!("{moves} moves")))
+        self.first(blunder).unwrap_or(Judgement::Passed(format!("{moves} moves")))
     }
 
-    fn no_faults(&self) -> Verdict {
+    fn no_faults(&self) -> Judgement {
         let games: usize = self.trials.iter().map(|trial| trial.games.len()).sum();
-        self.fault(|fault| fault != Fault::Timeout).unwrap_or(Verdict::Passed(format!("{games} games")))
+        self.fault(|fault| fault != Fault::Timeout).unwrap_or(Judgement::Passed(format!("{games} games")))
     }
 
-    fn time_per_move(&self) -> Verdict {
+    fn time_per_move(&self) -> Judgement {
         let slowest = self.trials.iter().max_by(|a, b| a.seconds_per_move().total_cmp(&b.seconds_per_move()));
-        let Some(slowest) = slowest else { return Verdict::Skipped(NO_GAMES) };
+        let Some(slowest) = slowest else { return Judgement::Skipped(NO_GAMES) };
         let mean = format!(
             "{} on average on {}, its slowest board",
             duration(slowest.seconds_per_move()),
             slowest.rules.board
         );
-        self.fault(|fault| fault == Fault::Timeout).unwrap_or(Verdict::Passed(mean))
+        self.fault(|fault| fault == Fault::Timeout).unwrap_or(Judgement::Passed(mean))
     }
 
-    fn repeatable(&self) -> Verdict {
+    fn repeatable(&self) -> Judgement {
         let hint =
             "Take random numbers from `Setup::rng` alone, and let no clock, address or `HashMap` order choose a move.";
         self.compare(|trial| &trial.again, "when it is played again", hint)
     }
 
-    fn fresh_state(&self) -> Verdict {
+    fn fresh_state(&self) -> Judgement {
         let hint = "Keep nothing that changes a move in a `static` or a `thread_local!`.";
         self.compare(|trial| &trial.alone, "when the games before it are left out", hint)
     }
 
-    fn marks(&self) -> Verdict {
+    fn marks(&self) -> Judgement {
         let failure = |trial: &&Trial| {
             let what = match trial.watched.as_ref()? {
                 Watched::Same => return None,
@@ -118,41 +140,41 @@ impl Judge<'_> {
                 Watched::Faulted(record) => describe(record),
             };
             let reason = format!("{}, watched: {what}", place(trial, &trial.games[0]));
-            Some(Verdict::Failed { reason, reproduce: self.commands.play("watch", trial.rules, "--game 0") })
+            Some(Judgement::Failed { reason, reproduce: self.command("watch", trial.rules, &[("game", 0)]) })
         };
         match self.trials.iter().filter(|trial| trial.watched.is_some()).count() {
-            0 => Verdict::Skipped("no game was watched"),
+            0 => Judgement::Skipped("no game was watched"),
             _ => self
                 .trials
                 .iter()
                 .find_map(failure)
-                .unwrap_or(Verdict::Passed("watching the opening of a game on each board changes no move".into())),
+                .unwrap_or(Judgement::Passed("watching the opening of a game on each board changes no move".into())),
         }
     }
 
     /// Holds each game against its replay among `replays`.
-    fn compare(&self, replays: impl Fn(&Trial) -> &[GameRecord], when: &str, hint: &str) -> Verdict {
+    fn compare(&self, replays: impl Fn(&Trial) -> &[GameRecord], when: &str, hint: &str) -> Judgement {
         let mut compared = 0;
         for trial in &self.trials {
             for replay in replays(trial) {
                 let original = &trial.games[replay.game as usize];
                 if let Some(tick) = first_difference(original, replay) {
                     let reason = format!("{} differs from tick {tick} on {when}.\n{hint}", place(trial, original));
-                    let games = format!("--games {}", trial.games.len());
-                    return Verdict::Failed { reason, reproduce: self.commands.play("check", trial.rules, &games) };
+                    let games = [("games", trial.games.len() as u64)];
+                    return Judgement::Failed { reason, reproduce: self.command("check", trial.rules, &games) };
                 }
                 compared += 1;
             }
         }
         match compared {
-            0 => Verdict::Skipped(NOT_REPLAYED),
-            _ => Verdict::Passed(format!("{compared} games: each is the same {when}")),
+            0 => Judgement::Skipped(NOT_REPLAYED),
+            _ => Judgement::Passed(format!("{compared} games: each is the same {when}")),
         }
     }
 
-    fn fault(&self, counts: impl Fn(Fault) -> bool) -> Option<Verdict> {
+    fn fault(&self, counts: impl Fn(Fault) -> bool) -> Option<Judgement> {
         self.first(|trial, record| match record.outcome {
-            Outcome::Fault(fault) if counts(fault) => Some(Verdict::Failed {
+            Outcome::Fault(fault) if counts(fault) => Some(Judgement::Failed {
                 reason: format!("{}: {}", place(trial, record), describe(record)),
                 reproduce: self.run_again(trial, record),
             }),
@@ -160,18 +182,25 @@ impl Judge<'_> {
         })
     }
 
-    fn first(&self, failure: impl Fn(&Trial, &GameRecord) -> Option<Verdict>) -> Option<Verdict> {
+    fn first(&self, failure: impl Fn(&Trial, &GameRecord) -> Option<Judgement>) -> Option<Judgement> {
         self.trials.iter().find_map(|trial| trial.records().find_map(|record| failure(trial, record)))
     }
 
     /// The game on its own, unless it may take the games before it to go the same way.
-    fn run_again(&self, trial: &Trial, record: &GameRecord) -> String {
+    fn run_again(&self, trial: &Trial, record: &GameRecord) -> CommandLine {
         let game = record.game;
         let leaks =
             trial.alone.iter().any(|alone| first_difference(&trial.games[alone.game as usize], alone).is_some());
         let needs_history = game > 0 && !trial.alone.contains(record) && (leaks || is_overrun(record));
-        let games = if needs_history { format!("--games {} --jobs 1", game + 1) } else { format!("--game {game}") };
-        self.commands.play("run", trial.rules, &games)
+        let games: &[_] = if needs_history { &[("games", game + 1), ("jobs", 1)] } else { &[("game", game)] };
+        self.command("run", trial.rules, games)
+    }
+
+    /// A command that plays the solver. `games` are the flags that choose its games.
+    fn command(&self, subcommand: &str, rules: Rules, games: &[(&str, u64)]) -> CommandLine {
+        let command = CommandLine::new(subcommand).argument(&self.entrant.entry.argument);
+        let command = command.board_and_seed(rules).optional_flag("stall", rules.unusual_stall());
+        games.iter().fold(command, |command, (name, value)| command.flag(name, value)).unusual_limits(self.limits)
     }
 }
 

@@ -5,11 +5,12 @@ use std::slice;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use arena_game::{Fault, GameRecord, GameSummary, Outcome, Rules};
+use arena_results::GameSet;
+use arena_runner::{BatchEnd, Entrant, Observer, Plan, RunError, Runner};
 
-use super::Request;
-use crate::batch::{self, Ending, GameSet, Observer, Plan};
-use crate::game::{Fault, GameRecord, GameSummary, Outcome, Rules};
-use crate::plugin::Entrant;
+use super::request::Request;
+use crate::progress;
 
 /// Unless the user gives a number, a board gets as many games as fit in this time, within these bounds.
 const PLAYING_TIME: Duration = Duration::from_millis(200);
@@ -39,18 +40,18 @@ pub(super) enum Watched {
 }
 
 impl Trial {
-    pub(super) fn play(entrant: &Entrant, rules: Rules, request: &Request) -> Result<Self> {
+    pub(super) fn play(runner: &Runner, entrant: &Entrant, rules: Rules, request: &Request) -> Result<Self> {
         let limits = request.limits;
         let series = |games, patience| {
             let mut series = Series { records: Vec::new(), rows: 0, spent: Duration::ZERO, patience };
             let plan = Plan { rules, entrants: slice::from_ref(entrant), games, jobs: 1, limits };
-            ensure!(batch::play(&plan, &mut series)? != Ending::Interrupted, "interrupted");
+            ensure!(progress::play(runner, &plan, &mut series)? != BatchEnd::Cancelled, RunError::Cancelled);
             series.records.truncate(series.rows as usize);
             Ok(series.records)
         };
         let games = match request.games {
-            Some(games) => series(GameSet::all(games), Duration::MAX)?,
-            None => series(GameSet::all(MOST_GAMES), PLAYING_TIME)?,
+            Some(games) => series(GameSet::first(games), Duration::MAX)?,
+            None => series(GameSet::first(MOST_GAMES), PLAYING_TIME)?,
         };
         let mut trial = Self { rules, games, again: Vec::new(), alone: Vec::new(), watched: None };
         if trial.overran() {
@@ -58,12 +59,12 @@ impl Trial {
         }
 
         let count = trial.games.len() as u64;
-        trial.again = series(GameSet::all(count), Duration::MAX)?;
+        trial.again = series(GameSet::first(count), Duration::MAX)?;
         for game in (1..count).filter(|&game| game == 1 || game + 2 >= count) {
-            trial.alone.extend(series(GameSet::one(game), Duration::MAX)?);
+            trial.alone.extend(series(GameSet::Only(game), Duration::MAX)?);
         }
         if !trial.games[0].outcome.is_fault() {
-            trial.watched = Some(watch(entrant, rules, request, &trial.games[0])?);
+            trial.watched = Some(watch(runner, entrant, rules, request, &trial.games[0])?);
         }
         Ok(trial)
     }
@@ -91,11 +92,17 @@ pub(super) fn is_overrun(record: &GameRecord) -> bool {
     matches!(record.outcome, Outcome::Fault(Fault::Timeout | Fault::Memory))
 }
 
-fn watch(entrant: &Entrant, rules: Rules, request: &Request, unwatched: &GameRecord) -> Result<Watched> {
+fn watch(
+    runner: &Runner,
+    entrant: &Entrant,
+    rules: Rules,
+    request: &Request,
+    unwatched: &GameRecord,
+) -> Result<Watched> {
     let cap = (WATCHED_TILES / rules.board.area()).clamp(2, WATCHED_MOVES) as u64;
     let (mut tick, mut watched) = (0, Watched::Same);
-    let record = batch::watch(entrant, rules, unwatched.game, request.limits, |turn| {
-        if turn.direction != unwatched.moves.get(tick).or(unwatched.fatal) {
+    let record = runner.watch(entrant, rules, unwatched.game, request.limits, |turn| {
+        if turn.direction != unwatched.answer(tick) {
             watched = Watched::DiffersAt(tick);
             return ControlFlow::Break(());
         }
@@ -114,6 +121,8 @@ struct Series {
 }
 
 impl Observer for Series {
+    type Error = anyhow::Error;
+
     fn game(&mut self, _solver: usize, record: &GameRecord) -> Result<()> {
         self.records.push(record.clone());
         Ok(())

@@ -1,18 +1,19 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
+use arena_game::Rules;
+use arena_results::text::printable;
+use arena_runner::{Entrant, Runner};
 use console::style;
 use solver_api::Board;
 
-use crate::check::{self, Attempt, Finding, Request, Verdict};
-use crate::cli::Status;
-use crate::cli::flags::{LimitFlags, at_least_one};
-use crate::game::Rules;
-use crate::interrupt;
-use crate::plugin::{self, Entrant};
-use crate::report::duration;
-use crate::text::printable;
+use super::entrants;
+use crate::check::{self, Attempt, Finding, Judgement, Request};
+use crate::flags::{LimitFlags, at_least_one};
+use crate::report::numbers::duration;
+use crate::status::Status;
+use crate::{interrupt, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -35,44 +36,46 @@ pub(crate) struct Args {
     limits: LimitFlags,
 }
 
-pub(super) fn execute(args: Args) -> Result<Status> {
+pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let limits = args.limits.limits();
     let request = Request { board: args.size, seed: args.seed, stall: args.stall, games: args.games, limits };
-    let (mut out, mut status) = (io::stdout(), Status::Done);
-    for (index, entrant) in plugin::load(&args.solvers, limits)?.iter().enumerate() {
+    let (entrants, not_loaded) = entrants::those_that_can(runner.admit(&args.solvers, None, limits), stderr::error)?;
+    let mut status = if not_loaded > 0 { Status::BadInput } else { Status::Done };
+    let mut out = io::stdout();
+    for (index, entrant) in entrants.iter().enumerate() {
         if index > 0 {
             writeln!(out)?;
         }
-        match examine(entrant, &request, &mut out) {
-            _ if interrupt::requested() => return Ok(Status::Interrupted),
-            Ok(true) => {}
-            Ok(false) => status = Status::Failed,
-            Err(error) => return Err(error),
+        let examined = examine(runner, entrant, &request, &mut out);
+        if interrupt::requested() {
+            return Ok(Status::Interrupted);
         }
+        status = status.max(examined?);
     }
     Ok(status)
 }
 
-/// Prints the boards as they are played and then the findings, and says whether the solver passed.
-fn examine(entrant: &Entrant, request: &Request, out: &mut impl Write) -> Result<bool> {
+/// Prints the boards as they are played and then the findings, and returns the status that this solver alone would give.
+fn examine(runner: &Runner, entrant: &Entrant, request: &Request, out: &mut impl Write) -> Result<Status> {
     let label = printable(&entrant.entry.label);
     writeln!(out, "Checking {label}\n\n  board  games   moves  per move")?;
-    let attempts = check::attempt_boards(entrant, request, |attempt| Ok(write_attempt(attempt, out)?))?;
+    let attempts = check::attempt_boards(runner, entrant, request, |attempt| Ok(write_attempt(attempt, out)?))?;
 
     // With no board played, the user's own choice is the likely cause, as it is for `run`.
     if let [Attempt::Refused { reason, .. }, ..] = &attempts[..]
         && attempts.iter().all(|attempt| matches!(attempt, Attempt::Refused { .. }))
         && (request.board.is_some() || !entrant.entry.options.is_empty())
     {
-        bail!("{label} will not play: {}", printable(reason));
+        stderr::error(anyhow!("{label} will not play: {}", printable(reason)));
+        return Ok(Status::BadInput);
     }
 
     writeln!(out)?;
     let findings = check::judge(entrant, request, &attempts);
     findings.iter().try_for_each(|finding| write_finding(finding, out))?;
-    let passed = !findings.iter().any(|finding| matches!(finding.verdict, Verdict::Failed { .. }));
+    let passed = !findings.iter().any(|finding| matches!(finding.judgement, Judgement::Failed { .. }));
     writeln!(out, "\n{label} {}.", if passed { "conforms" } else { "does not conform" })?;
-    Ok(passed)
+    Ok(if passed { Status::Done } else { Status::Failed })
 }
 
 fn write_attempt(attempt: &Attempt, out: &mut impl Write) -> io::Result<()> {
@@ -80,7 +83,9 @@ fn write_attempt(attempt: &Attempt, out: &mut impl Write) -> io::Result<()> {
         Attempt::Refused { board, reason } => writeln!(out, "{:>7}  refused: {}", board.to_string(), printable(reason)),
         Attempt::Played(trial) => {
             let Rules { board, seed, stall } = trial.rules;
-            let (games, moves, time) = (trial.games.len(), trial.moves(), duration(trial.seconds_per_move()));
+            let games = trial.games.len();
+            let moves = trial.moves();
+            let time = duration(trial.seconds_per_move());
             let is_short = stall < Rules::new(board, seed).stall;
             let remark = if is_short { format!("  cut short by --stall {stall}") } else { String::new() };
             writeln!(out, "{:>7}  {games:>5}  {moves:>6}  {time:>8}{remark}", board.to_string())
@@ -88,11 +93,11 @@ fn write_attempt(attempt: &Attempt, out: &mut impl Write) -> io::Result<()> {
     }
 }
 
-fn write_finding(Finding { property, verdict }: &Finding, out: &mut impl Write) -> io::Result<()> {
-    let (word, details) = match verdict {
-        Verdict::Passed(evidence) => (style("passed").green(), evidence.clone()),
-        Verdict::Skipped(why) => (style("skipped").yellow(), (*why).into()),
-        Verdict::Failed { reason, reproduce } => {
+fn write_finding(Finding { property, judgement }: &Finding, out: &mut impl Write) -> io::Result<()> {
+    let (word, details) = match judgement {
+        Judgement::Passed(evidence) => (style("passed").green(), evidence.clone()),
+        Judgement::Skipped(why) => (style("skipped").yellow(), (*why).into()),
+        Judgement::Failed { reason, reproduce } => {
             (style("failed").red().bold(), format!("{reason}\nreproduce: {reproduce}"))
         }
     };

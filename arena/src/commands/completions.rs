@@ -1,20 +1,19 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::cli::{Cli, Status};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(super) fn execute(args: Args) -> Result<Status> {
+pub(super) fn execute(args: Args, mut grammar: clap::Command) -> Result<Status> {
     // `generate` panics if it cannot write.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "snake-arena", &mut script);
+    clap_complete::generate(args.shell, &mut grammar, "snake-arena", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Status::Done)
 }

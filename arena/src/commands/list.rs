@@ -2,15 +2,16 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use anyhow::Result;
+use arena_results::text::printable;
+use arena_runner::{Entrant, Runner, Source, stock};
 use clap::ValueEnum;
 use console::style;
 use serde_json::{Value, json};
 use solver_api::abi;
 
-use crate::cli::Status;
-use crate::cli::flags::LimitFlags;
-use crate::plugin::{self, Entrant, Source, stock};
-use crate::text::printable;
+use super::entrants;
+use crate::flags::LimitFlags;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -31,11 +32,11 @@ enum Format {
     Json,
 }
 
-pub(super) fn execute(mut args: Args) -> Result<Status> {
+pub(super) fn execute(mut args: Args, runner: &Runner) -> Result<Status> {
     if args.solvers.is_empty() {
         args.solvers.extend(stock::names().map(OsString::from));
     }
-    let entrants = plugin::load(&args.solvers, args.limits.limits())?;
+    let entrants = entrants::all(runner.admit(&args.solvers, None, args.limits.limits()))?;
     let mut out = io::stdout().lock();
     match args.format {
         Format::Table => entrants.iter().try_for_each(|entrant| describe(entrant, &mut out))?,

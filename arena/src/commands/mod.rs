@@ -2,8 +2,10 @@
 
 mod check;
 mod completions;
+mod entrants;
 mod list;
 mod new;
+mod output;
 mod play;
 mod replay;
 mod report;
@@ -11,9 +13,10 @@ mod run;
 mod watch;
 
 use anyhow::Result;
+use arena_runner::Runner;
 use clap::Subcommand;
 
-use crate::cli::Status;
+use crate::status::Status;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -38,17 +41,18 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub fn execute(self) -> Result<Status> {
+    /// `grammar` describes the whole command line, for completions.
+    pub fn execute(self, runner: &Runner, grammar: fn() -> clap::Command) -> Result<Status> {
         match self {
-            Self::Run(args) => run::execute(args),
+            Self::Run(args) => run::execute(args, runner),
             Self::Report(args) => report::execute(args),
             Self::Replay(args) => replay::execute(args),
-            Self::Watch(args) => watch::execute(args),
-            Self::Play(args) => play::execute(args),
-            Self::List(args) => list::execute(args),
+            Self::Watch(args) => watch::execute(args, runner),
+            Self::Play(args) => play::execute(args, runner),
+            Self::List(args) => list::execute(args, runner),
             Self::New(args) => new::execute(args),
-            Self::Check(args) => check::execute(args),
-            Self::Completions(args) => completions::execute(args),
+            Self::Check(args) => check::execute(args, runner),
+            Self::Completions(args) => completions::execute(args, grammar()),
         }
     }
 }

@@ -3,9 +3,8 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::cli::Status;
-use crate::scaffold;
-use crate::text::{self, shell_word};
+use crate::status::Status;
+use crate::{scaffold, shell, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -17,13 +16,13 @@ pub(crate) struct Args {
 pub(super) fn execute(Args { folder }: Args) -> Result<Status> {
     let created = scaffold::create(&folder).with_context(|| format!("cannot make a solver in {}", folder.display()))?;
     for name in created.kept {
-        text::warn(format_args!("kept the {name} that was there, and wrote none"));
+        stderr::warn(format_args!("kept the {name} that was there, and wrote none"));
     }
 
     // A bare word might be read as a stock solver or a flag.
     let is_bare = matches!(folder.components().next(), Some(Component::Normal(_)));
     let folder = if is_bare { Path::new(".").join(folder) } else { folder };
-    let word = |path: &Path| shell_word(&path.to_string_lossy()).into_owned();
+    let word = |path: &Path| shell::quote(&path.to_string_lossy()).into_owned();
     let (source, folder) = (word(&folder.join("src/lib.rs")), word(&folder));
     writeln!(
         io::stdout(),

@@ -5,16 +5,19 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use arena_game::{GameRecord, GameSummary, Rules};
+use arena_results::{GameSet, Limits};
+use arena_runner::{Observer, Plan, RunError, Runner, stock};
 
-use crate::batch::{self, GameSet, Limits, Plan};
-use crate::cli::Status;
-use crate::cli::flags::RulesFlags;
-use crate::game::{GameSummary, Rules};
+use super::entrants;
+use crate::command_line::CommandLine;
+use crate::flags::RulesFlags;
+use crate::status::Status;
 use crate::viewer::{self, Human};
-use crate::{interrupt, plugin, text};
+use crate::{interrupt, replay, stderr};
 
 /// How long the person waits for stock solvers that have not finished by the end of their own game.
-const PATIENCE: Duration = Duration::from_secs(3);
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -28,16 +31,17 @@ pub(crate) struct Args {
     speed: u32,
 }
 
-pub(super) fn execute(args: Args) -> Result<Status> {
+pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     viewer::require_terminal("play", "run it without a pipe or a redirection")?;
     let rules = args.rules.rules();
-    let rivals = Rivals::start(rules, args.game)?;
+    let rivals = Rivals::start(runner, rules, args.game)?;
     let mut human = Human::new(rules, args.game, Duration::from_secs(1).checked_div(args.speed));
     if viewer::show(&mut human)? == Status::Interrupted {
         return Ok(Status::Interrupted);
     }
-    let (trace, mut out) = (human.into_trace()?, io::stdout());
-    writeln!(out, "Game {} of seed {} on {}. {}\n", args.game, rules.seed, rules.board, trace.sentence())?;
+    let trace = &human.into_trace()?;
+    let mut out = io::stdout();
+    writeln!(out, "Game {} of seed {} on {}. {}\n", args.game, rules.seed, rules.board, replay::sentence(trace))?;
 
     let (mut rows, unfinished) = rivals.finish();
     rows.insert(0, (&trace.label, trace.record.summary()));
@@ -47,49 +51,63 @@ pub(super) fn execute(args: Args) -> Result<Status> {
         writeln!(out, "{name:14} {:5} {:9}  {}", game.score, game.moves, game.outcome.name())?;
     }
     if !unfinished.is_empty() {
-        let (names, Rules { board, seed, stall }) = (unfinished.join(" "), rules);
+        let run = unfinished.iter().fold(CommandLine::new("run"), |run, name| run.argument(name));
         writeln!(out, "\nSome were still playing. For their results:")?;
-        writeln!(out, "  snake-arena run {names} --size {board} --seed {seed} --stall {stall} --game {}", args.game)?;
+        writeln!(out, "  {}", run.board_and_seed(rules).flag("stall", rules.stall).flag("game", args.game))?;
     }
     Ok(if interrupt::requested() { Status::Interrupted } else { Status::Done })
+}
+
+/// Keeps the result of a batch of one game.
+struct OneGame(Option<GameSummary>);
+
+impl Observer for OneGame {
+    type Error = RunError;
+
+    fn game(&mut self, _solver: usize, record: &GameRecord) -> Result<(), RunError> {
+        self.0 = Some(record.summary());
+        Ok(())
+    }
 }
 
 /// The stock solvers, playing the same game while the person does. Each has a thread, so that none waits for another.
 struct Rivals(Receiver<(&'static str, Result<Option<GameSummary>>)>);
 
 impl Rivals {
-    fn start(rules: Rules, game: u64) -> Result<Self> {
+    fn start(runner: &Runner, rules: Rules, game: u64) -> Result<Self> {
         let (sender, receiver) = mpsc::channel();
-        for name in plugin::stock::names() {
+        for name in stock::names() {
             let sender = sender.clone();
-            let play = move || drop(sender.send((name, Self::play(name, rules, game))));
+            let runner = runner.clone();
+            let play = move || drop(sender.send((name, Self::play(&runner, name, rules, game))));
             thread::Builder::new().spawn(play).context("cannot start a thread")?;
         }
         Ok(Self(receiver))
     }
 
-    /// None if the solver refuses the board.
-    fn play(name: &str, rules: Rules, game: u64) -> Result<Option<GameSummary>> {
+    /// Returns `None` if the solver refuses the board.
+    fn play(runner: &Runner, name: &str, rules: Rules, game: u64) -> Result<Option<GameSummary>> {
         let limits = Limits::default();
-        let entrants = plugin::load(&[name.into()], limits)?;
-        if entrants[0].refusal(rules, limits)?.is_some() {
+        let entrants = entrants::all(runner.admit(&[name.into()], None, limits))?;
+        if runner.refusal(&entrants[0], rules, limits)?.is_some() {
             return Ok(None);
         }
-        let records = batch::collect(&Plan { rules, entrants: &entrants, games: GameSet::one(game), jobs: 1, limits })?;
-        Ok(records.iter().flatten().next().map(|record| record.summary()))
+        let mut played = OneGame(None);
+        runner.play(&Plan { rules, entrants: &entrants, games: GameSet::Only(game), jobs: 1, limits }, &mut played)?;
+        Ok(Some(played.0.ok_or(RunError::Cancelled)?))
     }
 
     /// The games that end in time, and who is still playing.
     fn finish<'a>(self) -> (Vec<(&'a str, GameSummary)>, Vec<&'static str>) {
-        let (mut games, mut unfinished) = (Vec::new(), Vec::from_iter(plugin::stock::names()));
+        let (mut games, mut unfinished) = (Vec::new(), Vec::from_iter(stock::names()));
         let start = Instant::now();
-        while start.elapsed() < PATIENCE && !interrupt::requested() {
+        while start.elapsed() < LONGEST_WAIT && !interrupt::requested() {
             match self.0.recv_timeout(Duration::from_millis(50)) {
                 Ok((name, result)) => {
                     unfinished.retain(|&other| other != name);
                     match result {
                         Ok(game) => games.extend(game.map(|game| (name, game))),
-                        Err(error) => text::warn(format_args!("{name} could not play: {error:#}")),
+                        Err(error) => stderr::warn(format_args!("{name} could not play: {error:#}")),
                     }
                 }
                 Err(RecvTimeoutError::Timeout) => {}

@@ -2,12 +2,12 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use arena_results::Results;
 
-use crate::cli::Status;
-use crate::record::Results;
-use crate::replay::{self, Format, Trace};
-use crate::text;
-use crate::viewer::{self, Lane, Playback, Shelf};
+use super::output::{GameFormat, print_games};
+use crate::status::Status;
+use crate::viewer::{self, GameList, Playback, ShownGame};
+use crate::{replay, shell, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -20,8 +20,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N|best|worst|all", default_value = "worst", value_parser = choice)]
     game: Choice,
     /// How to show it
-    #[arg(long, value_enum, default_value_t = Format::Terminal)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = GameFormat::Terminal)]
+    format: GameFormat,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,26 +42,27 @@ fn choice(text: &str) -> Result<Choice, &'static str> {
 }
 
 pub(super) fn execute(args: Args) -> Result<Status> {
-    let results = Results::open(std::slice::from_ref(&args.file))?;
+    let results = Results::open(std::slice::from_ref(&args.file), stderr::warn)?;
     let (solvers, games, open) = select(&results, &args).with_context(|| args.file.display().to_string())?;
     let traces = |game| {
         let results = &results;
         solvers.iter().filter_map(move |&solver| {
             let record = results.record(solver, game).transpose()?;
-            Some(record.and_then(|record| Trace::new(&results.solvers()[solver].label, results.rules(), record)))
+            let label = &results.solvers()[solver].label;
+            Some(record.map_err(Into::into).and_then(|record| replay::trace(label, results.rules(), record)))
         })
     };
-    if args.format == Format::Terminal {
+    if args.format == GameFormat::Terminal {
         viewer::require_terminal("replay", "use --format text, json or html")?;
-        let load = |game| traces(game).map(|trace| trace.map(Lane::from)).collect();
-        return viewer::show(&mut Playback::from_shelf(Shelf { games, open, load: &load })?);
+        let load = |game| traces(game).map(|trace| trace.map(ShownGame::from)).collect();
+        return viewer::show(&mut Playback::from_list(GameList { numbers: games, open, load: &load })?);
     }
     let shown = if args.game == Choice::All { &games } else { &games[open..=open] };
-    replay::print(shown.iter().copied().flat_map(traces), args.format)?;
+    print_games(shown.iter().copied().flat_map(traces), args.format)?;
     Ok(Status::Done)
 }
 
-/// The solvers to show, their games in the order for leafing through, and the place of the chosen one among those.
+/// The solvers to show, their games in the order in which `n` steps through them, and the place of the chosen one among those.
 fn select(results: &Results, args: &Args) -> Result<(Vec<usize>, Vec<u64>, usize)> {
     let mut solvers: Vec<_> = args.solvers.iter().map(|label| find_solver(results, label)).collect::<Result<_>>()?;
     if solvers.is_empty() {
@@ -97,7 +98,7 @@ fn find_solver(results: &Results, wanted: &str) -> Result<usize> {
     let labels = || results.solvers().iter().map(|entry| entry.label.as_str());
     let exact = labels().position(|label| label == wanted);
     exact.or_else(|| labels().position(|label| label.eq_ignore_ascii_case(wanted))).with_context(|| {
-        let known: Vec<_> = labels().map(text::shell_word).collect();
-        format!("there is no solver {}; choose from {}", text::shell_word(wanted), known.join(" "))
+        let known: Vec<_> = labels().map(shell::quote).collect();
+        format!("there is no solver {}; choose from {}", shell::quote(wanted), known.join(" "))
     })
 }

@@ -5,12 +5,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use arena_analysis::Trace;
+use arena_results::text;
+use arena_runner::Runner;
 
-use crate::cli::Status;
-use crate::cli::flags::{LimitFlags, RulesFlags};
-use crate::replay::{self, Format, Trace};
-use crate::viewer::{self, Feed, Lane, Playback};
-use crate::{html, interrupt, plugin, stderr, text};
+use super::entrants;
+use super::output::{GameFormat, print_games};
+use crate::flags::{LimitFlags, RulesFlags};
+use crate::status::Status;
+use crate::viewer::{self, LiveGame, Playback, ShownGame};
+use crate::{html, interrupt, replay, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -23,8 +27,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     rules: RulesFlags,
     /// How to show it
-    #[arg(long, value_enum, default_value_t = Format::Terminal)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = GameFormat::Terminal)]
+    format: GameFormat,
     /// Saves the whole game, with its marks, as a web page; needs no terminal
     #[arg(short, long, value_name = "FILE.html")]
     out: Option<PathBuf>,
@@ -35,10 +39,11 @@ pub(crate) struct Args {
     limits: LimitFlags,
 }
 
-pub(super) fn execute(args: Args) -> Result<Status> {
-    let (rules, limits) = (args.rules.rules(), args.limits.limits());
-    let entrants = plugin::enter(&args.solvers, rules, limits)?;
-    let is_live = args.format == Format::Terminal && (args.out.is_none() || viewer::has_terminal());
+pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
+    let rules = args.rules.rules();
+    let limits = args.limits.limits();
+    let entrants = entrants::all(runner.admit(&args.solvers, Some(rules), limits))?;
+    let is_live = args.format == GameFormat::Terminal && (args.out.is_none() || viewer::has_terminal());
     if is_live {
         viewer::require_terminal("watch", "use --out FILE.html, or --format text, json or html")?;
     }
@@ -46,42 +51,48 @@ pub(super) fn execute(args: Args) -> Result<Status> {
     let page = args.out.map(|path| Destination::reserve(path, args.force)).transpose()?;
 
     let held_output = is_live.then(stderr::hold_plugin_output);
-    let mut lanes = Vec::new();
+    let mut games = Vec::new();
     for entrant in entrants {
         let label = entrant.entry.label.clone();
-        lanes.push(Lane::live(label, rules, args.game, Feed::start(entrant, rules, args.game, limits)?));
+        games.push(ShownGame::live(
+            label,
+            rules,
+            args.game,
+            LiveGame::start(runner.clone(), entrant, rules, args.game, limits)?,
+        ));
     }
     if is_live {
-        let mut playback = Playback::new(lanes);
+        let mut playback = Playback::new(games);
         if viewer::show(&mut playback)? == Status::Interrupted {
             return Ok(Status::Interrupted);
         }
-        lanes = playback.into_lanes();
-        if page.is_some() && lanes.iter().any(Lane::is_live) {
-            text::tell("playing the rest of the game, to save it; Ctrl-C abandons it");
+        games = playback.into_games();
+        if page.is_some() && games.iter().any(ShownGame::is_live) {
+            stderr::tell("playing the rest of the game, to save it; Ctrl-C abandons it");
         }
     }
     drop(held_output);
     if !is_live || page.is_some() {
-        for lane in &mut lanes {
-            while lane.is_live() {
+        for game in &mut games {
+            while game.is_live() {
                 if interrupt::requested() {
                     return Ok(Status::Interrupted);
                 }
-                lane.catch_up(u64::MAX, Instant::now() + Duration::from_millis(100))?;
+                game.catch_up(u64::MAX, Instant::now() + Duration::from_millis(100))?;
             }
         }
     }
+    stderr::flush();
 
-    let traces: Vec<_> = lanes.into_iter().filter_map(Lane::into_trace).collect();
+    let traces: Vec<_> = games.into_iter().filter_map(ShownGame::into_trace).collect();
     let has_fault = traces.iter().any(|trace| trace.record.outcome.is_fault());
     page.map(|page| page.save(&traces)).transpose()?;
     if is_live {
         for trace in &traces {
-            writeln!(std::io::stdout(), "{}: {}", text::printable(&trace.label), trace.sentence())?;
+            writeln!(std::io::stdout(), "{}: {}", text::printable(&trace.label), replay::sentence(trace))?;
         }
     } else {
-        replay::print(traces.into_iter().map(Ok), args.format)?;
+        print_games(traces.into_iter().map(Ok), args.format)?;
     }
     Ok(if has_fault { Status::Failed } else { Status::Done })
 }
@@ -113,7 +124,7 @@ impl Destination {
         };
         write().with_context(|| format!("cannot write {}", self.path.display()))?;
         self.is_placeholder = false;
-        text::tell(format_args!("saved {}", self.path.display()));
+        stderr::tell(format_args!("saved {}", self.path.display()));
         Ok(())
     }
 }

@@ -1,13 +1,12 @@
 //! The games that a report plays back: each solver's best, median and worst.
 
 use anyhow::Result;
+use arena_game::GameSummary;
+use arena_results::Results;
 use serde::Serialize;
 
 use super::game::PageGame;
-use crate::game::GameSummary;
-use crate::record::Results;
-use crate::replay::Trace;
-use crate::text;
+use crate::{replay, shell};
 
 /// The moves that a report holds in all, which take 2 MB. The longest games are left out to keep within it.
 const MOVE_BUDGET: u64 = 6_000_000;
@@ -23,22 +22,22 @@ pub(super) struct Featured {
 }
 
 /// A game's number and figures.
-type Played = (u64, GameSummary);
+type NumberedGame = (u64, GameSummary);
 
-/// By solver. One that has no games has none.
+/// The featured games of each solver. A solver that has no games gets an empty list.
 pub(super) fn choose(results: &Results) -> Result<Vec<Vec<Featured>>> {
     let picks: Vec<_> = (0..results.solvers().len()).map(|solver| picks(results.summaries(solver))).collect();
     let too_long = first_over_budget(picks.iter().flatten().map(|(_, (_, summary))| summary.moves).collect());
-    let feature = |solver: usize, title, (game, summary): Played| {
+    let feature = |solver: usize, title, (game, summary): NumberedGame| {
         let label = &results.solvers()[solver].label;
         let record = if summary.moves < too_long { results.record(solver, game)? } else { None };
-        let trace = record.map(|record| Trace::new(label, results.rules(), record)).transpose()?;
+        let trace = record.map(|record| replay::trace(label, results.rules(), record)).transpose()?;
         Ok(Featured {
             title,
             number: game.to_string(),
             score: summary.score,
             moves: summary.moves,
-            command: format!("snake-arena replay FILE --solver={} --game {game}", text::shell_word(label)),
+            command: format!("snake-arena replay FILE --solver={} --game {game}", shell::quote(label)),
             game: trace.as_ref().map(PageGame::new),
         })
     };
@@ -48,26 +47,30 @@ pub(super) fn choose(results: &Results) -> Result<Vec<Vec<Featured>>> {
         .collect()
 }
 
-fn picks(games: impl Iterator<Item = Played> + Clone) -> Vec<(&'static str, Played)> {
+fn picks(games: impl Iterator<Item = NumberedGame> + Clone) -> Vec<(&'static str, NumberedGame)> {
     let last = games.clone().count().saturating_sub(1);
     let ranks = if last == 0 { vec![("Only", 0)] } else { vec![("Best", last), ("Median", last / 2), ("Worst", 0)] };
     ranks.into_iter().filter_map(|(title, rank)| Some((title, nth_worst(games.clone(), rank)?))).collect()
 }
 
 /// Orders games by score, and then the quicker above the slower.
-fn merit((_, summary): &Played) -> u64 {
+fn quality((_, summary): &NumberedGame) -> u64 {
     u64::from(summary.score) << 32 | u64::from(u32::MAX).saturating_sub(summary.moves)
 }
 
-/// The first game with the merit of the `n`th worst. It bisects on merit, so as to keep no list of the games.
-fn nth_worst(mut games: impl Iterator<Item = Played> + Clone, n: usize) -> Option<Played> {
-    let merits = games.clone().map(|game| merit(&game));
-    let (mut low, mut high) = (merits.clone().min()?, merits.clone().max()?);
+/// The first game with the quality of the `n`th worst. It bisects on quality, so as to keep no list of the games.
+fn nth_worst(mut games: impl Iterator<Item = NumberedGame> + Clone, n: usize) -> Option<NumberedGame> {
+    let qualities = games.clone().map(|game| quality(&game));
+    let (mut low, mut high) = (qualities.clone().min()?, qualities.clone().max()?);
     while low < high {
         let middle = low.midpoint(high);
-        if merits.clone().filter(|&merit| merit <= middle).count() > n { high = middle } else { low = middle + 1 }
+        if qualities.clone().filter(|&quality| quality <= middle).count() > n {
+            high = middle
+        } else {
+            low = middle + 1
+        }
     }
-    games.find(|game| merit(game) == low)
+    games.find(|game| quality(game) == low)
 }
 
 /// The least length that does not fit, when the shortest games go first.
@@ -83,8 +86,9 @@ fn first_over_budget(mut lengths: Vec<u64>) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use arena_game::Outcome;
+
     use super::*;
-    use crate::game::Outcome;
 
     fn picked(games: &[(u32, u64)]) -> Vec<u64> {
         let summary = |&(score, moves)| GameSummary { outcome: Outcome::Stalled, score, moves, nanos: 0 };

@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use arena_analysis::Trace;
+use arena_game::Moves;
+use arena_results::text;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use solver_api::{Board, Tile};
 
 use super::marks::{self, EncodedMarks};
-use crate::game::Moves;
-use crate::replay::Trace;
-use crate::text;
+use super::tiles::tile_number;
+use crate::replay;
 
 #[derive(Serialize)]
 pub(super) struct PageGame {
@@ -21,7 +23,7 @@ pub(super) struct PageGame {
     score: u32,
     start: i32,
     heading: u8,
-    line: Line,
+    line: MoveList,
     fatal: Option<u8>,
     escape: Option<Fork>,
     stall_loop: Option<Range<u64>>,
@@ -29,7 +31,7 @@ pub(super) struct PageGame {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct MoveList {
     length: u64,
     moves: String,
     fruits: Vec<i32>,
@@ -38,7 +40,7 @@ struct Line {
 #[derive(Serialize)]
 struct Fork {
     at: u64,
-    line: Line,
+    line: MoveList,
 }
 
 impl PageGame {
@@ -48,15 +50,15 @@ impl PageGame {
             label: text::printable(&trace.label).into(),
             number: record.game.to_string(),
             outcome: record.outcome.name(),
-            sentence: trace.sentence(),
+            sentence: replay::sentence(trace),
             score: record.score,
             start: tile_number(board, trace.start),
             heading: trace.heading as u8,
-            line: Line::new(board, &record.moves, &trace.fruits),
+            line: MoveList::new(board, &record.moves, &trace.fruits),
             fatal: record.fatal.map(|direction| direction as u8),
             escape: trace.escape.as_ref().map(|escape| Fork {
                 at: escape.at,
-                line: Line::new(board, &escape.moves.iter().copied().collect(), &escape.fruits),
+                line: MoveList::new(board, &escape.moves.iter().copied().collect(), &escape.fruits),
             }),
             stall_loop: trace.stall_loop.clone(),
             marks: marks::encode(board, &trace.marks),
@@ -64,18 +66,14 @@ impl PageGame {
     }
 }
 
-impl Line {
+impl MoveList {
     fn new(board: Board, moves: &Moves, fruits: &[Tile]) -> Self {
-        let bytes = moves.words().iter().flat_map(|word| word.to_le_bytes()).take(moves.len().div_ceil(4) as usize);
+        let mut bytes = Vec::new();
+        moves.write_bytes(&mut bytes);
         Self {
             length: moves.len(),
-            moves: BASE64_STANDARD.encode(Vec::from_iter(bytes)),
+            moves: BASE64_STANDARD.encode(bytes),
             fruits: fruits.iter().map(|&fruit| tile_number(board, fruit)).collect(),
         }
     }
-}
-
-/// The place of `tile` in reading order.
-pub(super) fn tile_number(board: Board, tile: Tile) -> i32 {
-    tile.y * board.width() + tile.x
 }

@@ -7,13 +7,13 @@
 
 use std::collections::HashMap;
 
+use arena_analysis::{MarkLog, TurnMarks};
+use arena_results::text;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use solver_api::{Board, Mark};
 
-use super::game::tile_number;
-use crate::replay::{MarkLog, TurnMarks};
-use crate::text;
+use super::tiles::tile_number;
 
 const UNCHANGED: usize = 0;
 const FIRST_DROPPED: usize = 1;

@@ -9,6 +9,7 @@ mod page;
 mod profile;
 mod replay;
 mod report;
+mod tiles;
 
 pub(crate) use self::replay::replay;
 pub(crate) use self::report::report;

@@ -3,12 +3,11 @@
 use std::io::Write;
 
 use anyhow::Result;
+use arena_game::Rules;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, context};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-
-use crate::game::Rules;
 
 /// What the player needs, on any page. A script comes after those that it imports.
 const SCRIPTS: &[&str] = &[

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use arena_game::{GameRecord, Outcome, Rules};
 use serde::{Serialize, Serializer};
 
-use super::game::tile_number;
-use crate::game::{Game, GameRecord, Outcome, Rules};
+use super::tiles::tile_number;
 
 #[derive(Debug, Default, Serialize)]
 pub(super) struct Profile {
@@ -20,16 +20,13 @@ pub(super) struct Profile {
 impl Profile {
     /// `record` must be true to `rules`.
     pub fn add(&mut self, rules: Rules, record: &GameRecord) {
-        let mut game = Game::new(rules, record.game);
-        let mut hungry = 0;
-        for direction in record.moves.iter() {
-            let score = game.position().score();
-            game.step(direction);
-            hungry += 1;
-            if game.position().score() > score {
-                add_at(&mut self.moves_by_score, score, std::mem::take(&mut hungry));
-            }
+        let mut replay = record.replay(rules);
+        let mut last_meal = 0;
+        for meal in replay.by_ref().filter(|step| step.ate) {
+            add_at(&mut self.moves_by_score, meal.score - 1, meal.made - last_meal);
+            last_meal = meal.made;
         }
+        let game = replay.game();
         add_at(&mut self.games_by_score, game.position().score(), 1);
         if matches!(record.outcome, Outcome::Died(_)) {
             *self.deaths.entry(tile_number(rules.board, game.position().view().head())).or_default() += 1;
@@ -48,8 +45,9 @@ fn as_pairs<S: Serializer>(map: &BTreeMap<i32, u64>, serializer: S) -> Result<S:
 
 #[cfg(test)]
 mod tests {
+    use arena_analysis::{Trace, samples};
+
     use super::*;
-    use crate::replay::{Trace, samples};
 
     fn profile(traces: &[Trace]) -> Profile {
         let mut profile = Profile::default();

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::{Context, Result};
+use arena_analysis::Trace;
+use arena_results::text;
 use minijinja::context;
 use serde::Serialize;
 
 use super::game::PageGame;
 use super::page::Page;
-use crate::replay::Trace;
-use crate::text;
 
 const PAGE: Page = Page {
     template: include_str!("templates/replay.html"),
@@ -45,10 +45,10 @@ pub(crate) fn replay(traces: &[Trace], out: &mut dyn Write) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use arena_analysis::samples;
     use serde_json::Value;
 
     use super::*;
-    use crate::replay::samples;
 
     fn page(traces: &[Trace]) -> (String, Value) {
         let mut out = Vec::new();

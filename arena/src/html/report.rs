@@ -3,15 +3,15 @@
 use std::io::Write;
 
 use anyhow::Result;
+use arena_results::{Results, text};
 use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::featured::{self, Featured};
 use super::page::{self, Page};
 use super::profile::Profile;
-use crate::record::Results;
+use crate::replay;
 use crate::report::{Column, Report, Solver};
-use crate::{replay, text};
 
 const PAGE: Page = Page {
     template: include_str!("templates/report.html"),
@@ -58,7 +58,7 @@ fn profiles(results: &Results) -> Result<Vec<Profile>> {
     results.for_each_record(|solver, record| {
         replay::ensure_true(&results.solvers()[solver].label, results.rules(), record)?;
         profiles[solver].add(results.rules(), record);
-        Ok(())
+        anyhow::Ok(())
     })?;
     Ok(profiles)
 }

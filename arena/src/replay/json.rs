@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
+use arena_analysis::Trace;
 use serde::Serialize;
 use solver_api::{Direction, Tile};
 
-use super::Trace;
-
 #[derive(Serialize)]
-struct Line<'a> {
+struct GameJson<'a> {
     solver: &'a str,
     game: u64,
     width: i32,
@@ -49,9 +48,9 @@ fn pair(tile: &Tile) -> [i32; 2] {
     [tile.x, tile.y]
 }
 
-pub(super) fn write(trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_json(trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
     let Trace { rules, record, .. } = trace;
-    let line = Line {
+    let game = GameJson {
         solver: &trace.label,
         game: record.game,
         width: rules.board.width(),
@@ -75,6 +74,6 @@ pub(super) fn write(trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
         }),
         stall_loop: trace.stall_loop.as_ref().map(|lap| Loop { at: lap.start, length: lap.end - lap.start }),
     };
-    serde_json::to_writer(&mut *out, &line)?;
+    serde_json::to_writer(&mut *out, &game)?;
     writeln!(out)
 }

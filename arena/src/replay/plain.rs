@@ -2,15 +2,16 @@
 
 use std::io::{self, Write};
 
+use arena_analysis::Trace;
+use arena_results::text;
 use solver_api::{Direction, Position};
 
-use super::{Trace, moves};
-use crate::text;
+use super::words::{moves, sentence};
 
-pub(super) fn write(trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_text(trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
     let (Trace { rules, record, .. }, timeline) = (trace, trace.timeline());
     writeln!(out, "{}, game {} of seed {} on {}", text::printable(&trace.label), record.game, rules.seed, rules.board)?;
-    writeln!(out, "{}\n\nThe end:\n", trace.sentence())?;
+    writeln!(out, "{}\n\nThe end:\n", sentence(trace))?;
     for row in timeline.at(record.moves.len()).position().to_string().lines() {
         writeln!(out, "    {row}")?;
     }

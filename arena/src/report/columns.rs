@@ -1,8 +1,10 @@
 //! The tables' cells, shared by the formats that people read.
 
-use super::{Report, numbers};
-use crate::game::{Death, Outcome};
-use crate::stats::Totals;
+use arena_analysis::Totals;
+use arena_game::{Death, Outcome};
+
+use super::numbers;
+use super::summary::Report;
 
 /// Stands for a figure that does not exist.
 const NONE: &str = "-";

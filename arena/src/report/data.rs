@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use arena_analysis::{Comparison, Metric, Verdict};
+use arena_game::{Death, Outcome};
+use arena_results::text;
 use serde::Serialize;
 
-use super::{Report, Solver};
-use crate::game::{Death, Outcome};
-use crate::stats::{Comparison, Metric, Verdict};
-use crate::text;
+use super::summary::{Report, Solver};
 
 const VERSION: u32 = 1;
 

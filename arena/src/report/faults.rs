@@ -1,10 +1,11 @@
 //! What went wrong with each solver, and how to see it again.
 
-use super::{Report, Solver, numbers};
-use crate::batch::FAULTS_TO_WITHDRAW;
-use crate::game::Rules;
-use crate::record::unusual_flags;
-use crate::text;
+use arena_game::FaultStreak;
+use arena_results::text;
+
+use super::numbers;
+use super::summary::{Report, Solver};
+use crate::command_line::CommandLine;
 
 /// The characters of a plugin's message that a report shows. The results file has the rest.
 const LONGEST_MESSAGE: usize = 400;
@@ -25,11 +26,6 @@ impl Report {
         self.solvers.iter().filter_map(|solver| self.fault_summary(solver)).collect()
     }
 
-    /// The stall limit, unless it is the board's default.
-    pub(super) fn unusual_stall(&self) -> Option<u64> {
-        Some(self.rules.stall).filter(|&stall| stall != Rules::new(self.rules.board, self.rules.seed).stall)
-    }
-
     fn fault_summary(&self, solver: &Solver) -> Option<FaultSummary> {
         let totals = &solver.totals;
         let groups = totals.fault_groups();
@@ -37,7 +33,7 @@ impl Report {
         let (faults, games) = (numbers::grouped(totals.faults()), numbers::games(totals.games));
         let mut headline = format!("{} faulted in {faults} of {games}.", solver.label());
         if let Some(game) = totals.withdrawn_after {
-            headline += &format!(" It was withdrawn after game {game}, for {FAULTS_TO_WITHDRAW} faults in a row.");
+            headline += &format!(" It was withdrawn after game {game}, for {} faults in a row.", FaultStreak::LIMIT);
         }
         let causes = groups.iter().map(|group| {
             let games = match group.games {
@@ -51,16 +47,8 @@ impl Report {
     }
 
     fn command(&self, solver: &Solver, game: u64) -> String {
-        let argument = &solver.entry.argument;
-        // It would be read as a flag, and can only be a path.
-        let argument = if argument.starts_with('-') { format!("./{argument}") } else { argument.clone() };
-        let mut words = vec![format!("snake-arena run {} --game {game}", text::shell_word(&argument))];
-        let (width, height) = (self.rules.board.width(), self.rules.board.height());
-        words.extend(((width, height) != (10, 10)).then(|| format!("--size {width}x{height}")));
-        words.extend((self.rules.seed != 1).then(|| format!("--seed {}", self.rules.seed)));
-        words.extend(self.unusual_stall().map(|stall| format!("--stall {stall}")));
-        words.extend(Some(unusual_flags(solver.limits)).filter(|flags| !flags.is_empty()));
-        words.join(" ")
+        let run = CommandLine::new("run").argument(&solver.entry.argument).flag("game", game);
+        run.unusual_rules(self.rules).unusual_limits(solver.limits).to_string()
     }
 }
 

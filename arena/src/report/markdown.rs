@@ -1,7 +1,9 @@
 //! The report as GitHub-flavoured Markdown.
 
-use super::{Column, Report};
-use crate::text;
+use arena_results::text;
+
+use super::columns::Column;
+use super::summary::Report;
 
 pub(super) fn render(report: &Report) -> String {
     let mut blocks = vec![table(report, &report.score_columns()), table(report, &report.ending_columns())];

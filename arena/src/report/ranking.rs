@@ -1,7 +1,8 @@
 //! The order of the solvers, said so as to claim no more than the verdicts do.
 
-use super::Report;
-use crate::stats::{Comparison, Verdict};
+use arena_analysis::{Comparison, Verdict};
+
+use super::summary::Report;
 
 /// Up to this many ranked solvers, every pair gets a sentence.
 const FEW_SOLVERS: usize = 4;

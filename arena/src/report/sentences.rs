@@ -1,7 +1,9 @@
 //! Comparisons in plain words.
 
-use super::{Report, numbers};
-use crate::stats::{Comparison, Interval, Metric, Verdict};
+use arena_analysis::{Comparison, Interval, Metric, Verdict};
+
+use super::numbers;
+use super::summary::Report;
 
 impl Report {
     /// The verdicts behind the ranking, from its top down.
@@ -13,7 +15,7 @@ impl Report {
     pub fn caption(&self) -> String {
         let (board, seed) = (self.rules.board, self.rules.seed);
         let mut caption = format!("{}×{} board, seed {seed}", board.width(), board.height());
-        if let Some(stall) = self.unusual_stall() {
+        if let Some(stall) = self.rules.unusual_stall() {
             caption += &format!(", stall limit {stall}");
         }
         let pairs = numbers::grouped(self.comparisons.len() as u64);

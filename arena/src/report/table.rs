@@ -1,15 +1,12 @@
 //! The report as text, for a terminal or a pipe.
 
-use std::env;
-use std::io::{self, IsTerminal};
-
-use console::{Style, Term};
-use ratatui::crossterm::terminal;
+use arena_results::text;
+use console::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::wrap::wrap;
-use super::{Column, Report};
-use crate::text;
+use super::columns::Column;
+use super::screen::Screen;
+use super::summary::Report;
 
 const GAP: &str = "  ";
 const LABEL_HEADING: &str = "solver";
@@ -23,45 +20,6 @@ const WINNER: Style = Style::new().green().bold();
 const NOTE: Style = Style::new().yellow();
 const FAULT: Style = Style::new().red().bold();
 const COMMAND: Style = Style::new().cyan();
-
-/// Where the text will be read.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Screen {
-    pub width: usize,
-    pub colour: bool,
-}
-
-impl Screen {
-    /// A pipe or a file: no line is broken.
-    pub const PLAIN: Self = Self { width: usize::MAX, colour: false };
-
-    pub fn of_stdout() -> Self {
-        if !io::stdout().is_terminal() {
-            return Self::PLAIN;
-        }
-        let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
-        // The first gives up on a terminal that knows its width but not its height.
-        let columns = Term::stdout().size_checked().map(|(_, columns)| columns);
-        let columns = columns.or_else(|| Some(terminal::window_size().ok()?.columns));
-        let width = columns.filter(|&columns| columns > 0).map_or(80, usize::from);
-        Self { width, colour: !is_refused && !is_dumb }
-    }
-
-    fn paint(self, style: &Style, text: &str) -> String {
-        style.apply_to(text).force_styling(self.colour).to_string()
-    }
-
-    /// Wrapped, with `indent` spaces before the first line and two more before the others.
-    fn paragraph(self, style: &Style, indent: usize, text: &str) -> Vec<String> {
-        let room = self.width.saturating_sub(indent);
-        let first = wrap(text, room)[0];
-        let rest = Some(text[first.len()..].trim_start_matches(' ')).filter(|rest| !rest.is_empty());
-        let others = rest.into_iter().flat_map(|rest| wrap(rest, room.saturating_sub(2)));
-        let lines = [(indent, first)].into_iter().chain(others.map(|line| (indent + 2, line)));
-        lines.map(|(indent, line)| " ".repeat(indent) + &self.paint(style, line)).collect()
-    }
-}
 
 pub(super) fn render(report: &Report, screen: Screen) -> String {
     let tables = [report.score_columns(), report.ending_columns()];

@@ -1,12 +1,14 @@
 //! Whole reports, from made-up games.
 
+use arena_analysis::Tally;
+use arena_analysis::samples::{died, faulted, tally, won};
+use arena_game::{Fault, GameRecord, GameSummary, Moves, Outcome, Rules};
+use arena_results::{Limits, SolverEntry, text};
 use solver_api::Board;
 use unicode_width::UnicodeWidthStr;
 
-use super::table::Screen;
+use super::screen::Screen;
 use super::*;
-use crate::game::{Fault, GameRecord, GameSummary, Moves, Outcome};
-use crate::stats::tests::{died, faulted, tally, won};
 
 fn report(labels: &[&str], tally: &Tally) -> Report {
     let entry = |&label: &&str| SolverEntry {

@@ -1,15 +1,16 @@
 //! The solver crate that `snake-arena new` writes.
 
+mod files;
 mod name;
 mod sdk;
 mod workspace;
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
+use self::files::{exists, write_new};
 use self::sdk::Library;
 use self::workspace::{Workspace, path_between};
 
@@ -102,17 +103,4 @@ fn write_library(parent: &Path, library: &Library, api: Option<&Path>) -> Result
 /// `template` with each `{{name}}` replaced by its value.
 fn fill(template: &str, values: &[(&str, &str)]) -> String {
     values.iter().fold(template.into(), |text, (name, value)| text.replace(&["{{", name, "}}"].concat(), value))
-}
-
-/// True of a dangling link too.
-fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
-fn write_new(path: &Path, text: &str) -> Result<()> {
-    let write = || {
-        path.parent().map(fs::create_dir_all).transpose()?;
-        File::create_new(path)?.write_all(text.as_bytes())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

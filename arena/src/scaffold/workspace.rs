@@ -7,9 +7,9 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Stdio;
 
 use anyhow::Result;
+use arena_runner::cargo;
 
-use super::write_new;
-use crate::plugin::cargo;
+use super::files::write_new;
 
 const PROBE: &str = "[package]\nname = \"snake-arena-probe\"\nedition = \"2024\"\n\n[lib]\npath = \"none.rs\"\n";
 

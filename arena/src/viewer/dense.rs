@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 use solver_api::{Board, Tile};
 
-use super::board::{FRUIT, LINE, ROUTE, Scene, body_colour};
+use super::scene::{FRUIT, LINE, ROUTE, Scene, body_colour};
 
 /// A pixel has no shape, so the head's needs a colour of its own: that of text, which stands out in any theme.
 const HEAD: Color = Color::Reset;

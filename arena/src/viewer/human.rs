@@ -5,15 +5,16 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use anyhow::Result;
+use arena_analysis::Trace;
+use arena_game::{Death, Ending, Game, GameRecord, Moves, Outcome, Rules};
 use ratatui::crossterm::event::KeyCode;
 use solver_api::Direction;
 
-use super::Lane;
-use super::board::Scene;
-use super::page::{Page, Pane};
+use super::layout::{Content, Pane};
+use super::scene::Scene;
 use super::screen::App;
-use crate::game::{Death, Game, GameRecord, Moves, Outcome, Rules};
-use crate::replay::{self, Trace};
+use super::shown_game::ShownGame;
+use crate::replay;
 
 const LABEL: &str = "you";
 /// Enough for a U-turn typed within one move.
@@ -21,7 +22,6 @@ const TURNS_AHEAD: usize = 2;
 
 pub(crate) struct Human {
     rules: Rules,
-    number: u64,
     game: Game,
     moves: Moves,
     /// The time between moves. With none, the snake waits for each key.
@@ -29,27 +29,33 @@ pub(crate) struct Human {
     waited: Duration,
     turns: VecDeque<Direction>,
     is_paused: bool,
-    ended: Option<Lane>,
+    ended: Option<ShownGame>,
 }
 
 impl Human {
     pub fn new(rules: Rules, number: u64, pace: Option<Duration>) -> Self {
-        let (game, moves, turns) = (Game::new(rules, number), Moves::default(), VecDeque::new());
-        Self { rules, number, game, moves, pace, waited: Duration::ZERO, turns, is_paused: true, ended: None }
+        Self {
+            rules,
+            game: Game::new(rules, number),
+            moves: Moves::default(),
+            pace,
+            waited: Duration::ZERO,
+            turns: VecDeque::new(),
+            is_paused: true,
+            ended: None,
+        }
     }
 
     /// The game. One that was left unfinished was given up.
     pub fn into_trace(mut self) -> Result<Trace> {
-        match self.ended.take().and_then(Lane::into_trace) {
+        match self.ended.take().and_then(ShownGame::into_trace) {
             Some(trace) => Ok(trace),
-            None => self.trace(Outcome::Died(Death::GaveUp), None),
+            None => self.trace(Outcome::Died(Death::GaveUp).into()),
         }
     }
 
-    fn trace(&self, outcome: Outcome, fatal: Option<Direction>) -> Result<Trace> {
-        let (score, moves) = (self.game.position().score() as u32, self.moves.clone());
-        let record = GameRecord { game: self.number, outcome, score, moves, fatal, message: None, nanos: 0 };
-        Trace::new(LABEL, self.rules, record)
+    fn trace(&self, ending: Ending) -> Result<Trace> {
+        replay::trace(LABEL, self.rules, GameRecord::new(&self.game, self.moves.clone(), ending))
     }
 
     /// The heading once the waiting turns are made.
@@ -57,7 +63,7 @@ impl Human {
         self.turns.back().copied().unwrap_or(self.game.position().view().heading())
     }
 
-    /// The key for backwards does nothing: it is a slip of the finger, not a wish to die.
+    /// The key for backwards does nothing, since that fatal move is never what the person meant.
     fn steer(&mut self, direction: Direction) -> Result<()> {
         if direction == self.course().opposite() {
             return Ok(());
@@ -73,12 +79,8 @@ impl Human {
     }
 
     fn step(&mut self, direction: Direction) -> Result<()> {
-        let outcome = self.game.step(direction);
-        let fatal = matches!(outcome, Some(Outcome::Died(_))).then_some(direction);
-        if fatal.is_none() {
-            self.moves.push(direction);
-        }
-        self.ended = outcome.map(|outcome| self.trace(outcome, fatal)).transpose()?.map(Lane::from);
+        let ending = self.game.play(Some(direction), &mut self.moves);
+        self.ended = ending.map(|ending| self.trace(ending)).transpose()?.map(ShownGame::from);
         Ok(())
     }
 }
@@ -94,10 +96,10 @@ fn direction_of(key: KeyCode) -> Option<Direction> {
 }
 
 impl App for Human {
-    fn page(&self) -> Page<'_> {
+    fn content(&self) -> Content<'_> {
         let made = self.moves.len();
-        let (pane, status, keys) = if let Some(lane) = &self.ended {
-            (lane.pane(made, false), "The game is over.".into(), vec![("enter", "see how the stock solvers did")])
+        let (pane, status, keys) = if let Some(shown) = &self.ended {
+            (shown.pane(made, false), "The game is over.".into(), vec![("enter", "see how the stock solvers did")])
         } else {
             let scene = Scene { game: self.game.clone(), marks: None, line: Vec::new(), is_dead: false };
             let text = vec![format!("score {}", self.game.position().score()).into()];
@@ -110,7 +112,15 @@ impl App for Human {
             keys.extend(self.pace.map(|_| ("space", "pause")));
             (Pane { title: LABEL.into(), scene, text }, status, keys)
         };
-        Page { rules: self.rules, game: self.number, panes: vec![pane], status, progress: None, keys, help: &[] }
+        Content {
+            rules: self.rules,
+            game: self.game.number(),
+            panes: vec![pane],
+            status,
+            progress: None,
+            keys,
+            help: &[],
+        }
     }
 
     fn press(&mut self, key: KeyCode) -> Result<ControlFlow<()>> {

@@ -2,17 +2,18 @@
 
 mod board;
 mod dense;
-mod feed;
 mod human;
-mod lane;
-mod page;
+mod layout;
+mod live;
 mod playback;
+mod scene;
 mod screen;
+mod shown_game;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::feed::Feed;
 pub(crate) use self::human::Human;
-pub(crate) use self::lane::Lane;
-pub(crate) use self::playback::{Playback, Shelf};
+pub(crate) use self::live::LiveGame;
+pub(crate) use self::playback::{GameList, Playback};
 pub(crate) use self::screen::{has_terminal, require_terminal, show};
+pub(crate) use self::shown_game::ShownGame;

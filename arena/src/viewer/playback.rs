@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use ratatui::crossterm::event::KeyCode;
 
-use super::Lane;
-use super::page::{Page, Progress};
+use super::layout::{Content, Progress};
 use super::screen::App;
+use super::shown_game::ShownGame;
 
 /// In moves a second.
 const SPEEDS: [u32; 11] = [1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000];
 const FIRST_SPEED: usize = 3;
 /// How long a frame waits for each live solver.
-const PATIENCE: Duration = Duration::from_millis(20);
+const LONGEST_WAIT: Duration = Duration::from_millis(20);
 
 const HELP: &[(&str, &str)] = &[
     ("space", "play or pause"),
@@ -33,12 +33,12 @@ const HELP: &[(&str, &str)] = &[
     ("q Esc", "quit"),
 ];
 
-/// Games to leaf through.
-pub(crate) struct Shelf<'a> {
-    pub games: Vec<u64>,
+/// The games that `n` and `p` step through.
+pub(crate) struct GameList<'a> {
+    pub numbers: Vec<u64>,
     pub open: usize,
-    /// Gives at least one lane.
-    pub load: &'a dyn Fn(u64) -> Result<Vec<Lane>>,
+    /// Gives each solver's play of the game with this number. There is at least one.
+    pub load: &'a dyn Fn(u64) -> Result<Vec<ShownGame>>,
 }
 
 /// A place in the game. In a live one it may not have been played yet.
@@ -46,20 +46,20 @@ pub(crate) struct Shelf<'a> {
 enum Goal {
     Move(u64),
     FruitAfter(u64),
-    LandmarkAfter(u64),
+    TurningPointAfter(u64),
     Difference { not_before: u64 },
 }
 
 pub(crate) struct Playback<'a> {
-    /// Never empty.
-    lanes: Vec<Lane>,
-    shelf: Option<Shelf<'a>>,
+    /// Each solver's play of the same game. There is at least one.
+    games: Vec<ShownGame>,
+    list: Option<GameList<'a>>,
     /// The number of moves made in the position shown.
     made: u64,
     goal: Option<Goal>,
     is_playing: bool,
     speed: usize,
-    /// The part of a move that time has paid for.
+    /// The fraction of a move that is left over from the time that has passed.
     due: f64,
     shows_marks: bool,
     shows_help: bool,
@@ -68,10 +68,10 @@ pub(crate) struct Playback<'a> {
 }
 
 impl<'a> Playback<'a> {
-    pub fn new(lanes: Vec<Lane>) -> Self {
+    pub fn new(games: Vec<ShownGame>) -> Self {
         Self {
-            lanes,
-            shelf: None,
+            games,
+            list: None,
             made: 0,
             goal: None,
             is_playing: true,
@@ -83,45 +83,48 @@ impl<'a> Playback<'a> {
         }
     }
 
-    pub fn from_shelf(shelf: Shelf<'a>) -> Result<Self> {
-        let lanes = (shelf.load)(shelf.games[shelf.open])?;
-        Ok(Self { shelf: Some(shelf), ..Self::new(lanes) })
+    pub fn from_list(list: GameList<'a>) -> Result<Self> {
+        let games = (list.load)(list.numbers[list.open])?;
+        Ok(Self { list: Some(list), ..Self::new(games) })
     }
 
-    pub fn into_lanes(self) -> Vec<Lane> {
-        self.lanes
+    pub fn into_games(self) -> Vec<ShownGame> {
+        self.games
     }
 
     fn is_live(&self) -> bool {
-        self.lanes.iter().any(Lane::is_live)
+        self.games.iter().any(ShownGame::is_live)
     }
 
-    /// The last position that every lane has reached, or ended before.
+    /// The last position that every solver has reached, or ended before.
     fn end(&self) -> u64 {
-        let slowest = self.lanes.iter().filter(|lane| lane.is_live()).map(Lane::len).min();
-        slowest.or(self.lanes.iter().map(Lane::len).max()).unwrap_or(0)
+        let slowest = self.games.iter().filter(|shown| shown.is_live()).map(ShownGame::len).min();
+        slowest.or(self.games.iter().map(ShownGame::len).max()).unwrap_or(0)
     }
 
     fn go(&mut self, goal: Goal) {
         (self.goal, self.is_playing) = (Some(goal), false);
-        self.pursue();
+        self.seek();
     }
 
     /// Goes to the goal, or as far towards it as has been played.
-    fn pursue(&mut self) {
+    fn seek(&mut self) {
         let (Some(goal), end, is_live) = (self.goal.take(), self.end(), self.is_live()) else { return };
         let (place, otherwise) = match goal {
             Goal::Move(made) => (Some(if is_live { made } else { made.min(end) }), None),
             Goal::FruitAfter(made) => {
                 (self.meals(made).filter_map(|(_, later)| later.first().copied()).min(), Some("no more fruit"))
             }
-            Goal::LandmarkAfter(made) => {
-                let landmarks = self.lanes.iter().filter_map(Lane::landmark);
-                (landmarks.min_by_key(|&landmark| (landmark <= made, landmark)), Some("no escape or loop"))
+            Goal::TurningPointAfter(made) => {
+                let turning_points = self.games.iter().filter_map(ShownGame::turning_point);
+                (
+                    turning_points.min_by_key(|&turning_point| (turning_point <= made, turning_point)),
+                    Some("no escape or loop"),
+                )
             }
             Goal::Difference { not_before } => {
                 let differs =
-                    |&made: &u64| self.lanes.iter().any(|lane| lane.answer(made) != self.lanes[0].answer(made));
+                    |&made: &u64| self.games.iter().any(|shown| shown.answer(made) != self.games[0].answer(made));
                 ((not_before..end + u64::from(!is_live)).find(differs), Some("no move differs"))
             }
         };
@@ -136,9 +139,9 @@ impl<'a> Playback<'a> {
         }
     }
 
-    /// For each lane, its meals up to `made` moves and after.
+    /// For each solver, its meals up to `made` moves and after.
     fn meals(&self, made: u64) -> impl Iterator<Item = (&[u64], &[u64])> {
-        let all = self.lanes.iter().map(|lane| lane.timeline().meals());
+        let all = self.games.iter().map(|shown| shown.timeline().meals());
         all.map(move |meals| meals.split_at(meals.partition_point(|&meal| meal <= made)))
     }
 
@@ -146,21 +149,22 @@ impl<'a> Playback<'a> {
         self.meals(self.made.saturating_sub(1)).filter_map(|(earlier, _)| earlier.last().copied()).max().unwrap_or(0)
     }
 
-    fn toggle_detour(&mut self) {
-        let is_taken = !self.lanes.iter().any(Lane::is_on_detour);
-        self.lanes.iter_mut().for_each(|lane| lane.take_detour(is_taken));
-        let starts = self.lanes.iter().filter(|lane| lane.is_on_detour() == is_taken).filter_map(Lane::landmark);
+    fn toggle_escape(&mut self) {
+        let is_taken = !self.games.iter().any(ShownGame::is_on_escape);
+        self.games.iter_mut().for_each(|shown| shown.follow_escape(is_taken));
+        let starts =
+            self.games.iter().filter(|shown| shown.is_on_escape() == is_taken).filter_map(ShownGame::turning_point);
         match starts.min_by_key(|&start| start.abs_diff(self.made)) {
             Some(start) => (self.made, self.is_playing) = (start.min(self.end()), is_taken),
             None => self.notice = Some("no escape"),
         }
     }
 
-    fn leaf(&mut self, by: isize) -> Result<()> {
-        if let Some(shelf) = &mut self.shelf
-            && let Some(open) = shelf.open.checked_add_signed(by).filter(|&open| open < shelf.games.len())
+    fn change_game(&mut self, by: isize) -> Result<()> {
+        if let Some(list) = &mut self.list
+            && let Some(open) = list.open.checked_add_signed(by).filter(|&open| open < list.numbers.len())
         {
-            (self.lanes, shelf.open, self.made) = ((shelf.load)(shelf.games[open])?, open, 0);
+            (self.games, list.open, self.made) = ((list.load)(list.numbers[open])?, open, 0);
         } else {
             self.notice = Some("no further game");
         }
@@ -169,25 +173,25 @@ impl<'a> Playback<'a> {
 }
 
 impl App for Playback<'_> {
-    fn page(&self) -> Page<'_> {
-        let ((rules, game), end) = (self.lanes[0].setting(), self.end());
+    fn content(&self) -> Content<'_> {
+        let ((rules, game), end) = (self.games[0].setting(), self.end());
         let total = if self.is_live() { "?".into() } else { end.to_string() };
         let state = match self.notice {
             Some(notice) => notice.into(),
             None if self.goal.is_some() && !self.is_playing => "playing ahead".into(),
             None => format!("{} {}/s", if self.is_playing { "playing" } else { "paused " }, SPEEDS[self.speed]),
         };
-        let landmarks = self.lanes.iter().filter_map(Lane::landmark).collect();
+        let turning_points = self.games.iter().filter_map(ShownGame::turning_point).collect();
         let mut keys =
             vec![("q", "quit"), ("?", "help"), ("space", "play"), ("←→", "step"), ("↑↓", "speed"), ("e", "escape")];
-        keys.extend((self.lanes.len() > 1).then_some(("d", "differ")));
+        keys.extend((self.games.len() > 1).then_some(("d", "differ")));
         keys.extend([("f", "fruit"), ("G", "end"), ("x", "try escape")]);
-        Page {
+        Content {
             rules,
             game,
-            panes: self.lanes.iter().map(|lane| lane.pane(self.made, self.shows_marks)).collect(),
+            panes: self.games.iter().map(|shown| shown.pane(self.made, self.shows_marks)).collect(),
             status: format!("move {:>width$} of {total} · {state}", self.made, width = total.len()),
-            progress: (!self.is_live()).then_some(Progress { made: self.made, end, landmarks }),
+            progress: (!self.is_live()).then_some(Progress { made: self.made, end, turning_points }),
             keys,
             help: if self.shows_help { HELP } else { &[] },
         }
@@ -219,14 +223,14 @@ impl App for Playback<'_> {
             Down | Char('-' | 'j') => self.speed = self.speed.saturating_sub(1),
             Char('f') => self.go(Goal::FruitAfter(self.made)),
             Char('F') => self.go(Goal::Move(self.previous_fruit())),
-            Char('e') => self.go(Goal::LandmarkAfter(self.made)),
-            Char('d') if self.lanes.len() == 1 => self.notice = Some("only one solver"),
+            Char('e') => self.go(Goal::TurningPointAfter(self.made)),
+            Char('d') if self.games.len() == 1 => self.notice = Some("only one solver"),
             Char('d') => self.go(Goal::Difference { not_before: 0 }),
-            Char('x') => self.toggle_detour(),
+            Char('x') => self.toggle_escape(),
             Char('m') => self.shows_marks ^= true,
-            Tab => self.lanes.rotate_left(1),
-            Char('n') => self.leaf(1)?,
-            Char('p') => self.leaf(-1)?,
+            Tab => self.games.rotate_left(1),
+            Char('n') => self.change_game(1)?,
+            Char('p') => self.change_game(-1)?,
             _ => {}
         }
         Ok(ControlFlow::Continue(()))
@@ -244,10 +248,10 @@ impl App for Playback<'_> {
             // Not much further than the goal, or the marks there would be forgotten.
             Some(_) => self.end() + 500,
         };
-        for lane in &mut self.lanes {
-            lane.catch_up(wanted, Instant::now() + PATIENCE)?;
+        for shown in &mut self.games {
+            shown.catch_up(wanted, Instant::now() + LONGEST_WAIT)?;
         }
-        self.pursue();
+        self.seek();
         self.made = self.made.min(self.end());
         self.is_playing &= self.is_live() || self.made < self.end();
         Ok(())

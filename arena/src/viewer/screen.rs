@@ -14,9 +14,9 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, KeyCode, KeyModifiers};
 use ratatui::crossterm::{cursor, execute, terminal};
 
-use super::page::Page;
-use crate::cli::Status;
+use super::layout::Content;
 use crate::interrupt;
+use crate::status::Status;
 
 const FRAME: Duration = Duration::from_millis(16);
 /// The most time that one frame stands for, however long the machine took over it.
@@ -24,7 +24,7 @@ const LONGEST_FRAME: Duration = Duration::from_millis(100);
 
 /// Something that fills the screen. It reads no clock and no keyboard of its own.
 pub(crate) trait App {
-    fn page(&self) -> Page<'_>;
+    fn content(&self) -> Content<'_>;
     /// Breaks to quit.
     fn press(&mut self, key: KeyCode) -> Result<ControlFlow<()>>;
     fn pass(&mut self, time: Duration) -> Result<()>;
@@ -53,7 +53,7 @@ pub(crate) fn show(app: &mut impl App) -> Result<Status> {
     let (mut is_stale, mut fits, mut clock) = (true, true, Instant::now());
     while !interrupt::requested() {
         if is_stale {
-            terminal.draw(|frame| fits = app.page().draw(frame.buffer_mut(), has_colour))?;
+            terminal.draw(|frame| fits = app.content().draw(frame.buffer_mut(), has_colour))?;
         }
         // Time stands still for a game that cannot be seen.
         let is_moving = fits && app.is_moving();

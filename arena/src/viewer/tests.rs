@@ -3,6 +3,9 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
+use arena_analysis::{Trace, samples};
+use arena_game::{Death, Game, Outcome, Rules};
+use arena_runner::Turn;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -10,16 +13,14 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::style::Color;
 use solver_api::{Direction, Marks, Tile};
 
-use super::feed::News;
+use super::live::Update;
 use super::screen::App;
-use super::{Human, Lane, Playback, Shelf};
-use crate::batch::Turn;
-use crate::game::{Death, Game, Outcome, Rules};
-use crate::replay::{Trace, samples};
+use super::{GameList, Human, Playback, ShownGame};
+use crate::replay;
 
 fn render(app: &impl App, (width, height): (u16, u16), has_colour: bool) -> Buffer {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-    terminal.draw(|frame| _ = app.page().draw(frame.buffer_mut(), has_colour)).unwrap();
+    terminal.draw(|frame| _ = app.content().draw(frame.buffer_mut(), has_colour)).unwrap();
     terminal.backend().buffer().clone()
 }
 
@@ -71,7 +72,7 @@ fn stepping_goes_both_ways_and_stops_at_the_ends() {
     press(&mut app, "Gl");
     assert_at(&app, trace.record.moves.len());
     assert_shows(&app, &format!("score {}", trace.record.score));
-    assert_shows(&app, &trace.sentence());
+    assert_shows(&app, &replay::sentence(&trace));
     press(&mut app, "5");
     assert_at(&app, trace.record.moves.len() / 2);
 }
@@ -114,7 +115,7 @@ fn the_escape_is_drawn_and_can_be_played_in_place_of_the_game() {
     assert_at(&app, escape.at + escape.moves.len() as u64);
     assert_shows(&app, "On the escape line");
     press(&mut app, "xG");
-    assert_shows(&app, &trace.sentence());
+    assert_shows(&app, &replay::sentence(&trace));
 }
 
 #[test]
@@ -130,7 +131,7 @@ fn a_stalled_game_shows_its_loop() {
 #[test]
 fn two_solvers_stand_side_by_side_up_to_their_first_difference() {
     let first = lost_game();
-    let player: samples::Player = |view, rng| samples::hungry(view, rng).filter(|_| view.tick() < 17);
+    let player: samples::Policy = |view, rng| samples::hungry(view, rng).filter(|_| view.tick() < 17);
     let second = Trace { label: "other\x1b".into(), ..samples::trace("10x10", 0, player) };
     let mut app = playback([&first, &second]);
     press(&mut app, "d");
@@ -147,7 +148,7 @@ fn two_solvers_stand_side_by_side_up_to_their_first_difference() {
 #[test]
 fn leafing_stays_within_the_shelf() {
     let load = |game| Ok(vec![samples::trace("6x6", game, samples::hungry).into()]);
-    let mut app = Playback::from_shelf(Shelf { games: vec![9, 4], open: 0, load: &load }).unwrap();
+    let mut app = Playback::from_list(GameList { numbers: vec![9, 4], open: 0, load: &load }).unwrap();
     for (keys, text) in [("n", "game 4"), ("n", "no further game"), ("pp", "game 9")] {
         press(&mut app, keys);
         assert_shows(&app, text);
@@ -224,10 +225,10 @@ fn every_window_gets_a_board_or_is_told_a_size_that_does() {
 fn live(trace: &Trace, marks: &Marks) -> Playback<'static> {
     let (sender, receiver) = mpsc::channel();
     for direction in trace.record.moves.iter().map(Some).chain([trace.record.fatal]) {
-        sender.send(Ok(News::Turn(Turn { direction, marks: marks.as_slice().into() }))).unwrap();
+        sender.send(Ok(Update::Turn(Turn { direction, marks: marks.as_slice().into() }))).unwrap();
     }
-    sender.send(Ok(News::Ended(trace.record.clone()))).unwrap();
-    Playback::new(vec![Lane::live("live".into(), trace.rules, trace.record.game, receiver.into())])
+    sender.send(Ok(Update::Ended(trace.record.clone()))).unwrap();
+    Playback::new(vec![ShownGame::live("live".into(), trace.rules, trace.record.game, receiver.into())])
 }
 
 fn settle(app: &mut impl App) {

@@ -69,6 +69,15 @@ fn a_file_that_does_not_load_is_bad_input() {
 }
 
 #[test]
+fn the_solvers_after_one_that_fails_are_still_checked() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let unusable = [file.path().to_str().unwrap(), "gready", "shortest,regen=sometimes"];
+    let report = check(&misfit("reverses")).args(unusable).arg("greedy").exits(2);
+    assert!(report.stdout.contains("does not conform") && report.stdout.ends_with("greedy conforms.\n"), "{report:#?}");
+    assert_eq!(report.stderr.matches("error: ").count(), unusable.len(), "{report:#?}");
+}
+
+#[test]
 fn bad_metadata_and_refusing_every_board_fail() {
     let report = fails(&mut check(&plugin("nameless")), &["metadata", "boards"]);
     for flaw in ["name is empty", r"`1\u{1b}[2J`", "`as`", "`a,b`", "`depth` is declared twice", "depth=deep"] {

@@ -144,3 +144,29 @@ fn a_library_that_crashes_or_hangs_while_loading_is_refused() {
         assert_refused(run.env("UNRULY_ON_LOAD", deed), &["libunruly", cause, "while loading"]);
     }
 }
+
+#[test]
+fn keep_going_names_each_solver_that_cannot_play_and_plays_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let (empty, broken) = (folder.path().join("libempty.so"), folder.path().join("broken"));
+    fs::write(&empty, "").unwrap();
+    fs::create_dir(&broken).unwrap();
+    fs::write(broken.join("Cargo.toml"), "[package").unwrap();
+    let choosy = format!("{},flaw=choosy", plugin("misfit"));
+    let unusable = [empty.to_str().unwrap(), broken.to_str().unwrap(), &choosy, "gready", "random,depth=2"];
+    let run = || {
+        let mut run = arena(["run", "-n", "20", "--size", "6", "--format", "json"]);
+        run.args(unusable);
+        run
+    };
+    assert_eq!(run().arg("greedy").exits(2).stdout, "");
+
+    let report = run().args(["greedy", "greedy", "--keep-going"]).exits(1);
+    assert_eq!(report.json()["ranking"], serde_json::json!(["greedy#1", "greedy#2"]));
+    for named in ["libempty.so: the file is empty", "cannot build", "plays 10x10 only", "`gready`", "no option `depth`"]
+    {
+        assert!(report.stderr.contains(named), "{named}: {report:#?}");
+    }
+    assert!(run().arg("--keep-going").exits(2).stderr.contains("nothing to play"));
+    arena(["run", "greedy", "-n", "20", "--keep-going"]).exits(0);
+}

@@ -3,16 +3,19 @@ mod recorder;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use arena_game::Rules;
+use arena_results::{GameSet, Header, IfExists, Limits, Shard, SolverEntry, Writer, text};
+use arena_runner::{BatchEnd, Entrant, Plan, Runner};
 
 use self::recorder::Recorder;
-use super::report::print;
-use crate::batch::{self, Ending, GameSet, Plan};
-use crate::cli::Status;
-use crate::cli::flags::{JobsFlag, LimitFlags, RulesFlags, at_least_one};
-use crate::record::{Batch, Header, IfExists, Results, Shard, SolverEntry, Writer};
-use crate::report::{Format, numbers};
-use crate::{interrupt, plugin, text};
+use super::entrants;
+use super::output::{ReportFormat, print_report, print_report_page};
+use crate::command_line::CommandLine;
+use crate::flags::{JobsFlag, LimitFlags, RulesFlags, at_least_one};
+use crate::report::{Report, numbers};
+use crate::status::Status;
+use crate::{interrupt, progress, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -36,7 +39,7 @@ pub(crate) struct Args {
     limits: LimitFlags,
     /// How to print the report
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: ReportFormat,
     /// Saves every game to this results file
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -49,21 +52,36 @@ pub(crate) struct Args {
     /// Plays every Nth game, from game I; `report` merges the shards' files
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Leaves out any solver that does not build, load or accept the board, and plays the rest
+    #[arg(long)]
+    keep_going: bool,
 }
 
 impl Args {
-    fn batch(&self) -> Result<Batch> {
+    /// The solvers that will play, and how many were left out.
+    fn entrants(&self, runner: &Runner, rules: Rules, limits: Limits) -> Result<(Vec<Entrant>, usize)> {
+        let admissions = runner.admit(&self.solvers, Some(rules), limits);
+        if !self.keep_going {
+            return Ok((entrants::all(admissions)?, 0));
+        }
+        let report = |error| stderr::warn(format_args!("leaving out a solver: {error:#}"));
+        let (entrants, left_out) = entrants::those_that_can(admissions, report)?;
+        ensure!(!entrants.is_empty(), "every solver was left out, so there is nothing to play");
+        Ok((entrants, left_out))
+    }
+
+    fn game_set(&self) -> Result<GameSet> {
         let Self { games, shard, .. } = *self;
         Ok(match self.game {
-            Some(game) => Batch::Only(game),
+            Some(game) => GameSet::Only(game),
             None if self.until_decided => {
                 ensure!(
                     shard.is_none(),
                     "--until-decided cannot go with --shard, since a shard does not see the others' games; drop one"
                 );
-                Batch::UntilDecided { games }
+                GameSet::UntilDecided { games }
             }
-            None => Batch::Fixed { games, shard },
+            None => GameSet::Fixed { games, shard },
         })
     }
 
@@ -73,20 +91,21 @@ impl Args {
             (_, true) => IfExists::Replace,
             _ => IfExists::Refuse,
         };
-        let (out, played) = self.out.as_ref().map(|path| Writer::open(path, if_exists, header)).transpose()?.unzip();
+        let open = |path: &PathBuf| Writer::open(path, if_exists, header, stderr::warn);
+        let (out, earlier) = self.out.as_ref().map(open).transpose()?.unzip();
         let mut writers = Vec::from_iter(out);
-        if self.format == Format::Html && !writers.iter().any(Writer::can_be_read_back) {
+        if self.format == ReportFormat::Html && !writers.iter().any(Writer::can_be_read_back) {
             writers.push(Writer::temporary(header)?);
         }
-        Ok(Recorder::new(header, writers, played.flatten()))
+        Ok(Recorder::new(header, writers, earlier.flatten()))
     }
 
     /// An HTML page shows the whole file, and so leaves nothing out.
     fn warn_of_left_out(&self, games: u64) {
-        if let Some(path) = self.out.as_ref().filter(|_| games > 0 && self.format != Format::Html) {
-            let (path, games) = (path.to_string_lossy(), numbers::games(games));
-            let file = text::shell_word(&path);
-            text::warn(format_args!("this report leaves out {games} of the file; `snake-arena report {file}` has all"));
+        if let Some(path) = self.out.as_ref().filter(|_| games > 0 && self.format != ReportFormat::Html) {
+            let games = numbers::games(games);
+            let command = CommandLine::new("report").argument(&path.to_string_lossy());
+            stderr::warn(format_args!("this report leaves out {games} of the file; `{command}` has all"));
         }
     }
 
@@ -100,34 +119,42 @@ impl Args {
     }
 }
 
-pub(super) fn execute(args: Args) -> Result<Status> {
-    let (batch, rules, limits) = (args.batch()?, args.rules.rules(), args.limits.limits());
+pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
+    let game_set = args.game_set()?;
+    let rules = args.rules.rules();
+    let limits = args.limits.limits();
     // The solvers come first, so that a bad one leaves the results file alone.
-    let entrants = plugin::enter(&args.solvers, rules, limits)?;
+    let (entrants, solvers_left_out) = args.entrants(runner, rules, limits)?;
     let solvers = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
-    let header = Header { rules, batch, limits, solvers };
-    if let Some(reason) = why_never_decided(&header.solvers).filter(|_| batch.is_sequential()) {
-        text::warn(format_args!("{reason}, so --until-decided plays all of --games"));
+    let header = Header { rules, game_set, limits, solvers };
+    if let Some(reason) = why_never_decided(&header.solvers).filter(|_| game_set.is_sequential()) {
+        stderr::warn(format_args!("{reason}, so --until-decided plays all of --games"));
     }
     let mut recorder = args.recorder(&header)?;
 
-    let plan = Plan { rules, entrants: &entrants, games: game_set(batch), jobs: args.jobs.jobs(), limits };
-    let ending = batch::play(&plan, &mut recorder)?;
-    let ending = if interrupt::requested() { Ending::Interrupted } else { ending };
-    let is_interrupted = ending == Ending::Interrupted;
-    if is_interrupted {
-        recorder.recall_the_rest(plan.games)?;
+    let plan = Plan { rules, entrants: &entrants, games: game_set, jobs: args.jobs.jobs(), limits };
+    let end = progress::play(runner, &plan, &mut recorder).inspect_err(|_| recorder.save_after_error())?;
+    let end = if interrupt::requested() { BatchEnd::Cancelled } else { end };
+    if end == BatchEnd::Cancelled {
+        recorder.add_earlier_games_not_reached(game_set)?;
     }
-    args.warn_of_left_out(recorder.left_out(plan.games, ending));
-    let (report, writer) = recorder.finish(&header, ending)?;
-    if is_interrupted {
-        text::tell(args.after_interrupt());
+    args.warn_of_left_out(recorder.left_out(game_set, end));
+    let (report, writer) = recorder.finish(&header, end)?;
+    if end == BatchEnd::Cancelled {
+        stderr::tell(args.after_interrupt());
     }
 
-    let results = writer.filter(|_| args.format == Format::Html).map(Writer::into_results).transpose()?;
-    let report = results.as_ref().map_or(Ok(report), Results::report)?;
-    let status = if report.has_faults() { Status::Failed } else { Status::Done };
-    print(&report, args.format, results.as_ref(), if is_interrupted { Status::Interrupted } else { status })
+    let status = |report: &Report| match end {
+        BatchEnd::Cancelled => Status::Interrupted,
+        _ if report.has_faults() || solvers_left_out > 0 => Status::Failed,
+        _ => Status::Done,
+    };
+    if let Some(format) = args.format.as_text() {
+        return print_report(&report, format, status(&report));
+    }
+    let results = writer.context("a page needs a results file")?.into_results()?;
+    let report = Report::of(&results)?;
+    print_report_page(&report, &results, status(&report))
 }
 
 fn why_never_decided(solvers: &[SolverEntry]) -> Option<String> {
@@ -139,12 +166,4 @@ fn why_never_decided(solvers: &[SolverEntry]) -> Option<String> {
         let [a, b] = [solver, twin].map(|solver| text::printable(&solver.label));
         Some(format!("`{a}` and `{b}` are the same solver, and no game can part them"))
     })
-}
-
-fn game_set(batch: Batch) -> GameSet {
-    match batch {
-        Batch::Fixed { games, shard: Some(Shard { index, of }) } => GameSet::shard(games, index, of),
-        Batch::Fixed { games, shard: None } | Batch::UntilDecided { games } => GameSet::all(games),
-        Batch::Only(game) => GameSet::one(game),
-    }
 }

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use anyhow::Result;
+use arena_game::{GameRecord, GameSummary};
+use arena_results::{EarlierGames, GameSet, Header, Writer};
+use arena_runner::{BatchEnd, Observer};
 
-use crate::batch::{Ending, GameSet, Observer};
-use crate::game::{GameRecord, GameSummary};
-use crate::interrupt;
-use crate::record::{Header, Played, Scoreboard, Writer};
-use crate::report::Report;
+use crate::report::{Report, Scoreboard};
+use crate::{interrupt, stderr};
 
 pub(super) struct Recorder {
     scoreboard: Scoreboard,
     writers: Vec<Writer>,
-    played: Option<Played>,
+    earlier: Option<EarlierGames>,
     last_row: Option<u64>,
     /// Under a stopping rule, games wait here for their row, by game and solver. Which games beyond the last row get
     /// played depends on the job count, so those must leave no trace.
@@ -22,17 +22,22 @@ pub(super) struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(header: &Header, writers: Vec<Writer>, played: Option<Played>) -> Self {
-        let waiting = header.batch.is_sequential().then(BTreeMap::new);
-        Self { scoreboard: Scoreboard::new(header), writers, played, last_row: None, waiting }
+    pub fn new(header: &Header, writers: Vec<Writer>, earlier: Option<EarlierGames>) -> Self {
+        let waiting = header.game_set.is_sequential().then(BTreeMap::new);
+        Self { scoreboard: Scoreboard::new(header), writers, earlier, last_row: None, waiting }
     }
 
-    /// After an interrupt: counts those of `games` that an earlier run played and this one did not get to.
-    pub fn recall_the_rest(&mut self, games: GameSet) -> Result<()> {
-        let Some(played) = &self.played else { return Ok(()) };
-        played.for_each_row(|game, row| {
-            if Some(game) > self.last_row && games.index_of(game).is_some() {
-                recall_faults(played, game, row, &mut self.scoreboard)?;
+    /// Saves the finished games when an error ends the run.
+    pub fn save_after_error(&mut self) {
+        self.writers.iter_mut().filter_map(|writer| writer.flush().err()).for_each(stderr::warn);
+    }
+
+    /// After an interrupt, counts those of `games` that an earlier run played and this one did not get to.
+    pub fn add_earlier_games_not_reached(&mut self, games: GameSet) -> Result<()> {
+        let Some(earlier) = &self.earlier else { return Ok(()) };
+        earlier.for_each_row(|game, row| {
+            if Some(game) > self.last_row && games.contains(game) {
+                add_earlier_faults(earlier, game, row, &mut self.scoreboard)?;
                 self.scoreboard.add_row(game, row);
             }
             Ok(())
@@ -40,17 +45,17 @@ impl Recorder {
     }
 
     /// How many games of a resumed file this run's report does not cover.
-    pub fn left_out(&self, games: GameSet, ending: Ending) -> u64 {
-        let last = self.last_row.filter(|_| ending == Ending::Stopped).unwrap_or(u64::MAX);
-        let is_covered = |game| game <= last && games.index_of(game).is_some();
-        self.played.as_ref().map_or(0, |played| played.count_beyond(is_covered))
+    pub fn left_out(&self, games: GameSet, end: BatchEnd) -> u64 {
+        let last = self.last_row.filter(|_| end == BatchEnd::Stopped).unwrap_or(u64::MAX);
+        let is_covered = |game| game <= last && games.contains(game);
+        self.earlier.as_ref().map_or(0, |earlier| earlier.count_beyond(is_covered))
     }
 
     /// Saves what is buffered, and gives the report and the last writer. An interrupt does not wait for the disk.
-    pub fn finish(mut self, header: &Header, ending: Ending) -> Result<(Report, Option<Writer>)> {
-        let save = if ending == Ending::Interrupted { Writer::flush } else { Writer::sync };
+    pub fn finish(mut self, header: &Header, end: BatchEnd) -> Result<(Report, Option<Writer>)> {
+        let save = if end == BatchEnd::Cancelled { Writer::flush } else { Writer::sync };
         self.writers.iter_mut().try_for_each(save)?;
-        let limits = self.played.map_or_else(|| vec![header.limits; header.solvers.len()], |played| played.limits());
+        let limits = self.earlier.map_or_else(|| vec![header.limits; header.solvers.len()], |earlier| earlier.limits());
         Ok((self.scoreboard.into_report(header.rules, &header.solvers, &limits), self.writers.pop()))
     }
 
@@ -58,7 +63,7 @@ impl Recorder {
         if record.outcome.is_fault() {
             self.scoreboard.add_fault(solver, record);
         }
-        self.writers.iter_mut().try_for_each(|writer| writer.write(solver, record))
+        Ok(self.writers.iter_mut().try_for_each(|writer| writer.write(solver, record))?)
     }
 
     fn keep_waiting(&mut self, game: u64, row: &[Option<GameSummary>]) -> Result<()> {
@@ -73,9 +78,14 @@ impl Recorder {
 }
 
 /// Fetches the messages of the faults in `row` that an earlier run recorded.
-fn recall_faults(played: &Played, game: u64, row: &[Option<GameSummary>], scoreboard: &mut Scoreboard) -> Result<()> {
+fn add_earlier_faults(
+    earlier: &EarlierGames,
+    game: u64,
+    row: &[Option<GameSummary>],
+    scoreboard: &mut Scoreboard,
+) -> Result<()> {
     for solver in (0..row.len()).filter(|&solver| row[solver].is_some_and(|summary| summary.outcome.is_fault())) {
-        if let Some(record) = played.record(solver, game)? {
+        if let Some(record) = earlier.record(solver, game)? {
             scoreboard.add_fault(solver, &record);
         }
     }
@@ -83,8 +93,10 @@ fn recall_faults(played: &Played, game: u64, row: &[Option<GameSummary>], scoreb
 }
 
 impl Observer for Recorder {
+    type Error = anyhow::Error;
+
     fn already_played(&self, solver: usize, game: u64) -> Option<GameSummary> {
-        self.played.as_ref()?.summary(solver, game)
+        self.earlier.as_ref()?.summary(solver, game)
     }
 
     fn game(&mut self, solver: usize, record: &GameRecord) -> Result<()> {
@@ -97,8 +109,8 @@ impl Observer for Recorder {
     }
 
     fn row(&mut self, game: u64, row: &[Option<GameSummary>]) -> Result<ControlFlow<()>> {
-        if let Some(played) = &self.played {
-            recall_faults(played, game, row, &mut self.scoreboard)?;
+        if let Some(earlier) = &self.earlier {
+            add_earlier_faults(earlier, game, row, &mut self.scoreboard)?;
         }
         self.last_row = Some(game);
         self.scoreboard.add_row(game, row);
@@ -106,7 +118,7 @@ impl Observer for Recorder {
             return Ok(ControlFlow::Continue(()));
         }
         self.keep_waiting(game, row)?;
-        // Had the row been finished, the rule might have stopped here.
+        // The stopping rule might have ended the batch at this row if it had been finished, so no later row may count.
         let is_cut_short = row.contains(&None) && interrupt::requested();
         Ok(if is_cut_short || self.scoreboard.is_decided() {
             ControlFlow::Break(())
@@ -115,7 +127,7 @@ impl Observer for Recorder {
         })
     }
 
-    fn pause(&mut self) -> Result<()> {
-        self.writers.iter_mut().try_for_each(Writer::flush)
+    fn tick(&mut self) -> Result<()> {
+        Ok(self.writers.iter_mut().try_for_each(Writer::flush)?)
     }
 }

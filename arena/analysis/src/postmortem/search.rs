@@ -1,0 +1,173 @@
+//! Whether a snake can last for as many moves as it is long: a depth-first search, with its stack on the heap.
+
+use std::cmp::Reverse;
+
+use arena_game::{Game, Seeds};
+use solver_api::{Board, Direction, Directions};
+
+pub(super) enum Prospect {
+    Escapes(Vec<Direction>),
+    Doomed,
+    OutOfNodes,
+}
+
+/// Looks for a line from `game`, if possible one that does not start with `played`.
+///
+/// A node is a move tried, a tile drawn for a fruit or a tile counted in a pocket.
+pub(super) fn survive(game: &Game, played: Option<Direction>, nodes: u64) -> Prospect {
+    let mut search = Search::new(game);
+    let goal = search.snake.length as usize;
+    let mut line: Vec<Choice> = Vec::new();
+    let mut untried = search.legal_moves();
+    let mut is_on_first_try = false;
+    while search.nodes < nodes {
+        if line.len() == goal || search.snake.length as usize == search.board.area() {
+            return Prospect::Escapes(line.iter().map(|choice| choice.direction).collect());
+        }
+        let is_played = |direction| line.is_empty() && Some(direction) == played;
+        let best = untried.min_by_key(|&direction| (is_played(direction), search.preference(direction)));
+        let is_worth_trying = best.is_some() && (is_on_first_try || !search.is_sealed_in(goal - line.len()));
+        if let Some(direction) = best.filter(|_| is_worth_trying) {
+            line.push(search.make(direction, untried.without(direction)));
+            (untried, is_on_first_try) = (search.legal_moves(), true);
+        } else if let Some(choice) = line.pop() {
+            (untried, is_on_first_try) = (search.take_back(choice), false);
+        } else {
+            return Prospect::Doomed;
+        }
+    }
+    Prospect::OutOfNodes
+}
+
+/// Tiles are indices of the board's mask.
+#[derive(Clone, Copy)]
+struct Snake {
+    head: usize,
+    heading: Direction,
+    length: u32,
+    /// The stamp of the head's tile.
+    clock: u32,
+    fruit: usize,
+}
+
+/// A move of the line, and what is needed to try another in its place.
+struct Choice {
+    direction: Direction,
+    untried: Directions,
+    before: Snake,
+    old_stamp: u32,
+}
+
+const WALL: u32 = u32::MAX;
+
+struct Search {
+    board: Board,
+    seeds: Seeds,
+    snake: Snake,
+    /// When the head last entered each tile. The body is the tiles with the latest `length` stamps.
+    stamps: Vec<u32>,
+    nodes: u64,
+    /// Scratch for [`Self::is_sealed_in`].
+    pocket: Vec<usize>,
+    in_pocket: Vec<bool>,
+}
+
+impl Search {
+    fn new(game: &Game) -> Self {
+        let view = game.position().view();
+        let (board, length) = (view.board(), view.body().len() as u32);
+        let mut stamps: Vec<_> = view.mask().iter().map(|&open| if open { 0 } else { WALL }).collect();
+        for (stamp, &tile) in (1..).zip(view.body().iter().rev()) {
+            stamps[board.index(tile)] = stamp;
+        }
+        let (head, fruit) = (board.index(view.head()), board.index(view.fruit()));
+        let snake = Snake { head, heading: view.heading(), length, clock: length, fruit };
+        let in_pocket = vec![false; stamps.len()];
+        Self { board, seeds: game.seeds(), snake, stamps, nodes: 0, pocket: Vec::new(), in_pocket }
+    }
+
+    /// The first move, counted from now, that could enter `tile`: 0 for a free tile and 1 for the tail.
+    fn opens_in(&self, tile: usize) -> u32 {
+        self.stamps[tile].saturating_sub(self.snake.clock - self.snake.length)
+    }
+
+    fn exits(&self, tile: usize) -> Directions {
+        Directions::matching(|direction| self.opens_in(self.board.neighbour(tile, direction)) <= 1)
+    }
+
+    fn legal_moves(&self) -> Directions {
+        self.exits(self.snake.head).without(self.snake.heading.opposite())
+    }
+
+    /// Lower is better. A snake that is back on its own track can follow it for ever. Until then it keeps to the
+    /// edge of the free space, which wastes the least of it.
+    fn preference(&self, direction: Direction) -> (Reverse<u32>, usize) {
+        let tile = self.board.neighbour(self.snake.head, direction);
+        (Reverse(self.stamps[tile]), self.exits(tile).len())
+    }
+
+    fn make(&mut self, direction: Direction, untried: Directions) -> Choice {
+        let (before, head) = (self.snake, self.board.neighbour(self.snake.head, direction));
+        self.nodes += 1;
+        self.snake = Snake { head, heading: direction, clock: before.clock + 1, ..before };
+        let old_stamp = std::mem::replace(&mut self.stamps[head], self.snake.clock);
+        if head == before.fruit {
+            self.snake.length += 1;
+            self.place_fruit();
+        }
+        Choice { direction, untried, before, old_stamp }
+    }
+
+    fn take_back(&mut self, choice: Choice) -> Directions {
+        self.stamps[self.snake.head] = choice.old_stamp;
+        self.snake = choice.before;
+        choice.untried
+    }
+
+    /// Moves the fruit, which has just been eaten, to where the game would place the next one.
+    fn place_fruit(&mut self) {
+        let length = self.snake.length as usize;
+        let mut tiles = self.seeds.fruit_tiles(self.board, length - 1);
+        while length < self.board.area()
+            && self.opens_in(self.snake.fruit) > 0
+            && let Some(tile) = tiles.next()
+        {
+            self.snake.fruit = self.board.index(tile);
+            self.nodes += 1;
+        }
+    }
+
+    /// True only if no line lasts `moves` more moves: the free tiles that the head can reach run out before that, and
+    /// before any of the body round them has moved away. No tile comes twice in a line this short.
+    fn is_sealed_in(&mut self, moves: usize) -> bool {
+        let free = self.board.area() - self.snake.length as usize;
+        let colour = |tile: usize| (tile % self.board.stride() + tile / self.board.stride()) % 2;
+        let own_colour = colour(self.snake.head);
+        let (mut same, mut other, mut first_gap) = (0, 0, WALL);
+        let mut is_sealed = true;
+        self.pocket.push(self.snake.head);
+        let mut counted = 0;
+        while is_sealed && let Some(&tile) = self.pocket.get(counted) {
+            counted += 1;
+            for next in Direction::ALL.map(|direction| self.board.neighbour(tile, direction)) {
+                match self.opens_in(next) {
+                    0 if self.in_pocket[next] => {}
+                    0 => {
+                        self.in_pocket[next] = true;
+                        self.pocket.push(next);
+                        *(if colour(next) == own_colour { &mut same } else { &mut other }) += 1;
+                    }
+                    wait => first_gap = first_gap.min(wait),
+                }
+            }
+            // A line alternates between the colours of a chequerboard.
+            let longest: usize = (2 * other).min(2 * same + 1);
+            is_sealed = longest < moves.min(free) && longest + 1 < first_gap as usize;
+        }
+        self.nodes += counted as u64;
+        for tile in self.pocket.drain(..) {
+            self.in_pocket[tile] = false;
+        }
+        is_sealed
+    }
+}

@@ -1,0 +1,16 @@
+//! Totals and comparisons, from the games' summaries alone. `docs/verdicts.md` explains the methods.
+
+mod comparison;
+mod differences;
+mod interval;
+#[cfg(test)]
+mod simulation;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod totals;
+
+pub use self::comparison::{Comparison, Metric, Verdict};
+pub use self::interval::Interval;
+pub use self::tally::Tally;
+pub use self::totals::Totals;

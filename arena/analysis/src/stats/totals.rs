@@ -1,0 +1,133 @@
+//! One solver's games, summed.
+
+use std::collections::BTreeMap;
+
+use arena_game::{FaultStreak, GameRecord, GameSummary, Outcome};
+
+use super::interval::Interval;
+
+/// An average is None where there is no game to take it over.
+#[derive(Clone, Debug, Default)]
+pub struct Totals {
+    pub games: u64,
+    pub best: Option<u32>,
+    pub worst: Option<u32>,
+    /// The game after which the solver was withdrawn, if it was.
+    pub withdrawn_after: Option<u64>,
+    score: u128,
+    moves: u128,
+    winning_moves: u128,
+    nanos: u128,
+    fault_streak: FaultStreak,
+    endings: BTreeMap<Outcome, OutcomeCount>,
+    /// For each kind of fault, the earliest game that has a message.
+    messages: BTreeMap<Outcome, (u64, String)>,
+}
+
+/// The games that ended in one way.
+#[derive(Clone, Copy, Debug)]
+struct OutcomeCount {
+    games: u64,
+    first: u64,
+}
+
+/// A solver's faults of one cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FaultGroup<'a> {
+    pub cause: &'static str,
+    pub games: u64,
+    pub first_game: u64,
+    /// The message of the first game. It may come from the solver.
+    pub message: Option<&'a str>,
+}
+
+impl Totals {
+    pub(super) fn add(&mut self, game: u64, summary: &GameSummary) {
+        self.games += 1;
+        self.best = self.best.max(Some(summary.score));
+        self.worst = Some(self.worst.map_or(summary.score, |worst| worst.min(summary.score)));
+        self.score += u128::from(summary.score);
+        self.moves += u128::from(summary.moves);
+        self.nanos += u128::from(summary.nanos);
+        if summary.outcome == Outcome::Won {
+            self.winning_moves += u128::from(summary.moves);
+        }
+        self.endings.entry(summary.outcome).or_insert(OutcomeCount { games: 0, first: game }).games += 1;
+        self.fault_streak.add(summary.outcome);
+        if self.fault_streak.is_withdrawn() {
+            self.withdrawn_after = Some(game);
+        }
+    }
+
+    pub(super) fn add_message(&mut self, record: &GameRecord) {
+        let is_earliest = self.messages.get(&record.outcome).is_none_or(|&(game, _)| record.game < game);
+        if let Some(message) = record.message.as_ref().filter(|_| is_earliest) {
+            self.messages.insert(record.outcome, (record.game, message.clone()));
+        }
+    }
+
+    pub fn is_withdrawn(&self) -> bool {
+        self.withdrawn_after.is_some()
+    }
+
+    pub fn count(&self, outcome: Outcome) -> u64 {
+        self.endings.get(&outcome).map_or(0, |ending| ending.games)
+    }
+
+    pub fn wins(&self) -> u64 {
+        self.count(Outcome::Won)
+    }
+
+    pub fn stalled(&self) -> u64 {
+        self.count(Outcome::Stalled)
+    }
+
+    pub fn died(&self) -> u64 {
+        self.games - self.wins() - self.stalled() - self.faults()
+    }
+
+    pub fn faults(&self) -> u64 {
+        self.endings.iter().filter(|(outcome, _)| outcome.is_fault()).map(|(_, ending)| ending.games).sum()
+    }
+
+    /// In the order of their first games.
+    pub fn fault_groups(&self) -> Vec<FaultGroup<'_>> {
+        let faults = self.endings.iter().filter(|(outcome, _)| outcome.is_fault());
+        let mut groups: Vec<_> = faults
+            .filter_map(|(outcome, &OutcomeCount { games, first })| {
+                let message = self.messages.get(outcome).filter(|(game, _)| *game == first).map(|(_, text)| &**text);
+                Some(FaultGroup { cause: outcome.cause()?, games, first_game: first, message })
+            })
+            .collect();
+        groups.sort_by_key(|group| group.first_game);
+        groups
+    }
+
+    pub fn avg_score(&self) -> Option<f64> {
+        average(self.score, self.games)
+    }
+
+    pub fn avg_moves(&self) -> Option<f64> {
+        average(self.moves, self.games)
+    }
+
+    pub fn moves_per_win(&self) -> Option<f64> {
+        average(self.winning_moves, self.wins())
+    }
+
+    pub fn seconds_per_game(&self) -> Option<f64> {
+        average(self.nanos, self.games).map(|nanos| nanos / 1e9)
+    }
+
+    pub fn win_rate(&self) -> Option<f64> {
+        average(self.wins().into(), self.games)
+    }
+
+    pub fn win_rate_interval(&self) -> Option<Interval> {
+        (self.games > 0).then(|| Interval::of_proportion(self.wins(), self.games))
+    }
+}
+
+fn average(sum: u128, count: u64) -> Option<f64> {
+    (count > 0).then(|| sum as f64 / count as f64)
+}

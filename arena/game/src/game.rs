@@ -1,0 +1,79 @@
+//! One game in progress.
+
+use solver_api::{Direction, Position, Step};
+
+use crate::moves::MoveLog;
+use crate::outcome::{Death, Ending, Outcome};
+use crate::rules::Rules;
+use crate::seeds::Seeds;
+
+/// A position, together with the seeds that decide its future fruit. A player is shown only the position.
+#[derive(Clone, Debug)]
+pub struct Game {
+    position: Position,
+    seeds: Seeds,
+    stall: u64,
+    moves_since_fruit: u64,
+}
+
+impl Game {
+    pub fn new(rules: Rules, number: u64) -> Self {
+        let seeds = Seeds::new(rules.seed, number);
+        let position = Position::random_start(rules.board, &mut seeds.start());
+        let mut game = Self { position, seeds, stall: rules.stall, moves_since_fruit: 0 };
+        game.place_fruit();
+        game
+    }
+
+    #[inline]
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn number(&self) -> u64 {
+        self.seeds.game()
+    }
+
+    pub fn seeds(&self) -> Seeds {
+        self.seeds
+    }
+
+    /// Plays a player's answer, where `None` gives up, and adds the move to `log` unless it is fatal.
+    /// Returns the ending if the game is now over.
+    #[inline(always)]
+    pub fn play(&mut self, answer: Option<Direction>, log: &mut impl MoveLog) -> Option<Ending> {
+        let Some(direction) = answer else { return Some(Outcome::Died(Death::GaveUp).into()) };
+        match self.step(direction) {
+            Some(outcome @ Outcome::Died(_)) => Some(Ending { outcome, fatal: Some(direction) }),
+            outcome => {
+                log.push(direction);
+                outcome.map(Ending::from)
+            }
+        }
+    }
+
+    /// Makes a move without recording it, and returns the outcome if the game is now over.
+    /// A fatal move changes nothing.
+    #[inline(always)]
+    pub fn step(&mut self, direction: Direction) -> Option<Outcome> {
+        match self.position.advance(direction) {
+            Ok(Step::Moved) => {
+                self.moves_since_fruit += 1;
+                (self.moves_since_fruit == self.stall).then_some(Outcome::Stalled)
+            }
+            Ok(Step::Ate) if self.position.is_won() => Some(Outcome::Won),
+            Ok(Step::Ate) => {
+                self.moves_since_fruit = 0;
+                self.place_fruit();
+                None
+            }
+            Err(collision) => Some(Outcome::Died(collision.into())),
+        }
+    }
+
+    /// The board must have a free tile.
+    fn place_fruit(&mut self) {
+        let mut tiles = self.seeds.fruit_tiles(self.position.board(), self.position.score());
+        tiles.find(|&tile| self.position.place_fruit(tile));
+    }
+}

@@ -1,0 +1,112 @@
+//! How a game can end.
+
+use std::fmt;
+
+use solver_api::{Collision, Direction};
+
+/// An outcome, with the move that caused it if that was a collision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending {
+    pub outcome: Outcome,
+    pub fatal: Option<Direction>,
+}
+
+impl From<Outcome> for Ending {
+    #[inline]
+    fn from(outcome: Outcome) -> Self {
+        Self { outcome, fatal: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Outcome {
+    Won,
+    Died(Death),
+    Stalled,
+    Fault(Fault),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Death {
+    Wall,
+    Body,
+    Reversed,
+    GaveUp,
+}
+
+/// A way for a solver to fail that is no move of the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Fault {
+    Panic,
+    Crash,
+    Timeout,
+    Memory,
+    BadMove,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 11] = [
+        Self::Won,
+        Self::Died(Death::Wall),
+        Self::Died(Death::Body),
+        Self::Died(Death::Reversed),
+        Self::Died(Death::GaveUp),
+        Self::Stalled,
+        Self::Fault(Fault::Panic),
+        Self::Fault(Fault::Crash),
+        Self::Fault(Fault::Timeout),
+        Self::Fault(Fault::Memory),
+        Self::Fault(Fault::BadMove),
+    ];
+
+    /// The `outcome` of the JSON formats.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Won => "won",
+            Self::Died(_) => "died",
+            Self::Stalled => "stalled",
+            Self::Fault(_) => "fault",
+        }
+    }
+
+    /// The `cause` of the JSON formats.
+    pub fn cause(self) -> Option<&'static str> {
+        match self {
+            Self::Won | Self::Stalled => None,
+            Self::Died(Death::Wall) => Some("wall"),
+            Self::Died(Death::Body) => Some("body"),
+            Self::Died(Death::Reversed) => Some("reversed"),
+            Self::Died(Death::GaveUp) => Some("gave-up"),
+            Self::Fault(Fault::Panic) => Some("panic"),
+            Self::Fault(Fault::Crash) => Some("crash"),
+            Self::Fault(Fault::Timeout) => Some("timeout"),
+            Self::Fault(Fault::Memory) => Some("memory"),
+            Self::Fault(Fault::BadMove) => Some("bad-move"),
+        }
+    }
+
+    #[inline]
+    pub fn is_fault(self) -> bool {
+        matches!(self, Self::Fault(_))
+    }
+}
+
+/// Like `won` or `died (wall)`.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.cause() {
+            Some(cause) => write!(f, "{} ({cause})", self.name()),
+            None => f.write_str(self.name()),
+        }
+    }
+}
+
+impl From<Collision> for Death {
+    fn from(collision: Collision) -> Self {
+        match collision {
+            Collision::Wall => Self::Wall,
+            Collision::Body => Self::Body,
+            Collision::Reversed => Self::Reversed,
+        }
+    }
+}

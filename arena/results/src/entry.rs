@@ -1,0 +1,44 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// Who played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SolverEntry {
+    pub label: String,
+    /// As the solver declares it.
+    pub name: String,
+    pub version: String,
+    /// Those that the user gave.
+    pub options: BTreeMap<String, String>,
+    /// `sha256:HASH` of a plugin's file, or `stock:NAME@VERSION`.
+    pub identity: String,
+    /// Names the solver again on a command line, with its options and without its label.
+    pub argument: String,
+}
+
+impl SolverEntry {
+    /// Numbers the solvers that share a label: `mine#1`, `mine#2`.
+    pub fn distinguish<'a>(solvers: impl IntoIterator<Item = &'a mut Self>) {
+        let labels: Vec<_> = solvers.into_iter().map(|solver| &mut solver.label).collect();
+        let mut taken: Vec<String> = labels.iter().map(|label| label.to_string()).collect();
+        for label in labels {
+            if taken.iter().filter(|other| *other == label).count() > 1 {
+                *label = (1..).map(|n| format!("{label}#{n}")).find(|free| !taken.contains(free)).expect("unbounded");
+                taken.push(label.clone());
+            }
+        }
+    }
+
+    /// Whether both play the same games, whatever they are called.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        self.identity == other.identity && self.options == other.options
+    }
+
+    /// Tells this solver's game lines from those of another with the same label.
+    pub(crate) fn id(&self) -> String {
+        let digest = Sha256::digest(serde_json::json!([self.identity, self.options]).to_string());
+        digest[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}

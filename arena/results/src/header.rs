@@ -1,0 +1,142 @@
+//! The line that says what a run set out to play.
+
+use std::time::Duration;
+
+use arena_game::Rules;
+use serde::{Deserialize, Serialize};
+use solver_api::Board;
+
+use crate::bounds::{self, VERSION};
+use crate::entry::SolverEntry;
+use crate::error::{HeaderError, JsonError};
+use crate::game_set::{GameSet, Shard};
+use crate::limits::Limits;
+
+const FORMAT: &str = "snake-arena-results";
+/// How every header that we write begins. Its quotes keep it from occurring inside a JSON string.
+pub(crate) const OPENING: &str = r#"{"format":"snake-arena-results""#;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub rules: Rules,
+    pub game_set: GameSet,
+    pub limits: Limits,
+    pub solvers: Vec<SolverEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct HeaderJson {
+    format: String,
+    version: u64,
+    width: u64,
+    height: u64,
+    seed: u64,
+    stall: u64,
+    games: u64,
+    only: Option<u64>,
+    shard: Option<Shard>,
+    until_decided: bool,
+    move_timeout_ns: Option<u64>,
+    memory_bytes: u64,
+    sandbox: bool,
+    solvers: Vec<SolverJson>,
+}
+
+impl HeaderJson {
+    /// Checks each figure against its bounds, and returns the board.
+    fn check(&self) -> Result<Board, HeaderError> {
+        let Self { width, height, .. } = *self;
+        if self.format != FORMAT {
+            return Err(HeaderError::Format(FORMAT));
+        }
+        let side = |tiles| i32::try_from(tiles).unwrap_or(0);
+        let board =
+            Board::new(side(width), side(height)).map_err(|reason| HeaderError::Board { width, height, reason })?;
+        if self.stall == 0 {
+            return Err(HeaderError::Stall);
+        }
+        if !(1..=bounds::GAMES).contains(&self.games) {
+            return Err(HeaderError::Games(self.games));
+        }
+        if !(1..=bounds::SOLVERS).contains(&self.solvers.len()) {
+            return Err(HeaderError::Solvers(self.solvers.len()));
+        }
+        match self.shard {
+            Some(shard) if shard.index >= shard.of => Err(HeaderError::Shard(shard)),
+            _ => Ok(board),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct SolverJson {
+    id: String,
+    #[serde(flatten)]
+    entry: SolverEntry,
+}
+
+impl Header {
+    /// The line with its line break, unless a reader would refuse it.
+    pub(crate) fn to_line(&self) -> Result<Vec<u8>, HeaderError> {
+        let (games, only, shard) = match self.game_set {
+            GameSet::Fixed { games, shard } => (games, None, shard),
+            GameSet::UntilDecided { games } => (games, None, None),
+            GameSet::Only(game) => (1, Some(game), None),
+        };
+        let mut line = serde_json::to_vec(&HeaderJson {
+            format: FORMAT.into(),
+            version: VERSION,
+            width: self.rules.board.width() as u64,
+            height: self.rules.board.height() as u64,
+            seed: self.rules.seed,
+            stall: self.rules.stall,
+            games,
+            only,
+            shard,
+            until_decided: self.game_set.is_sequential(),
+            move_timeout_ns: self.limits.move_timeout.map(|time| time.as_nanos().try_into().unwrap_or(u64::MAX)),
+            memory_bytes: self.limits.memory,
+            sandbox: self.limits.sandbox,
+            solvers: self.solvers.iter().map(|entry| SolverJson { id: entry.id(), entry: entry.clone() }).collect(),
+        })
+        .map_err(JsonError::from)?;
+        Self::parse(&line)?;
+        line.push(b'\n');
+        Ok(line)
+    }
+
+    /// The header, and the `id` that it gives each solver.
+    pub(crate) fn parse(line: &[u8]) -> Result<(Self, Vec<String>), HeaderError> {
+        if line.len() > bounds::HEADER_BYTES {
+            return Err(HeaderError::TooLong);
+        }
+        let json: HeaderJson = serde_json::from_slice(line).map_err(JsonError::from)?;
+        let board = json.check()?;
+        let games = json.games;
+        let game_set = match json.only {
+            Some(game) => GameSet::Only(game),
+            None if json.until_decided => GameSet::UntilDecided { games },
+            None => GameSet::Fixed { games, shard: json.shard },
+        };
+        let move_timeout = json.move_timeout_ns.map(Duration::from_nanos);
+        let limits = Limits { move_timeout, memory: json.memory_bytes, sandbox: json.sandbox };
+        let (ids, solvers) = json.solvers.into_iter().map(|solver| (solver.id, solver.entry)).unzip();
+        Ok((Self { rules: Rules { board, seed: json.seed, stall: json.stall }, game_set, limits, solvers }, ids))
+    }
+}
+
+/// Each way in which `other` differs from `rules`, like "seed 2, not 1"; `None` if they are equal.
+pub(crate) fn rules_difference(rules: Rules, other: Rules) -> Option<String> {
+    let has_usual_stall = |rules: Rules| rules.unusual_stall().is_none();
+    let mut differences = Vec::new();
+    if rules.board != other.board {
+        differences.push(format!("board size {}, not {}", other.board, rules.board));
+    }
+    if rules.seed != other.seed {
+        differences.push(format!("seed {}, not {}", other.seed, rules.seed));
+    }
+    if rules.stall != other.stall && !(has_usual_stall(rules) && has_usual_stall(other)) {
+        differences.push(format!("stall limit {}, not {}", other.stall, rules.stall));
+    }
+    (!differences.is_empty()).then(|| differences.join(", and "))
+}

@@ -1,0 +1,29 @@
+use std::time::Duration;
+
+/// What a solver may use. A results file keeps them, since they are needed to make a fault happen again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub move_timeout: Option<Duration>,
+    /// Resident bytes per worker.
+    pub memory: u64,
+    pub sandbox: bool,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { move_timeout: Some(Duration::from_secs(2)), memory: 2 << 30, sandbox: true }
+    }
+}
+
+impl Limits {
+    pub(crate) const NONE: Self = Self { move_timeout: None, memory: u64::MAX, sandbox: false };
+
+    /// The tighter of each two limits.
+    pub(crate) fn strictest(self, other: Self) -> Self {
+        Self {
+            move_timeout: self.move_timeout.into_iter().chain(other.move_timeout).min(),
+            memory: self.memory.min(other.memory),
+            sandbox: self.sandbox || other.sandbox,
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Text from users and solvers, made harmless for terminals. Labels and messages pass through this to be shown.
+
+use std::borrow::Cow;
+
+/// Whether a terminal would obey `symbol` instead of showing it.
+pub fn is_command(symbol: char) -> bool {
+    symbol.is_control() || matches!(symbol, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escape(text: &str, escaped: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&escaped) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for symbol in text.chars() {
+        if escaped(symbol) { safe.extend(symbol.escape_default()) } else { safe.push(symbol) }
+    }
+    safe.into()
+}
+
+/// `text` on one line, with control characters spelt out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    escape(text, is_command)
+}
+
+/// Like [`printable`], but keeps line breaks and tabs.
+pub fn printable_lines(text: &str) -> Cow<'_, str> {
+    escape(text, |symbol| is_command(symbol) && !matches!(symbol, '\n' | '\t'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terminal_commands_are_spelt_out() {
+        assert_eq!(printable("é\x1b[2J\n\u{202e}"), r"é\u{1b}[2J\n\u{202e}");
+        assert_eq!(printable_lines("a\r\n\tb"), "a\\r\n\tb");
+    }
+}

@@ -1,0 +1,123 @@
+//! From command-line arguments to solvers that are ready to play.
+
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::sync::Arc;
+
+use arena_game::Rules;
+use arena_results::text::printable;
+use arena_results::{Limits, SolverEntry};
+use solver_api::Board;
+
+use crate::error::RunError;
+use crate::host::{Host, Warning};
+use crate::pool::Assignment;
+use crate::probe::Probe;
+use crate::protocol::{Loaded, Setting};
+use crate::solver::{self, Argument, ArgumentError, Entrant, FindError, Found, SolverInfo, Source, UnknownOption};
+
+/// Why a solver cannot play. Each message names the solver.
+#[derive(Debug, thiserror::Error)]
+pub enum AdmissionError {
+    #[error(transparent)]
+    Argument(#[from] ArgumentError),
+    #[error(transparent)]
+    Find(#[from] FindError),
+    #[error("cannot load {}", printable(name))]
+    Load { name: String, source: RunError },
+    #[error(transparent)]
+    UnknownOption(#[from] UnknownOption),
+    #[error("{} will not play: {reason}", printable(label))]
+    Refused { label: String, reason: String },
+}
+
+/// The results for a list of arguments. One argument gives several if it names a folder of plugins.
+pub(crate) struct Admission<'a> {
+    host: &'a Arc<dyn Host>,
+    rules: Option<Rules>,
+    limits: Limits,
+    arguments: VecDeque<Result<Argument, ArgumentError>>,
+    /// The solvers of the current argument that are yet to be examined.
+    found: VecDeque<(Argument, Found)>,
+    has_warned_of_sandbox: bool,
+}
+
+impl<'a> Admission<'a> {
+    pub fn new(host: &'a Arc<dyn Host>, arguments: &[OsString], rules: Option<Rules>, limits: Limits) -> Self {
+        let mut arguments: Vec<_> = arguments.iter().map(|argument| Argument::parse(argument)).collect();
+        arguments.sort_by_key(Result::is_ok);
+        Self { host, rules, limits, arguments: arguments.into(), found: VecDeque::new(), has_warned_of_sandbox: false }
+    }
+
+    fn find(&mut self, argument: Result<Argument, ArgumentError>) -> Result<(), AdmissionError> {
+        let argument = argument?;
+        let found = solver::find(&argument.target, &**self.host)?;
+        self.found.extend(found.into_iter().map(|found| (argument.clone(), found)));
+        Ok(())
+    }
+
+    /// Loads the solver in a worker, and checks its options and, if there are rules, that it accepts them.
+    fn examine(&mut self, argument: &Argument, Found { name, source }: Found) -> Result<Entrant, AdmissionError> {
+        // Without rules no solver is made, so any board will do.
+        let rules = self.rules.unwrap_or_else(|| Rules::new(Board::new(10, 10).expect("a valid size"), 0));
+        let setting = Setting { rules, options: argument.options.clone(), print_panics: false };
+        let load_error = |source| AdmissionError::Load { name: name.clone(), source };
+        let probe = Probe::start(self.host, &Assignment { source: &source, setting, limits: self.limits })
+            .map_err(load_error)?;
+        let info = probe.loaded.info.clone();
+        info.check_options(argument.options.keys())?;
+        if let Source::File(_) = source {
+            self.warn_about(&name, &probe.loaded);
+        }
+        let entry = entry(argument, &name, &source, &info);
+        if self.rules.is_some()
+            && let Some(reason) = probe.refusal().map_err(load_error)?
+        {
+            return Err(AdmissionError::Refused { label: entry.label, reason });
+        }
+        Ok(Entrant { entry, info, source })
+    }
+
+    fn warn_about(&mut self, name: &str, loaded: &Loaded) {
+        if loaded.info.debug_build {
+            self.host.warn(Warning::DebugBuild { name: printable(name).into() });
+        }
+        if let Some(gap) = loaded.sandbox_gap.clone().filter(|_| !self.has_warned_of_sandbox) {
+            self.has_warned_of_sandbox = true;
+            self.host.warn(Warning::IncompleteSandbox { gap });
+        }
+    }
+}
+
+impl Iterator for Admission<'_> {
+    type Item = Result<Entrant, AdmissionError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some((argument, found)) = self.found.pop_front() {
+                return Some(self.examine(&argument, found));
+            }
+            let argument = self.arguments.pop_front()?;
+            if let Err(error) = self.find(argument) {
+                return Some(Err(error));
+            }
+        }
+    }
+}
+
+/// How a results file will know the solver. `name` is the word that names it on a command line.
+fn entry(argument: &Argument, name: &str, source: &Source, info: &SolverInfo) -> SolverEntry {
+    let options: String = argument.options.iter().map(|(key, value)| format!(",{key}={value}")).collect();
+    let declared = if info.name.trim().is_empty() { name } else { &info.name };
+    SolverEntry {
+        label: argument.label.clone().unwrap_or_else(|| format!("{declared}{options}")),
+        name: info.name.clone(),
+        version: info.version.clone(),
+        options: argument.options.clone(),
+        identity: match source {
+            Source::Stock(name) => format!("stock:{name}@{}", info.version),
+            Source::File(file) => format!("sha256:{}", file.hash),
+        },
+        argument: format!("{name}{options}"),
+    }
+}

@@ -1,0 +1,11 @@
+//! Playing a batch: deciding who plays what next, and putting the finished games back in order.
+
+mod plan;
+mod rows;
+mod schedule;
+mod supervisor;
+#[cfg(test)]
+mod tests;
+
+pub use self::plan::{BatchEnd, Observer, Plan};
+pub(crate) use self::supervisor::Supervisor;

@@ -1,0 +1,52 @@
+//! What goes into a batch, and what comes out of it.
+
+use std::ops::ControlFlow;
+
+use arena_game::{GameRecord, GameSummary, Rules};
+use arena_results::{GameSet, Limits};
+
+use crate::error::RunError;
+use crate::solver::Entrant;
+
+/// Who plays which games, and with what means.
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    pub rules: Rules,
+    pub entrants: &'a [Entrant],
+    pub games: GameSet,
+    /// How many workers may play at once.
+    pub jobs: usize,
+    pub limits: Limits,
+}
+
+/// Receives a batch's games. Solvers are numbered as in [`Plan::entrants`]. An error from any method ends the batch.
+pub trait Observer {
+    type Error: From<RunError>;
+
+    /// The result of a game that need not be played. The game still appears in its row.
+    fn already_played(&self, _solver: usize, _game: u64) -> Option<GameSummary> {
+        None
+    }
+
+    /// Takes each game as soon as it is finished, in no fixed order, and before its row.
+    fn game(&mut self, solver: usize, record: &GameRecord) -> Result<(), Self::Error>;
+
+    /// Takes all solvers' results for one game. Rows come in game order, and end with the last game that any solver was
+    /// given. A result is `None` if its solver was withdrawn or the batch was cancelled. `Break` stops the batch.
+    fn row(&mut self, _game: u64, _row: &[Option<GameSummary>]) -> Result<ControlFlow<()>, Self::Error> {
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Is called about ten times a second, for work such as flushing a file or showing progress.
+    fn tick(&mut self) -> Result<(), Self::Error> {
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BatchEnd {
+    Finished,
+    /// The observer had seen enough.
+    Stopped,
+    Cancelled,
+}

@@ -1,0 +1,186 @@
+//! The event loop of a batch: it hands tasks to workers, collects their games, and replaces workers that fail.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use arena_game::GameRecord;
+
+use super::plan::{BatchEnd, Observer, Plan};
+use super::rows::{Row, Rows};
+use super::schedule::{Schedule, Task};
+use crate::error::RunError;
+use crate::host::Host;
+use crate::pool::{Assignment, Event, SAMPLE_PERIOD, WorkerId, Workers};
+use crate::protocol::Order;
+
+const TICK_PERIOD: Duration = Duration::from_millis(100);
+
+pub(crate) struct Supervisor<'a, O, W> {
+    plan: &'a Plan<'a>,
+    observer: &'a mut O,
+    host: &'a dyn Host,
+    schedule: Schedule,
+    rows: Rows,
+    workers: W,
+    /// For each worker, its solver and the games that it has yet to report. An idle worker has no games.
+    tasks: BTreeMap<WorkerId, Task>,
+}
+
+impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
+    pub fn new(plan: &'a Plan<'a>, observer: &'a mut O, workers: W, host: &'a dyn Host) -> Self {
+        let solvers = plan.entrants.len();
+        let schedule = Schedule::new(solvers, plan.games.count(), plan.jobs);
+        Self { plan, observer, host, schedule, rows: Rows::new(solvers), workers, tasks: BTreeMap::new() }
+    }
+
+    pub fn run(mut self) -> Result<BatchEnd, O::Error> {
+        let mut ticked = Instant::now();
+        while !self.host.is_cancelled() {
+            let first_unfinished = self.rows.front();
+            self.hand_out_tasks()?;
+            self.withdraw_broken_solvers();
+            if self.deliver_rows(Rows::pop_complete)?.is_break() {
+                return Ok(BatchEnd::Stopped);
+            }
+            if self.busy_workers() == 0 && self.schedule.is_empty() {
+                return Ok(BatchEnd::Finished);
+            }
+            // If rows were delivered, the schedule may now allow more tasks, so the loop does not wait.
+            let wait = if self.rows.front() == first_unfinished { SAMPLE_PERIOD } else { Duration::ZERO };
+            if let Some((worker, event)) = self.workers.next_event(wait) {
+                self.handle(worker, event)?;
+            }
+            if ticked.elapsed() >= TICK_PERIOD {
+                ticked = Instant::now();
+                self.observer.tick()?;
+            }
+        }
+        self.keep_finished_games()?;
+        Ok(BatchEnd::Cancelled)
+    }
+
+    fn busy_workers(&self) -> usize {
+        self.tasks.values().filter(|task| !task.is_empty()).count()
+    }
+
+    fn hand_out_tasks(&mut self) -> Result<(), RunError> {
+        let mut free_jobs = self.plan.jobs - self.busy_workers();
+        while free_jobs > 0
+            && let Some(task) = self.schedule.next(self.rows.front())
+        {
+            let task = self.skip_played_games(task);
+            if !task.is_empty() {
+                let worker = self.idle_worker_for(task.solver)?;
+                self.workers.send(worker, Order::Play { games: self.plan.games, indices: task.indices.clone() });
+                self.tasks.insert(worker, task);
+                free_jobs -= 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the first stretch of `task` that has not been played before. The games before that stretch go straight
+    /// to their rows, and those after it go back to the schedule.
+    fn skip_played_games(&mut self, Task { solver, mut indices }: Task) -> Task {
+        let stored = |index| self.observer.already_played(solver, self.plan.games.nth(index));
+        while !indices.is_empty()
+            && let Some(summary) = stored(indices.start)
+        {
+            self.rows.put(solver, indices.start, summary);
+            indices.start += 1;
+        }
+        let end = indices.clone().find(|&index| stored(index).is_some()).unwrap_or(indices.end);
+        self.schedule.give_back(Task { solver, indices: end..indices.end });
+        Task { solver, indices: indices.start..end }
+    }
+
+    /// Starts a worker if the solver has no idle one.
+    fn idle_worker_for(&mut self, solver: usize) -> Result<WorkerId, RunError> {
+        if let Some((&worker, _)) = self.tasks.iter().find(|(_, task)| task.solver == solver && task.is_empty()) {
+            return Ok(worker);
+        }
+        let mut assignment = Assignment::new(&self.plan.entrants[solver], self.plan.rules, self.plan.limits);
+        assignment.setting.print_panics = self.plan.games.count() == 1;
+        self.workers.start(&assignment).or_else(|_| {
+            // The system may be out of processes or descriptors, and idle workers hold some.
+            self.dismiss_workers(Task::is_empty);
+            self.workers.start(&assignment)
+        })
+    }
+
+    fn dismiss_workers(&mut self, is_unwanted: impl Fn(&Task) -> bool) {
+        self.tasks.retain(|&worker, task| {
+            if is_unwanted(task) {
+                self.workers.dismiss(worker);
+            }
+            !is_unwanted(task)
+        });
+    }
+
+    fn handle(&mut self, worker: WorkerId, event: Event) -> Result<(), O::Error> {
+        let Some(solver) = self.tasks.get(&worker).map(|task| task.solver) else { return Ok(()) };
+        match event {
+            Event::Loaded(_) | Event::Turn(_) => {}
+            Event::Progressed { games } => self.accept(worker, &games)?,
+            Event::Finished { games, took } => {
+                self.schedule.learn(solver, games.len() as u64, took);
+                self.accept(worker, &games)?;
+            }
+            Event::Stopped { games, faulted, .. } => {
+                self.accept(worker, &games)?;
+                // Whatever cancelled the batch may have killed the worker too, so the solver is not blamed then.
+                if let Some(record) = faulted.filter(|_| !self.host.is_cancelled()) {
+                    self.accept(worker, &[record])?;
+                    self.schedule.shorten_tasks(solver);
+                }
+                // The next task of this solver starts a new worker.
+                if let Some(rest) = self.tasks.remove(&worker) {
+                    self.schedule.give_back(rest);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes `games`, which are the next of the worker's task.
+    fn accept(&mut self, worker: WorkerId, games: &[GameRecord]) -> Result<(), O::Error> {
+        let Some(task) = self.tasks.get_mut(&worker) else { return Ok(()) };
+        for (record, index) in games.iter().zip(&mut task.indices) {
+            self.rows.put(task.solver, index, record.summary());
+            self.observer.game(task.solver, record)?;
+        }
+        Ok(())
+    }
+
+    fn withdraw_broken_solvers(&mut self) {
+        for solver in 0..self.plan.entrants.len() {
+            if self.rows.is_withdrawn(solver) {
+                self.schedule.withdraw(solver);
+                self.dismiss_workers(|task| task.solver == solver);
+            }
+        }
+    }
+
+    /// Gives the observer each row that `pop` takes.
+    fn deliver_rows(&mut self, pop: impl Fn(&mut Rows) -> Option<Row<'_>>) -> Result<ControlFlow<()>, O::Error> {
+        while let Some((index, row)) = pop(&mut self.rows) {
+            let game = self.plan.games.nth(index);
+            for (solver, cell) in row.iter_mut().enumerate().filter(|(_, cell)| cell.is_none()) {
+                *cell = self.observer.already_played(solver, game);
+            }
+            if self.observer.row(game, row)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// After a cancellation, delivers every game that was finished, and blames nobody for the rest.
+    fn keep_finished_games(&mut self) -> Result<(), O::Error> {
+        for (worker, games) in self.workers.interrupt_all() {
+            self.accept(worker, &games)?;
+        }
+        self.deliver_rows(Rows::pop).map(drop)
+    }
+}

@@ -1,0 +1,47 @@
+//! What the runner needs from the program that uses it. The runner itself prints nothing and handles no signal.
+
+use std::fmt;
+use std::process::Stdio;
+
+/// Its methods may be called from any thread.
+pub trait Host: Send + Sync {
+    /// Whether to stop as soon as the finished games are safe.
+    fn is_cancelled(&self) -> bool;
+
+    fn warn(&self, warning: Warning);
+
+    /// Takes a line that a solver printed, exactly as it was printed. This must not block, or the solver would too.
+    fn solver_printed(&self, line: &str);
+
+    /// Where the messages of a solver's build go.
+    fn build_output(&self) -> Stdio;
+}
+
+/// Something that the user should know, but that stops nothing. Its texts are printable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Warning {
+    /// A file in a folder of plugins looks like one, but cannot be loaded.
+    IgnoredFile {
+        path: String,
+        reason: String,
+    },
+    DebugBuild {
+        name: String,
+    },
+    /// What the sandbox cannot prevent on this system.
+    IncompleteSandbox {
+        gap: String,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::IgnoredFile { path, reason } => write!(f, "ignoring {path}: {reason}"),
+            Self::DebugBuild { name } => {
+                write!(f, "{name} is a debug build, and so slow; build it with `cargo build --release`")
+            }
+            Self::IncompleteSandbox { gap } => write!(f, "the sandbox is incomplete: {gap}"),
+        }
+    }
+}

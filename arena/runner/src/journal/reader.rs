@@ -1,0 +1,71 @@
+//! From a journal's words back to games.
+
+use std::mem;
+
+use arena_game::{Ending, Fault, Game, GameRecord, Moves, Outcome, Replay, Rules};
+use arena_results::bounds;
+
+use super::layout::{COUNT, ENDING, GameEnd, HEADER, NANOS, UNFINISHED};
+use super::snapshot::Snapshot;
+
+/// The journal holds something that no worker would have written.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Corrupt;
+
+/// Puts games together from one worker's successive snapshots.
+pub(crate) struct Reader {
+    rules: Rules,
+    /// The moves so far of a game that did not fit in the snapshots before.
+    moves: Moves,
+}
+
+impl Reader {
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, moves: Moves::default() }
+    }
+
+    /// Adds the snapshot's finished games to `finished`, and takes a number for each from `numbers`.
+    /// If it is corrupt, the games before the damage are still added.
+    pub fn read(
+        &mut self,
+        snapshot: &Snapshot,
+        numbers: &mut impl Iterator<Item = u64>,
+        finished: &mut Vec<GameRecord>,
+    ) -> Result<(), Corrupt> {
+        let mut rest = &snapshot.closed[..];
+        while !rest.is_empty() {
+            let (header, body) = rest.split_first_chunk::<HEADER>().ok_or(Corrupt)?;
+            let count = header[COUNT];
+            if count > self.longest_game() - self.moves.len() {
+                return Err(Corrupt);
+            }
+            let (words, next) = body.split_at_checked(Moves::words_for(count) as usize).ok_or(Corrupt)?;
+            if header[ENDING] == UNFINISHED && count % Moves::PER_WORD == 0 {
+                self.moves.extend_from_words(words.iter().copied(), count);
+            } else {
+                let is_possible = |end: &GameEnd| (end.score as usize) < self.rules.board.area();
+                let GameEnd { ending, score } = GameEnd::unpack(header[ENDING]).filter(is_possible).ok_or(Corrupt)?;
+                let game = numbers.next().ok_or(Corrupt)?;
+                self.moves.extend_from_words(words.iter().copied(), count);
+                let Ending { outcome, fatal } = ending;
+                let moves = mem::take(&mut self.moves);
+                finished.push(GameRecord { game, outcome, score, moves, fatal, message: None, nanos: header[NANOS] });
+            }
+            rest = next;
+        }
+        Ok(())
+    }
+
+    /// The most moves that a game can have. It bounds the memory that a corrupt journal can make the reader take.
+    fn longest_game(&self) -> u64 {
+        self.rules.stall.saturating_mul(self.rules.board.area() as u64).min(bounds::MOVES)
+    }
+
+    /// The game that a dead worker was playing, as far as its moves keep to the rules. `last` must have been read.
+    pub fn unfinished_game(mut self, last: &Snapshot, number: u64, fault: Fault) -> GameRecord {
+        self.moves.extend_from_words(last.open.iter().copied(), last.open_count);
+        let mut replay = Replay::new(Game::new(self.rules, number), self.moves.iter());
+        let legal = replay.by_ref().map(|made| made.direction).collect();
+        GameRecord::new(replay.game(), legal, Outcome::Fault(fault).into())
+    }
+}

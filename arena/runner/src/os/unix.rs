@@ -1,0 +1,53 @@
+//! Processes and standard streams on any Unix.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+/// Sets up the process that will supervise workers. It raises the limit on open files, since each worker takes several.
+/// It makes sure that workers' exit statuses are kept, whatever the shell has set. And it turns the signal for a file
+/// that has grown too large into an error, like a full disk.
+pub fn prepare_process() {
+    let files = getrlimit(Resource::Nofile);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
+    // SAFETY: neither call installs a handler.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+    }
+}
+
+/// Shows a worker under the arena's name in process lists.
+pub(crate) fn name_as_arena(command: &mut Command) -> &mut Command {
+    command.arg0("snake-arena")
+}
+
+/// Takes stdin and stdout for private use. Afterwards stdin is empty, and stdout goes where stderr does.
+pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
+    let input = io::stdin().as_fd().try_clone_to_owned()?;
+    let output = io::stdout().as_fd().try_clone_to_owned()?;
+    rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    Ok((input.into(), output.into()))
+}
+
+pub(crate) fn is_abort(status: ExitStatus) -> bool {
+    status.signal() == Some(libc::SIGABRT)
+}
+
+/// Completes "the plugin …".
+pub(crate) fn describe_exit(status: ExitStatus) -> String {
+    let Some(signal) = status.signal() else {
+        return format!("exited with status {}", status.code().unwrap_or_default());
+    };
+    let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), String::from);
+    match signal {
+        libc::SIGABRT => format!("aborted ({name})"),
+        libc::SIGSEGV | libc::SIGBUS => format!("crashed on a bad memory access ({name})"),
+        _ => format!("was killed by {name}"),
+    }
+}

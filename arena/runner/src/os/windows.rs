@@ -1,0 +1,37 @@
+//! Processes and standard streams on Windows.
+
+use std::fs::File;
+use std::io;
+use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle};
+use std::process::{Command, ExitStatus};
+
+use windows_sys::Win32::Foundation::STATUS_STACK_BUFFER_OVERRUN;
+use windows_sys::Win32::System::Console::{STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle};
+
+pub fn prepare_process() {}
+
+pub(crate) fn name_as_arena(command: &mut Command) -> &mut Command {
+    command
+}
+
+pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
+    let input = io::stdin().as_handle().try_clone_to_owned()?;
+    let output = io::stdout().as_handle().try_clone_to_owned()?;
+    let nothing = File::open("NUL")?.into_raw_handle();
+    for (which, handle) in [(STD_INPUT_HANDLE, nothing), (STD_OUTPUT_HANDLE, io::stderr().as_raw_handle())] {
+        // SAFETY: both handles stay open for the life of the process.
+        if unsafe { SetStdHandle(which, handle) } == 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok((input.into(), output.into()))
+}
+
+/// Rust's `abort` ends a process with the status of a buffer overrun.
+pub(crate) fn is_abort(status: ExitStatus) -> bool {
+    status.code() == Some(STATUS_STACK_BUFFER_OVERRUN)
+}
+
+pub(crate) fn describe_exit(status: ExitStatus) -> String {
+    format!("ended with {status}")
+}

@@ -1,0 +1,129 @@
+//! The handle on one worker, which turns its messages and its journal into events.
+
+use std::ops::{ControlFlow, Range};
+use std::time::Instant;
+
+use arena_game::{Fault, GameRecord, Rules};
+use arena_results::GameSet;
+use solver_api::Direction;
+
+use super::event::{Event, Turn};
+use super::failure::{Failure, Symptom};
+use super::process::{Message, Process};
+use crate::journal::{Corrupt, Reader, Snapshot, Stage};
+use crate::protocol::{Order, Reply, WireMark};
+
+pub(super) struct Worker {
+    pub process: Process,
+    reader: Reader,
+    games: GameSet,
+    /// The places in `games` of those that it has been ordered to play and has not yet finished.
+    indices: Range<u64>,
+    /// When it began on its current order.
+    began: Instant,
+    /// The time taken by the finished games of that order.
+    finished_nanos: u64,
+    has_finished_an_order: bool,
+}
+
+impl Worker {
+    pub fn new(process: Process, rules: Rules) -> Self {
+        Self {
+            process,
+            reader: Reader::new(rules),
+            games: GameSet::first(0),
+            indices: 0..0,
+            began: Instant::now(),
+            finished_nanos: 0,
+            has_finished_an_order: false,
+        }
+    }
+
+    pub fn send(&mut self, order: Order) {
+        self.process.send(&order);
+        (self.games, self.indices) = match order {
+            Order::Play { games, indices } => (games, indices),
+            Order::PlayWatched(game) => (GameSet::Only(game), 0..1),
+            Order::TryCreate | Order::Resume => return,
+        };
+        self.began = Instant::now();
+        self.finished_nanos = 0;
+    }
+
+    /// The event that `message` stands for. `Break` means that the worker has failed, and must be [`Self::stop`]ped.
+    pub fn receive(&mut self, message: Message) -> ControlFlow<(Symptom, Vec<GameRecord>), Event> {
+        let mut games = Vec::new();
+        let symptom = match message {
+            Ok(Reply::Loaded(loaded)) => {
+                self.began = Instant::now();
+                return ControlFlow::Continue(Event::Loaded(loaded));
+            }
+            Ok(Reply::Turn { direction, marks }) => {
+                let marks = marks.into_iter().filter_map(WireMark::into_mark).collect();
+                return ControlFlow::Continue(Event::Turn(Turn {
+                    direction: direction.map(Direction::from_turns),
+                    marks,
+                }));
+            }
+            Ok(Reply::JournalFull) => {
+                let snapshot = self.process.journal.take();
+                self.process.send(&Order::Resume);
+                match self.read(&snapshot, &mut games) {
+                    Ok(()) => return ControlFlow::Continue(Event::Progressed { games }),
+                    Err(Corrupt) => Symptom::Corrupt,
+                }
+            }
+            Ok(Reply::Done) => {
+                let took = self.began.elapsed();
+                self.has_finished_an_order = true;
+                match self.read(&self.process.journal.take(), &mut games) {
+                    Ok(()) if self.indices.is_empty() => return ControlFlow::Continue(Event::Finished { games, took }),
+                    _ => Symptom::Corrupt,
+                }
+            }
+            Ok(Reply::Unloadable(reason)) => Symptom::Unloadable(reason),
+            Ok(Reply::Panic { .. } | Reply::Failed(_)) => Symptom::Corrupt,
+            Err(symptom) => symptom,
+        };
+        ControlFlow::Break((symptom, games))
+    }
+
+    /// Ends a worker that has failed. Its finished games are added to `games`, and the one that it was playing becomes
+    /// a fault.
+    pub fn stop(mut self, symptom: Symptom, mut games: Vec<GameRecord>) -> Event {
+        let spent_nanos = self.began.elapsed().as_nanos() as u64;
+        let exit = self.process.stop();
+        // The game that ran out of time may have ended just before the worker was killed.
+        let has_moved_on = matches!(&symptom, Symptom::OverLimit(overrun)
+            if overrun.fault == Fault::Timeout && !overrun.at.is_same_game(exit.heartbeat));
+        let failure = Failure::diagnose(symptom, &exit);
+        let snapshot = self.process.journal.take();
+        // A corrupt journal costs the game in which the damage starts, like any other failure.
+        let _ = self.read(&snapshot, &mut games);
+        // A worker's first order always costs a game, so that a solver which dies at once is not restarted for ever.
+        let never_began = self.has_finished_an_order && exit.heartbeat.stage == Stage::Idle && snapshot.is_blank();
+        let faulted = self.indices.next().filter(|_| !never_began && !has_moved_on).map(|index| {
+            let (fault, message) = failure.to_fault();
+            let record = self.reader.unfinished_game(&snapshot, self.games.nth(index), fault);
+            GameRecord { message: Some(message), nanos: spent_nanos.saturating_sub(self.finished_nanos), ..record }
+        });
+        Event::Stopped { games, faulted, failure }
+    }
+
+    /// Ends a worker that has done nothing wrong, and returns the games that it had finished.
+    pub fn interrupt(mut self) -> Vec<GameRecord> {
+        self.process.stop();
+        let mut games = Vec::new();
+        let _ = self.read(&self.process.journal.take(), &mut games);
+        games
+    }
+
+    fn read(&mut self, snapshot: &Snapshot, games: &mut Vec<GameRecord>) -> Result<(), Corrupt> {
+        let known = games.len();
+        let mut numbers = self.indices.by_ref().map(|index| self.games.nth(index));
+        let result = self.reader.read(snapshot, &mut numbers, games);
+        self.finished_nanos =
+            games[known..].iter().fold(self.finished_nanos, |sum, game| sum.saturating_add(game.nanos));
+        result
+    }
+}

@@ -1,0 +1,18 @@
+//! The supervisor's side of the workers: starting them, enforcing their limits, and turning what they do into events.
+
+mod event;
+mod failure;
+mod handle;
+mod output;
+mod process;
+mod single;
+mod watchdog;
+mod workers;
+
+pub(crate) use self::event::Event;
+pub use self::event::Turn;
+pub(crate) use self::failure::Failure;
+pub(crate) use self::process::Assignment;
+pub(crate) use self::single::SingleWorker;
+pub(crate) use self::watchdog::SAMPLE_PERIOD;
+pub(crate) use self::workers::{Pool, WorkerId, Workers};

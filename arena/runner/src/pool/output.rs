@@ -1,0 +1,33 @@
+//! Carries what a solver prints to the host.
+
+use std::io::{BufRead, BufReader, Read};
+
+use crate::host::Host;
+
+/// A longer line is passed on in pieces.
+const LONGEST_LINE: u64 = 8192;
+
+/// The two reasons for an abort that Rust's runtime prints. The exit status alone does not tell them from any other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum AbortCause {
+    StackOverflow,
+    AllocationFailed,
+}
+
+/// Passes on a worker's output until it ends, and returns the last reason for an abort that it held.
+pub(super) fn relay(output: impl Read, host: &dyn Host) -> Option<AbortCause> {
+    let mut output = BufReader::new(output);
+    let mut line = Vec::new();
+    let mut cause = None;
+    while (&mut output).take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
+        let text = String::from_utf8_lossy(&line);
+        if text.ends_with("has overflowed its stack\n") {
+            cause = Some(AbortCause::StackOverflow);
+        } else if text.ends_with(" bytes failed\n") && text.contains("memory allocation of") {
+            cause = Some(AbortCause::AllocationFailed);
+        }
+        host.solver_printed(&text);
+        line.clear();
+    }
+    cause
+}

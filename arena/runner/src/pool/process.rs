@@ -1,0 +1,136 @@
+//! A worker as a process: its pipes, its journal and the threads that listen to it.
+
+use std::io::{self, BufReader, Read};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use arena_game::Rules;
+use arena_results::Limits;
+
+use super::failure::{Exit, Symptom};
+use super::output::{self, AbortCause};
+use super::watchdog::{Overrun, Sample, Watchdog};
+use crate::host::Host;
+use crate::journal::Journal;
+use crate::os::{self, Meter};
+use crate::protocol::{self, Order, Reply, Setting, Startup, WORKER_ARGUMENT};
+use crate::solver::{Entrant, Source};
+
+/// What a worker is started for.
+pub(crate) struct Assignment<'a> {
+    pub source: &'a Source,
+    pub setting: Setting,
+    pub limits: Limits,
+}
+
+impl<'a> Assignment<'a> {
+    pub fn new(entrant: &'a Entrant, rules: Rules, limits: Limits) -> Self {
+        let setting = Setting { rules, options: entrant.entry.options.clone(), print_panics: false };
+        Self { source: &entrant.source, setting, limits }
+    }
+}
+
+/// A reply from a worker, or the sign that there will be no more.
+pub(super) type Message = Result<Reply, Symptom>;
+
+/// The process is killed when this is dropped, or when the thread that spawned it ends.
+pub(super) struct Process {
+    pub journal: Journal,
+    child: Child,
+    has_ended: bool,
+    orders: ChildStdin,
+    meter: Meter,
+    watchdog: Watchdog,
+    /// Receives one value, once the worker's output has ended.
+    output_ended: Receiver<Option<AbortCause>>,
+}
+
+impl Process {
+    /// Starts a worker. `on_message` is called on another thread.
+    pub fn spawn(
+        assignment: &Assignment,
+        host: Arc<dyn Host>,
+        on_message: impl Fn(Message) + Send + 'static,
+    ) -> io::Result<Self> {
+        let journal = Journal::new()?;
+        let mut command = Command::new(os::own_executable()?);
+        command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = os::name_as_arena(&mut command).spawn()?;
+        let streams = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (Some(orders), Some(replies), Some(printed)) = streams else { unreachable!("all three are piped") };
+        let (end_output, output_ended) = mpsc::channel();
+        let meter = Meter::new(child.id());
+        let watchdog = Watchdog::new(assignment.limits);
+        let process = Self { journal, child, has_ended: false, orders, meter, watchdog, output_ended };
+        thread::Builder::new().spawn(move || read_replies(replies, on_message))?;
+        thread::Builder::new().spawn(move || end_output.send(output::relay(printed, &*host)))?;
+
+        let startup = Startup {
+            solver: assignment.source.location(),
+            journal: process.journal.path(),
+            sandbox: assignment.limits.sandbox,
+            setting: assignment.setting.clone(),
+        };
+        // As in `send`, a failure shows as the end of the replies.
+        let _ = protocol::send(&process.orders, &startup);
+        Ok(process)
+    }
+
+    /// Sending fails only if the worker is dead, and then the end of its replies is reported in any case.
+    pub fn send(&mut self, order: &Order) {
+        self.watchdog.reset();
+        let _ = protocol::send(&self.orders, order);
+    }
+
+    pub fn check_limits(&mut self) -> Option<Overrun> {
+        let heartbeat = self.journal.heartbeat();
+        let usage = self.meter.sample();
+        if self.journal.heartbeat() != heartbeat {
+            // The worker went on to another call while it was measured, so the usage may belong to either.
+            self.watchdog.reset();
+        }
+        self.watchdog.check(Sample { at: Instant::now(), heartbeat, usage })
+    }
+
+    pub fn kill(&mut self) {
+        let _ = self.child.kill();
+    }
+
+    /// Kills the worker, and waits for it and for the end of its output.
+    pub fn stop(&mut self) -> Exit {
+        self.kill();
+        self.has_ended = true;
+        let status = self.child.wait().ok();
+        // Outside the sandbox, a process that the plugin started may keep the pipe open.
+        let abort_cause = self.output_ended.recv_timeout(Duration::from_millis(500)).ok().flatten();
+        Exit { status, abort_cause, heartbeat: self.journal.heartbeat() }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if !self.has_ended {
+            self.stop();
+        }
+    }
+}
+
+fn read_replies(replies: impl Read, on_message: impl Fn(Message)) {
+    let mut replies = BufReader::new(replies);
+    let mut panic = None;
+    let error = loop {
+        match protocol::receive(&mut replies) {
+            Some(Reply::Panic { text, at }) => panic = Some((text, at)),
+            Some(Reply::Failed(error)) => break Some(error),
+            Some(reply) => {
+                panic = None;
+                on_message(Ok(reply));
+            }
+            None => break None,
+        }
+    };
+    on_message(Err(Symptom::Disconnected { panic, error }));
+}

@@ -1,0 +1,48 @@
+//! A pool of one worker, for work that waits on each event in turn.
+
+use std::sync::Arc;
+
+use super::event::Event;
+use super::failure::Failure;
+use super::process::Assignment;
+use super::watchdog::SAMPLE_PERIOD;
+use super::workers::{Pool, WorkerId, Workers};
+use crate::error::RunError;
+use crate::host::Host;
+use crate::protocol::{Loaded, Order};
+
+pub(crate) struct SingleWorker {
+    host: Arc<dyn Host>,
+    pool: Pool,
+    id: WorkerId,
+}
+
+impl SingleWorker {
+    /// Starts a worker, and waits until its solver has loaded.
+    pub fn start(host: &Arc<dyn Host>, assignment: &Assignment) -> Result<(Self, Loaded), RunError> {
+        let mut pool = Pool::new(host);
+        let id = pool.start(assignment)?;
+        let mut worker = Self { host: host.clone(), pool, id };
+        let reason = match worker.next_event()? {
+            Event::Loaded(loaded) => return Ok((worker, loaded)),
+            Event::Stopped { failure: Failure::Unloadable(reason), .. } => reason,
+            Event::Stopped { failure, .. } => format!("it {}", failure.to_fault().1),
+            _ => "it overwrote the arena's memory while loading".into(),
+        };
+        Err(RunError::Unloadable(reason))
+    }
+
+    pub fn send(&mut self, order: Order) {
+        self.pool.send(self.id, order);
+    }
+
+    /// Waits for the next event. It must not be called again after [`Event::Stopped`].
+    pub fn next_event(&mut self) -> Result<Event, RunError> {
+        while !self.host.is_cancelled() {
+            if let Some((_, event)) = self.pool.next_event(SAMPLE_PERIOD) {
+                return Ok(event);
+            }
+        }
+        Err(RunError::Cancelled)
+    }
+}

@@ -1,0 +1,109 @@
+//! Enforces the limits by sampling, so that a move costs no clock call.
+
+use std::time::{Duration, Instant};
+
+use arena_game::Fault;
+use arena_results::Limits;
+
+use crate::journal::{Heartbeat, Stage};
+use crate::os::Usage;
+
+/// The time between samples.
+pub(crate) const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
+
+/// The least time allowed for loading, and for anything else that is not a call to a solver.
+const LOADING_TIME: Duration = Duration::from_secs(3);
+
+pub(super) struct Watchdog {
+    limits: Limits,
+    last: Option<Sample>,
+    /// Time spent running or blocked since the heartbeat last changed.
+    charged: Duration,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub at: Instant,
+    pub heartbeat: Heartbeat,
+    /// Where the system does not tell, all time is charged.
+    pub usage: Option<Usage>,
+}
+
+/// A limit that a worker has broken.
+pub(super) struct Overrun {
+    pub fault: Fault,
+    /// These words complete "the solver …".
+    pub what: String,
+    pub at: Heartbeat,
+}
+
+impl Watchdog {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, last: None, charged: Duration::ZERO }
+    }
+
+    pub fn reset(&mut self) {
+        self.last = None;
+    }
+
+    /// Takes the next sample, and returns the limit that the worker has broken, if any.
+    pub fn check(&mut self, now: Sample) -> Option<Overrun> {
+        let overrun = |fault, what| Overrun { fault, what, at: now.heartbeat };
+        if now.usage.is_some_and(|usage| usage.resident_bytes > self.limits.memory) {
+            return Some(overrun(Fault::Memory, format!("used more than {} MiB of memory", self.limits.memory >> 20)));
+        }
+        self.charged = match self.last.replace(now) {
+            Some(last) if last.heartbeat == now.heartbeat => self.charged + time_used(last, now),
+            _ => Duration::ZERO,
+        };
+        let limit = match now.heartbeat.stage {
+            Stage::Loading | Stage::Idle => self.limits.move_timeout?.max(LOADING_TIME),
+            Stage::Creating | Stage::Moving | Stage::Dropping => self.limits.move_timeout?,
+        };
+        // The kernel counts CPU time in ticks of about a period, so one may belong to earlier calls.
+        (self.charged > limit + SAMPLE_PERIOD).then(|| overrun(Fault::Timeout, format!("took longer than {limit:?}")))
+    }
+}
+
+fn time_used(last: Sample, now: Sample) -> Duration {
+    // A long gap means that the supervisor was away, and cannot say what the worker did meanwhile.
+    let elapsed = now.at - last.at;
+    let witnessed = elapsed.min(20 * SAMPLE_PERIOD);
+    let (Some(before), Some(after)) = (last.usage, now.usage) else { return witnessed };
+    let asleep = if after.blocked { witnessed } else { Duration::ZERO };
+    elapsed.min(after.cpu.saturating_sub(before.cpu) + asleep)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first of 1,000 samples, 10 ms apart, at which a worker breaks the default limits.
+    fn first_offence(worker: impl Fn(u32) -> (u64, Duration, bool)) -> Option<u32> {
+        let (mut watchdog, start) = (Watchdog::new(Limits::default()), Instant::now());
+        (0..1000).find(|&sample| {
+            let (moves, cpu, blocked) = worker(sample);
+            let usage = Some(Usage { cpu, blocked, resident_bytes: 0 });
+            let at = start + SAMPLE_PERIOD * sample;
+            watchdog
+                .check(Sample { at, heartbeat: Heartbeat { stage: Stage::Moving, open: 0, count: moves }, usage })
+                .is_some()
+        })
+    }
+
+    #[test]
+    fn running_and_sleeping_are_charged() {
+        assert_eq!(first_offence(|sample| (0, SAMPLE_PERIOD * sample, false)), Some(202));
+        assert_eq!(first_offence(|_| (0, Duration::ZERO, true)), Some(202));
+    }
+
+    #[test]
+    fn waiting_for_a_core_is_free() {
+        assert_eq!(first_offence(|sample| (0, SAMPLE_PERIOD * sample / 4, false)), Some(805));
+    }
+
+    #[test]
+    fn each_move_starts_afresh() {
+        assert_eq!(first_offence(|sample| (u64::from(sample / 190), SAMPLE_PERIOD * sample, false)), None);
+    }
+}

@@ -1,0 +1,128 @@
+//! The JSON lines that pass between the supervisor and a worker. Both are the same build, so they may change freely.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, Read, Write};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use arena_game::Rules;
+use arena_results::GameSet;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use solver_api::abi::RawMark;
+use solver_api::{Mark, Tile};
+
+use crate::journal::Heartbeat;
+use crate::solver::{Location, SolverInfo};
+
+/// The one argument that makes the arena's executable a worker.
+pub const WORKER_ARGUMENT: &str = "--worker";
+
+/// There is room for several marks on each tile of the largest board. A plugin can write to the pipe too, so there has
+/// to be a limit.
+const LONGEST_LINE: u64 = 64 << 20;
+
+/// The first line to a worker, which answers `Loaded` or `Unloadable`.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Startup {
+    pub solver: Location,
+    pub journal: PathBuf,
+    pub sandbox: bool,
+    pub setting: Setting,
+}
+
+/// What all of a worker's games have in common.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Setting {
+    pub rules: Rules,
+    pub options: BTreeMap<String, String>,
+    /// Whether a panic also prints its usual message, and a backtrace if `RUST_BACKTRACE` asks for one.
+    pub print_panics: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Order {
+    /// Make a solver, to see whether it refuses, and play nothing.
+    TryCreate,
+    /// Play the games at these places in the set.
+    Play { games: GameSet, indices: Range<u64> },
+    /// Play this game, and report each turn.
+    PlayWatched(u64),
+    /// Go on after `JournalFull` or `Turn`.
+    Resume,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Reply {
+    Loaded(Loaded),
+    Unloadable(String),
+    /// The order is carried out, and its games are in the journal.
+    Done,
+    /// The journal must be read before the worker is told to resume.
+    JournalFull,
+    Turn {
+        direction: Option<u32>,
+        marks: Vec<WireMark>,
+    },
+    /// The text of a panic, which the plugin may yet catch.
+    Panic {
+        text: String,
+        at: Heartbeat,
+    },
+    /// A call into the solver failed. The worker exits after this reply.
+    Failed(CallError),
+}
+
+/// What a worker knows once its solver has loaded.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Loaded {
+    pub info: SolverInfo,
+    /// What the sandbox cannot prevent on this system.
+    pub sandbox_gap: Option<String>,
+}
+
+/// How a call into a solver can fail and still return to the worker.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum CallError {
+    Panic,
+    Refused(String),
+    BadMove(u32),
+}
+
+/// An owned [`RawMark`].
+#[derive(Serialize, Deserialize)]
+pub(crate) struct WireMark {
+    pub kind: u32,
+    pub tile: (i32, i32),
+    pub number: i64,
+    pub text: String,
+}
+
+impl WireMark {
+    /// Nothing for a kind that this arena does not know.
+    pub fn into_mark(self) -> Option<(Tile, Mark)> {
+        let Self { kind, tile: (x, y), number, text } = self;
+        let mark = match kind {
+            RawMark::ROUTE => Mark::Route,
+            RawMark::CYCLE => Mark::Cycle,
+            RawMark::RING => Mark::Ring(number.try_into().ok()?),
+            RawMark::NUMBER => Mark::Number(number),
+            RawMark::NOTE => Mark::Note(text),
+            _ => return None,
+        };
+        Some((Tile::new(x, y), mark))
+    }
+}
+
+pub(crate) fn send(mut pipe: impl Write, message: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    pipe.write_all(&line)
+}
+
+/// The next message, unless the other side has gone or has sent something else.
+pub(crate) fn receive<T: DeserializeOwned>(pipe: &mut impl BufRead) -> Option<T> {
+    let mut line = Vec::new();
+    pipe.take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
+    serde_json::from_slice(&line).ok()
+}

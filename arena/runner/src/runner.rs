@@ -1,0 +1,66 @@
+//! The way into this crate.
+
+use std::ffi::OsString;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use arena_game::{GameRecord, Rules};
+use arena_results::Limits;
+
+use crate::admission::{Admission, AdmissionError};
+use crate::batch::{BatchEnd, Observer, Plan, Supervisor};
+use crate::error::RunError;
+use crate::host::Host;
+use crate::pool::{Assignment, Pool, Turn};
+use crate::probe::Probe;
+use crate::solver::Entrant;
+use crate::watch;
+
+/// Admits solvers and plays their games. No worker outlives the call that started it.
+#[derive(Clone)]
+pub struct Runner {
+    host: Arc<dyn Host>,
+}
+
+impl Runner {
+    pub fn new(host: Arc<dyn Host>) -> Self {
+        Self { host }
+    }
+
+    /// Finds, builds and loads the solvers that command-line `arguments` name, and gives a result for each.
+    ///
+    /// With `rules`, a solver that refuses them or its options is an error. The work is done as the results are taken,
+    /// and arguments that name nothing come first, so that a typo does not wait for a build. Labels may repeat until
+    /// [`Entrant::distinguish`] is called.
+    pub fn admit(
+        &self,
+        arguments: &[OsString],
+        rules: Option<Rules>,
+        limits: Limits,
+    ) -> impl Iterator<Item = Result<Entrant, AdmissionError>> {
+        Admission::new(&self.host, arguments, rules, limits)
+    }
+
+    /// Why `entrant` will not play under these rules, if it will not.
+    pub fn refusal(&self, entrant: &Entrant, rules: Rules, limits: Limits) -> Result<Option<String>, RunError> {
+        Probe::start(&self.host, &Assignment::new(entrant, rules, limits))?.refusal()
+    }
+
+    /// Plays a batch, and tells `observer` of its games.
+    pub fn play<O: Observer>(&self, plan: &Plan, observer: &mut O) -> Result<BatchEnd, O::Error> {
+        Supervisor::new(plan, observer, Pool::new(&self.host), &*self.host).run()
+    }
+
+    /// Plays one game as a batch would, and calls `on_turn` with each answer while the solver waits, untimed.
+    /// Returns `None` if `on_turn` breaks off.
+    pub fn watch(
+        &self,
+        entrant: &Entrant,
+        rules: Rules,
+        game: u64,
+        limits: Limits,
+        on_turn: impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> Result<Option<GameRecord>, RunError> {
+        watch::play(&self.host, &Assignment::new(entrant, rules, limits), game, on_turn)
+    }
+}

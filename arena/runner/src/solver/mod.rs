@@ -1,0 +1,19 @@
+//! Naming solvers, and finding and building their code. Nothing here runs that code.
+
+mod argument;
+pub mod cargo;
+mod entrant;
+mod file;
+mod find;
+mod info;
+mod source;
+pub mod stock;
+mod suggestion;
+
+pub(crate) use self::argument::{Argument, ArgumentError};
+pub use self::entrant::Entrant;
+pub(crate) use self::find::{FindError, Found, find};
+pub use self::info::SolverInfo;
+pub(crate) use self::info::{OptionInfo, UnknownOption};
+pub(crate) use self::source::Location;
+pub use self::source::Source;

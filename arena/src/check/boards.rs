@@ -1,0 +1,38 @@
+//! Trying a solver on each board in turn.
+
+use anyhow::Result;
+use arena_runner::{Entrant, Runner};
+use solver_api::Board;
+
+use super::request::Request;
+use super::trial::Trial;
+
+/// What came of one board.
+pub(crate) enum Attempt {
+    Played(Trial),
+    Refused { board: Board, reason: String },
+}
+
+/// Tries each board and tells `progress` of it. A solver that overruns a limit gets no more, since each try is a wait.
+pub(crate) fn attempt_boards(
+    runner: &Runner,
+    entrant: &Entrant,
+    request: &Request,
+    mut progress: impl FnMut(&Attempt) -> Result<()>,
+) -> Result<Vec<Attempt>> {
+    let mut attempts = Vec::new();
+    for board in request.boards() {
+        let rules = request.rules(board);
+        let attempt = match runner.refusal(entrant, rules, request.limits)? {
+            Some(reason) => Attempt::Refused { board, reason },
+            None => Attempt::Played(Trial::play(runner, entrant, rules, request)?),
+        };
+        progress(&attempt)?;
+        let overran = matches!(&attempt, Attempt::Played(trial) if trial.overran());
+        attempts.push(attempt);
+        if overran {
+            break;
+        }
+    }
+    Ok(attempts)
+}

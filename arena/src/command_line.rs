@@ -1,0 +1,70 @@
+//! The commands that the arena suggests, such as the one that makes a fault happen again.
+
+use std::fmt::{self, Display};
+
+use arena_game::Rules;
+use arena_results::Limits;
+
+use crate::flags::{DEFAULT_SEED, DEFAULT_SIZE};
+use crate::shell;
+
+/// A `snake-arena` command, which prints as one line that can be pasted into a shell.
+#[derive(Clone, Debug)]
+pub(crate) struct CommandLine(Vec<String>);
+
+impl CommandLine {
+    pub fn new(subcommand: &str) -> Self {
+        Self(vec!["snake-arena".into(), subcommand.into()])
+    }
+
+    /// Adds a solver or a file.
+    pub fn argument(mut self, argument: &str) -> Self {
+        // A word that starts with a dash would be read as a flag. It can only be a path.
+        let prefix = if argument.starts_with('-') { "./" } else { "" };
+        self.0.push(shell::quote(&format!("{prefix}{argument}")).into());
+        self
+    }
+
+    pub fn flag(mut self, name: &str, value: impl Display) -> Self {
+        self.0.extend([format!("--{name}"), shell::quote(&value.to_string()).into()]);
+        self
+    }
+
+    pub fn optional_flag(self, name: &str, value: Option<impl Display>) -> Self {
+        value.into_iter().fold(self, |command, value| command.flag(name, value))
+    }
+
+    /// Adds the board and the seed, even if they are the defaults.
+    pub fn board_and_seed(self, rules: Rules) -> Self {
+        self.flag("size", rules.board).flag("seed", rules.seed)
+    }
+
+    /// Adds those of the rules that are not the defaults of `run`.
+    pub fn unusual_rules(self, rules: Rules) -> Self {
+        self.optional_flag("size", Some(rules.board.to_string()).filter(|size| size != DEFAULT_SIZE))
+            .optional_flag("seed", Some(rules.seed).filter(|&seed| seed != DEFAULT_SEED))
+            .optional_flag("stall", rules.unusual_stall())
+    }
+
+    /// Adds those of the limits that are not the defaults.
+    pub fn unusual_limits(self, limits: Limits) -> Self {
+        const MIB: u64 = 1 << 20;
+        let usual = Limits::default();
+        let timeout = limits.move_timeout.map_or("off".into(), |time| format!("{}ms", time.as_nanos() as f64 / 1e6));
+        let memory = match limits.memory {
+            bytes if bytes % MIB == 0 => format!("{}MiB", bytes / MIB),
+            bytes => format!("{}MB", bytes as f64 / 1e6),
+        };
+        let mut command = self
+            .optional_flag("move-timeout", (limits.move_timeout != usual.move_timeout).then_some(timeout))
+            .optional_flag("memory", (limits.memory != usual.memory).then_some(memory));
+        command.0.extend((!limits.sandbox).then(|| "--no-sandbox".into()));
+        command
+    }
+}
+
+impl Display for CommandLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join(" "))
+    }
+}

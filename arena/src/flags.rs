@@ -1,0 +1,129 @@
+//! Flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use arena_game::Rules;
+use arena_results::Limits;
+use clap::Args;
+use solver_api::Board;
+
+pub(crate) const DEFAULT_SIZE: &str = "10x10";
+pub(crate) const DEFAULT_SEED: u64 = 1;
+
+#[derive(Args, Clone, Copy, Debug)]
+pub(crate) struct RulesFlags {
+    /// The board, each side from 2 to 128; one number for a square
+    #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE)]
+    size: Board,
+    /// Decides every start and fruit, and the solvers' own random numbers
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// Ends a game after this many moves in a row without a fruit [default: 50 × tiles]
+    #[arg(long, value_name = "MOVES", value_parser = at_least_one)]
+    stall: Option<u64>,
+}
+
+impl RulesFlags {
+    pub fn rules(self) -> Rules {
+        let usual = Rules::new(self.size, self.seed);
+        Rules { stall: self.stall.unwrap_or(usual.stall), ..usual }
+    }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub(crate) struct LimitFlags {
+    /// The longest a move may take, like 2s or 500ms; `off` for a debugger
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = timeout)]
+    move_timeout: Timeout,
+    /// Resident memory per worker, like 2GiB or 500MB
+    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = bytes)]
+    memory: u64,
+    /// Lets plugins write files, open sockets and start programs
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+/// An alias, or clap would take the `Option` to mean that the flag has no default.
+type Timeout = Option<Duration>;
+
+impl LimitFlags {
+    pub fn limits(self) -> Limits {
+        Limits { move_timeout: self.move_timeout, memory: self.memory, sandbox: !self.no_sandbox }
+    }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub(crate) struct JobsFlag {
+    /// Worker processes [default: available cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+}
+
+impl JobsFlag {
+    pub fn jobs(self) -> usize {
+        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+    }
+}
+
+pub(crate) fn at_least_one(text: &str) -> Result<u64, String> {
+    text.parse().ok().filter(|&count| count > 0).ok_or_else(|| "expected a whole number, at least 1".into())
+}
+
+/// A positive number times its unit, one of `units` in any letter case.
+fn quantity(text: &str, units: &[(&str, f64)]) -> Option<u64> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
+    let (_, scale) = units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
+    Some((number.trim().parse::<f64>().ok()? * scale) as u64).filter(|&value| value > 0)
+}
+
+fn timeout(text: &str) -> Result<Timeout, String> {
+    if text.eq_ignore_ascii_case("off") {
+        return Ok(None);
+    }
+    let nanos = quantity(text, &[("ms", 1e6), ("s", 1e9), ("m", 60e9), ("min", 60e9), ("h", 3600e9)]);
+    Ok(Some(Duration::from_nanos(nanos.ok_or("expected a time with its unit, like 2s or 500ms, or `off`")?)))
+}
+
+fn bytes(text: &str) -> Result<u64, String> {
+    let [k, m, g, t] = [1, 2, 3, 4].map(|power| 1024f64.powi(power));
+    let binary = [("KiB", k), ("K", k), ("MiB", m), ("M", m), ("GiB", g), ("G", g), ("TiB", t), ("T", t)];
+    let decimal = [("B", 1.0), ("kB", 1e3), ("MB", 1e6), ("GB", 1e9), ("TB", 1e12)];
+    match quantity(text, &binary).or(quantity(text, &decimal)) {
+        Some(bytes) if bytes >= 16_000_000 => Ok(bytes),
+        Some(_) => Err("a worker needs at least 16MB".into()),
+        None => Err("expected a size with its unit, like 2GiB or 500MB".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_flags_give_the_default_limits() {
+        let matches = LimitFlags::augment_args(clap::Command::new("test")).get_matches_from(["test"]);
+        assert_eq!(
+            <LimitFlags as clap::FromArgMatches>::from_arg_matches(&matches).unwrap().limits(),
+            Limits::default()
+        );
+    }
+
+    #[test]
+    fn times_need_a_unit_and_must_be_positive() {
+        assert_eq!(timeout("500ms"), Ok(Some(Duration::from_millis(500))));
+        assert_eq!(timeout("1.5 S"), Ok(Some(Duration::from_millis(1500))));
+        assert_eq!(timeout("off"), Ok(None));
+        for bad in ["2", "0s", "-1s", "s", "2 weeks", "infs"] {
+            assert!(timeout(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn sizes_tell_binary_from_decimal_units() {
+        assert_eq!(["2GiB", "64m", "500MB"].map(bytes), [Ok(2 << 30), Ok(64 << 20), Ok(500_000_000)]);
+        for bad in ["2048", "1KiB", "lots", "-1GiB"] {
+            assert!(bytes(bad).is_err(), "{bad}");
+        }
+    }
+}

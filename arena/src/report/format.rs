@@ -1,0 +1,30 @@
+use std::io::{self, Write};
+
+use super::screen::Screen;
+use super::summary::Report;
+use super::{data, markdown, table};
+use crate::stderr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TextFormat {
+    Table,
+    Markdown,
+    Csv,
+    Json,
+}
+
+/// Writes `report` to `out`, which stands for stdout: a table is fitted to the terminal there, if there is one.
+///
+/// CSV and JSON hold figures alone, so their faults and notes go to stderr.
+pub(crate) fn write(report: &Report, format: TextFormat, out: &mut dyn Write) -> io::Result<()> {
+    let document = match format {
+        TextFormat::Table => table::render(report, Screen::of_stdout()),
+        TextFormat::Markdown => markdown::render(report),
+        TextFormat::Csv => data::csv(report)?,
+        TextFormat::Json => data::json(report)?,
+    };
+    if matches!(format, TextFormat::Csv | TextFormat::Json) {
+        table::remarks(report, Screen::PLAIN).iter().for_each(stderr::tell);
+    }
+    out.write_all(document.as_bytes())
+}
