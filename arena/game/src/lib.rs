@@ -6,6 +6,7 @@
 #![allow(missing_docs)]
 
 mod game;
+mod merit;
 mod moves;
 mod outcome;
 mod player;
