@@ -3,8 +3,6 @@
 mod comparison;
 mod differences;
 mod interval;
-#[cfg(test)]
-mod simulation;
 mod tally;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,7 @@
 //! Batches whose right verdict is plain.
 
+mod simulation;
+
 use arena_game::{Fault, GameSummary};
 
 use super::*;

@@ -3,8 +3,8 @@
 use arena_game::GameSummary;
 use solver_api::Rng;
 
-use super::{Metric, Tally, Verdict};
 use crate::samples::{died, won};
+use crate::{Metric, Tally, Verdict};
 
 const RUNS: u32 = 4000;
 const FIXED_SIZES: [u64; 4] = [8, 20, 100, 500];
