@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use arena_game::{GameRecord, GameSummary};
-use arena_runner::{BatchEnd, Observer, Plan, Runner};
+use arena_runner::{BatchEnd, CallTimes, Observer, Plan, Runner};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{interrupt, stderr};
@@ -52,6 +52,14 @@ impl<O: Observer> Observer for WithProgress<'_, O> {
     fn row(&mut self, game: u64, row: &[Option<GameSummary>]) -> Result<ControlFlow<()>, O::Error> {
         self.rows += 1;
         self.observer.row(game, row)
+    }
+
+    fn wants_profile(&self) -> bool {
+        self.observer.wants_profile()
+    }
+
+    fn call_times(&mut self, solver: usize, times: &CallTimes) {
+        self.observer.call_times(solver, times);
     }
 
     fn tick(&mut self) -> Result<(), O::Error> {

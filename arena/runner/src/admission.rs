@@ -60,7 +60,7 @@ impl<'a> Admission<'a> {
     fn examine(&mut self, argument: &Argument, Found { name, source }: Found) -> Result<Entrant, AdmissionError> {
         // Without rules no solver is made, so any board will do.
         let rules = self.rules.unwrap_or_else(|| Rules::new(Board::new(10, 10).expect("a valid size"), 0));
-        let setting = Setting { rules, options: argument.options.clone(), print_panics: false };
+        let setting = Setting::new(rules, argument.options.clone(), self.limits);
         let load_error = |source| AdmissionError::Load { name: name.clone(), source };
         let probe = Probe::start(self.host, &Assignment { source: &source, setting, limits: self.limits })
             .map_err(load_error)?;

@@ -1,5 +1,21 @@
 use std::io;
 
+use arena_results::bounds;
+
+/// The most moves in a row without a fruit that are played, whatever the stall limit. They take 25 MB.
+pub(crate) const LONGEST_STALL: u64 = 100_000_000;
+
+/// A game cannot be played to its end, because its moves would fill the memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum GameTooLong {
+    #[error(
+        "a game has gone {LONGEST_STALL} moves without a fruit, which is the arena's limit; give a --stall of at most that"
+    )]
+    WithoutFruit,
+    #[error("a game has passed {} moves, which is the arena's limit; give a lower --stall", bounds::MOVES)]
+    InAll,
+}
+
 /// Why games could not be played, through no fault of a solver's moves.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
@@ -7,6 +23,8 @@ pub enum RunError {
     Cancelled,
     #[error("cannot start a worker process; if the system has run short, lower --jobs")]
     StartWorker(#[source] io::Error),
+    #[error(transparent)]
+    GameTooLong(#[from] GameTooLong),
     /// The solver did not load, for this reason.
     #[error("{0}")]
     Unloadable(String),

@@ -12,22 +12,25 @@
 
 mod admission;
 mod batch;
+mod call_times;
 mod error;
 mod host;
 mod journal;
+mod one_game;
 mod os;
 mod pool;
 mod probe;
 mod protocol;
 mod runner;
 mod solver;
-mod watch;
 mod worker;
 
 pub use self::admission::AdmissionError;
 pub use self::batch::{BatchEnd, Observer, Plan};
+pub use self::call_times::{Call, CallTimes};
 pub use self::error::RunError;
 pub use self::host::{Host, Warning};
+pub use self::one_game::Watching;
 pub use self::os::prepare_process;
 pub use self::pool::Turn;
 pub use self::protocol::WORKER_ARGUMENT;

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read, Write};
 use std::ops::Range;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use arena_game::Rules;
-use arena_results::GameSet;
+use arena_results::{GameSet, Limits};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use solver_api::abi::RawMark;
 use solver_api::{Mark, Tile};
 
+use crate::call_times::CallTimes;
 use crate::journal::Heartbeat;
 use crate::solver::{Location, SolverInfo};
 
@@ -38,6 +40,15 @@ pub(crate) struct Setting {
     pub options: BTreeMap<String, String>,
     /// Whether a panic also prints its usual message, and a backtrace if `RUST_BACKTRACE` asks for one.
     pub print_panics: bool,
+    pub move_timeout: Option<Duration>,
+    /// Whether to report the time of each call to `next_move`.
+    pub profile: bool,
+}
+
+impl Setting {
+    pub fn new(rules: Rules, options: BTreeMap<String, String>, limits: Limits) -> Self {
+        Self { rules, options, print_panics: false, move_timeout: limits.move_timeout, profile: false }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,9 +57,9 @@ pub(crate) enum Order {
     TryCreate,
     /// Play the games at these places in the set.
     Play { games: GameSet, indices: Range<u64> },
-    /// Play this game, and report each turn.
-    PlayWatched(u64),
-    /// Go on after `JournalFull` or `Turn`.
+    /// Play this game, report each turn, and pause after every `turns_at_once` of them.
+    PlayWatched { game: u64, turns_at_once: u64 },
+    /// Go on after `JournalFull` or `Paused`.
     Resume,
 }
 
@@ -63,7 +74,12 @@ pub(crate) enum Reply {
     Turn {
         direction: Option<u32>,
         marks: Vec<WireMark>,
+        keeps_cycle: bool,
     },
+    /// A watched game waits to be resumed.
+    Paused,
+    /// The calls since the last such reply, in a batch that is profiled.
+    CallTimes(CallTimes),
     /// The text of a panic, which the plugin may yet catch.
     Panic {
         text: String,
@@ -87,6 +103,10 @@ pub(crate) enum CallError {
     Panic,
     Refused(String),
     BadMove(u32),
+    /// It returned, but took longer than this limit.
+    Timeout(Duration),
+    /// The calls went well, but the game reached the longest stall that is played, which is below its own limit.
+    EndlessStall,
 }
 
 /// An owned [`RawMark`].

@@ -11,10 +11,10 @@ use crate::admission::{Admission, AdmissionError};
 use crate::batch::{BatchEnd, Observer, Plan, Supervisor};
 use crate::error::RunError;
 use crate::host::Host;
+use crate::one_game::{self, Watching};
 use crate::pool::{Assignment, Pool, Turn};
 use crate::probe::Probe;
 use crate::solver::Entrant;
-use crate::watch;
 
 /// Admits solvers and plays their games. No worker outlives the call that started it.
 #[derive(Clone)]
@@ -51,7 +51,7 @@ impl Runner {
         Supervisor::new(plan, observer, Pool::new(&self.host), &*self.host).run()
     }
 
-    /// Plays one game as a batch would, and calls `on_turn` with each answer while the solver waits, untimed.
+    /// Plays one game as a batch would, and calls `on_turn` with the turns that are watched while the solver waits, untimed.
     /// Returns `None` if `on_turn` breaks off.
     pub fn watch(
         &self,
@@ -59,8 +59,9 @@ impl Runner {
         rules: Rules,
         game: u64,
         limits: Limits,
+        watching: Watching,
         on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<Option<GameRecord>, RunError> {
-        watch::play(&self.host, &Assignment::new(entrant, rules, limits), game, on_turn)
+        one_game::play(&self.host, &Assignment::new(entrant, rules, limits), game, watching, on_turn)
     }
 }

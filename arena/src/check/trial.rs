@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use arena_game::{Fault, GameRecord, GameSummary, Outcome, Rules};
 use arena_results::GameSet;
-use arena_runner::{BatchEnd, Entrant, Observer, Plan, RunError, Runner};
+use arena_runner::{BatchEnd, Entrant, Observer, Plan, RunError, Runner, Watching};
 
 use super::request::Request;
 use crate::progress;
@@ -101,7 +101,7 @@ fn watch(
 ) -> Result<Watched> {
     let cap = (WATCHED_TILES / rules.board.area()).clamp(2, WATCHED_MOVES) as u64;
     let (mut tick, mut watched) = (0, Watched::Same);
-    let record = runner.watch(entrant, rules, unwatched.game, request.limits, |turn| {
+    let record = runner.watch(entrant, rules, unwatched.game, request.limits, Watching::Live, |turn| {
         if turn.direction != unwatched.answer(tick) {
             watched = Watched::DiffersAt(tick);
             return ControlFlow::Break(());

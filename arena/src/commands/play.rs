@@ -1,13 +1,14 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use arena_game::{GameRecord, GameSummary, Rules};
-use arena_results::{GameSet, Limits};
-use arena_runner::{Observer, Plan, RunError, Runner, stock};
+use arena_game::{GameSummary, Rules};
+use arena_results::Limits;
+use arena_runner::{Runner, Watching, stock};
 
 use super::entrants;
 use crate::command_line::CommandLine;
@@ -58,18 +59,6 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     Ok(if interrupt::requested() { Status::Interrupted } else { Status::Done })
 }
 
-/// Keeps the result of a batch of one game.
-struct OneGame(Option<GameSummary>);
-
-impl Observer for OneGame {
-    type Error = RunError;
-
-    fn game(&mut self, _solver: usize, record: &GameRecord) -> Result<(), RunError> {
-        self.0 = Some(record.summary());
-        Ok(())
-    }
-}
-
 /// The stock solvers, playing the same game while the person does. Each has a thread, so that none waits for another.
 struct Rivals(Receiver<(&'static str, Result<Option<GameSummary>>)>);
 
@@ -92,9 +81,9 @@ impl Rivals {
         if runner.refusal(&entrants[0], rules, limits)?.is_some() {
             return Ok(None);
         }
-        let mut played = OneGame(None);
-        runner.play(&Plan { rules, entrants: &entrants, games: GameSet::Only(game), jobs: 1, limits }, &mut played)?;
-        Ok(Some(played.0.ok_or(RunError::Cancelled)?))
+        let record =
+            runner.watch(&entrants[0], rules, game, limits, Watching::Record, |_| ControlFlow::Continue(()))?;
+        Ok(record.map(|record| record.summary()))
     }
 
     /// The games that end in time, and who is still playing.

@@ -11,9 +11,10 @@ use crate::{replay, shell, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A results file, as `run --out` writes
-    file: PathBuf,
-    /// Whose games to show; give it twice for two side by side [default: every solver in the file]
+    /// Results files from `run --out`, for one board and seed; `-` reads standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Whose games to show; give it twice for two side by side [default: every solver in the files]
     #[arg(long = "solver", value_name = "LABEL")]
     solvers: Vec<String>,
     /// A game's number, the first solver's `best` or `worst`, or `all`
@@ -42,8 +43,9 @@ fn choice(text: &str) -> Result<Choice, &'static str> {
 }
 
 pub(super) fn execute(args: Args) -> Result<Status> {
-    let results = Results::open(std::slice::from_ref(&args.file), stderr::warn)?;
-    let (solvers, games, open) = select(&results, &args).with_context(|| args.file.display().to_string())?;
+    let results = Results::open(&args.files, stderr::warn)?;
+    let names = || args.files.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>().join(", ");
+    let (solvers, games, open) = select(&results, &args).with_context(names)?;
     let traces = |game| {
         let results = &results;
         solvers.iter().filter_map(move |&solver| {
@@ -55,7 +57,12 @@ pub(super) fn execute(args: Args) -> Result<Status> {
     if args.format == GameFormat::Terminal {
         viewer::require_terminal("replay", "use --format text, json or html")?;
         let load = |game| traces(game).map(|trace| trace.map(ShownGame::from)).collect();
-        return viewer::show(&mut Playback::from_list(GameList { numbers: games, open, load: &load })?);
+        let number_at = |place| games.get(place as usize).copied();
+        return viewer::show(&mut Playback::from_list(GameList {
+            number_at: &number_at,
+            open: open as u64,
+            load: &load,
+        })?);
     }
     let shown = if args.game == Choice::All { &games } else { &games[open..=open] };
     print_games(shown.iter().copied().flat_map(traces), args.format)?;

@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use arena_analysis::Trace;
 use arena_results::text;
-use arena_runner::Runner;
+use arena_runner::{Entrant, Runner, Watching};
 
 use super::entrants;
 use super::output::{GameFormat, print_games};
 use crate::flags::{LimitFlags, RulesFlags};
 use crate::status::Status;
-use crate::viewer::{self, LiveGame, Playback, ShownGame};
+use crate::viewer::{self, GameList, LiveGame, Playback, ShownGame};
 use crate::{html, interrupt, replay, stderr};
 
 #[derive(clap::Args)]
@@ -50,19 +50,21 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     interrupt::listen();
     let page = args.out.map(|path| Destination::reserve(path, args.force)).transpose()?;
 
+    let watching = match (is_live, page.is_some() || args.format == GameFormat::Html) {
+        (true, _) => Watching::Live,
+        (false, true) => Watching::AllTurns,
+        (false, false) => Watching::Record,
+    };
+    let start_one = |entrant: &Entrant, game| {
+        let live = LiveGame::start(runner.clone(), entrant.clone(), rules, game, limits, watching)?;
+        Ok(ShownGame::live(entrant.entry.label.clone(), rules, game, live))
+    };
+    let start = |game| entrants.iter().map(|entrant| start_one(entrant, game)).collect::<Result<Vec<_>>>();
+
     let held_output = is_live.then(stderr::hold_plugin_output);
-    let mut games = Vec::new();
-    for entrant in entrants {
-        let label = entrant.entry.label.clone();
-        games.push(ShownGame::live(
-            label,
-            rules,
-            args.game,
-            LiveGame::start(runner.clone(), entrant, rules, args.game, limits)?,
-        ));
-    }
+    let mut games;
     if is_live {
-        let mut playback = Playback::new(games);
+        let mut playback = Playback::from_list(GameList { number_at: &Some, open: args.game, load: &start })?;
         if viewer::show(&mut playback)? == Status::Interrupted {
             return Ok(Status::Interrupted);
         }
@@ -70,6 +72,8 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
         if page.is_some() && games.iter().any(ShownGame::is_live) {
             stderr::tell("playing the rest of the game, to save it; Ctrl-C abandons it");
         }
+    } else {
+        games = start(args.game)?;
     }
     drop(held_output);
     if !is_live || page.is_some() {

@@ -8,12 +8,14 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use arena_game::{GameRecord, Rules};
 use arena_results::Limits;
-use arena_runner::{Entrant, Runner, Turn};
+use arena_runner::{Entrant, Runner, Turn, Watching};
 
 use crate::interrupt;
 
 /// The turns that a solver may be ahead of the viewer.
 const LEAD: usize = 16;
+/// The same when the game is only being saved. A longer lead means fewer switches between threads.
+const UNSEEN_LEAD: usize = 256;
 
 pub(super) enum Update {
     Turn(Turn),
@@ -24,14 +26,22 @@ pub(super) enum Update {
 pub(crate) struct LiveGame(Receiver<Result<Update>>);
 
 impl LiveGame {
-    pub fn start(runner: Runner, entrant: Entrant, rules: Rules, game: u64, limits: Limits) -> Result<Self> {
-        let (sender, receiver) = mpsc::sync_channel(LEAD);
+    pub fn start(
+        runner: Runner,
+        entrant: Entrant,
+        rules: Rules,
+        game: u64,
+        limits: Limits,
+        watching: Watching,
+    ) -> Result<Self> {
+        let (sender, receiver) = mpsc::sync_channel(if watching == Watching::Live { LEAD } else { UNSEEN_LEAD });
         let play = move || {
-            let ending =
-                runner.watch(&entrant, rules, game, limits, |turn| match sender.send(Ok(Update::Turn(turn))) {
+            let ending = runner.watch(&entrant, rules, game, limits, watching, |turn| {
+                match sender.send(Ok(Update::Turn(turn))) {
                     Ok(()) => ControlFlow::Continue(()),
                     Err(_) => ControlFlow::Break(()),
-                });
+                }
+            });
             if let Some(ending) = ending.transpose() {
                 let _ = sender.send(ending.map(Update::Ended).map_err(Into::into));
             }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ratatui::crossterm::event::KeyCode;
 
 use super::layout::{Content, Progress};
@@ -29,14 +29,16 @@ const HELP: &[(&str, &str)] = &[
     ("d", "the first move where the solvers differ"),
     ("tab", "the next solver first"),
     ("m", "hide or show the solver's marks"),
-    ("n p", "the next or previous game of the file"),
+    ("n p", "the next or previous game"),
     ("q Esc", "quit"),
 ];
 
 /// The games that `n` and `p` step through.
 pub(crate) struct GameList<'a> {
-    pub numbers: Vec<u64>,
-    pub open: usize,
+    /// Gives the number of the game at a place in the list, unless the list ends before it.
+    pub number_at: &'a dyn Fn(u64) -> Option<u64>,
+    /// The place of the game that is shown.
+    pub open: u64,
     /// Gives each solver's play of the game with this number. There is at least one.
     pub load: &'a dyn Fn(u64) -> Result<Vec<ShownGame>>,
 }
@@ -84,7 +86,7 @@ impl<'a> Playback<'a> {
     }
 
     pub fn from_list(list: GameList<'a>) -> Result<Self> {
-        let games = (list.load)(list.numbers[list.open])?;
+        let games = (list.load)((list.number_at)(list.open).context("there is no game to show")?)?;
         Ok(Self { list: Some(list), ..Self::new(games) })
     }
 
@@ -160,11 +162,14 @@ impl<'a> Playback<'a> {
         }
     }
 
-    fn change_game(&mut self, by: isize) -> Result<()> {
+    fn change_game(&mut self, by: i64) -> Result<()> {
         if let Some(list) = &mut self.list
-            && let Some(open) = list.open.checked_add_signed(by).filter(|&open| open < list.numbers.len())
+            && let Some(open) = list.open.checked_add_signed(by)
+            && let Some(number) = (list.number_at)(open)
         {
-            (self.games, list.open, self.made) = ((list.load)(list.numbers[open])?, open, 0);
+            self.games = (list.load)(number)?;
+            list.open = open;
+            self.made = 0;
         } else {
             self.notice = Some("no further game");
         }

@@ -55,7 +55,8 @@ impl ShownGame {
         {
             match live.next(deadline)? {
                 Some(Update::Turn(turn)) => {
-                    self.marks.push(self.rules.board, turn.marks);
+                    let keep = if turn.keeps_cycle { MarkLog::push_keeping_cycle } else { MarkLog::push };
+                    keep(&mut self.marks, self.rules.board, turn.marks);
                     if let Some(direction) = turn.direction {
                         self.played.push(direction);
                     }

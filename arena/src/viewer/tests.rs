@@ -146,9 +146,10 @@ fn two_solvers_stand_side_by_side_up_to_their_first_difference() {
 }
 
 #[test]
-fn leafing_stays_within_the_shelf() {
+fn changing_game_stays_within_the_list() {
+    let number_at = |place| [9, 4].get(place as usize).copied();
     let load = |game| Ok(vec![samples::trace("6x6", game, samples::hungry).into()]);
-    let mut app = Playback::from_list(GameList { numbers: vec![9, 4], open: 0, load: &load }).unwrap();
+    let mut app = Playback::from_list(GameList { number_at: &number_at, open: 0, load: &load }).unwrap();
     for (keys, text) in [("n", "game 4"), ("n", "no further game"), ("pp", "game 9")] {
         press(&mut app, keys);
         assert_shows(&app, text);
@@ -225,7 +226,7 @@ fn every_window_gets_a_board_or_is_told_a_size_that_does() {
 fn live(trace: &Trace, marks: &Marks) -> Playback<'static> {
     let (sender, receiver) = mpsc::channel();
     for direction in trace.record.moves.iter().map(Some).chain([trace.record.fatal]) {
-        sender.send(Ok(Update::Turn(Turn { direction, marks: marks.as_slice().into() }))).unwrap();
+        sender.send(Ok(Update::Turn(Turn { direction, marks: marks.as_slice().into(), keeps_cycle: false }))).unwrap();
     }
     sender.send(Ok(Update::Ended(trace.record.clone()))).unwrap();
     Playback::new(vec![ShownGame::live("live".into(), trace.rules, trace.record.game, receiver.into())])

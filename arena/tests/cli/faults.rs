@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::fixtures::plugin;
 use crate::support::{Exits, arena, played};
 
-fn unruly(options: &str) -> String {
+pub fn unruly(options: &str) -> String {
     format!("{},{options}", plugin("unruly"))
 }
 
@@ -142,6 +142,21 @@ fn floods_of_output_and_reading_stdin_change_nothing() {
 }
 
 #[test]
+fn text_after_the_last_line_break_is_not_lost() {
+    let printed = arena(["run", &unruly("do=mumble"), "-n", "3", "-j", "1"]).exits(0).stderr;
+    assert_eq!(["from Rust, ", "from C, "].map(|text| printed.matches(text).count()), [3, 3], "{printed}");
+}
+
+#[test]
+fn a_fault_in_mark_is_blamed_on_mark() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut watch = arena(["watch", &unruly("do=abort,at=mark"), "--format", "text"]);
+    assert!(!watch.exits(0).stdout.contains("Crashed"), "text needs no marks");
+    let shown = watch.arg("--out").arg(folder.path().join("game.html")).exits(1).stdout;
+    assert!(shown.contains("aborted (SIGABRT) in `mark`"), "{shown}");
+}
+
+#[test]
 fn a_flood_on_a_stderr_that_nobody_reads_does_not_block_the_run() {
     let (_unread, writer) = std::io::pipe().unwrap();
     let mut run = arena(["run", &unruly("do=flood,at=new"), &unruly("do=nothing"), "-n", "2", "--format", "json"]);
@@ -149,7 +164,7 @@ fn a_flood_on_a_stderr_that_nobody_reads_does_not_block_the_run() {
 }
 
 /// Starts `command`, and gives its lines of stderr as they come.
-fn start(command: &mut Command) -> (std::process::Child, impl Iterator<Item = String> + use<>) {
+pub fn start(command: &mut Command) -> (std::process::Child, impl Iterator<Item = String> + use<>) {
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     (child, lines)

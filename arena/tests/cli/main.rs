@@ -8,6 +8,7 @@ mod fixtures;
 mod frozen_abi;
 mod guide;
 mod ladder;
+mod limits;
 mod loading;
 #[cfg(unix)]
 mod pty;

@@ -201,3 +201,11 @@ fn a_watched_fault_is_the_one_that_run_records() {
     let text = arena(["watch", &solver, "--format", "text"]).exits(1).stdout;
     assert!(text.contains("Panicked after 3 moves") && !text.contains('\x1b'), "{text}");
 }
+
+#[test]
+fn several_files_replay_as_one() {
+    let folder = batch("greedy -n 3");
+    run_in(folder.path(), "run shortest -n 3 --out more.jsonl", 0);
+    let games = lines(&replay(&folder, "more.jsonl --game 2 --format json", 0).stdout);
+    assert_eq!(games.iter().map(|game| &game["solver"]).collect::<Vec<_>>(), ["greedy", "shortest"]);
+}

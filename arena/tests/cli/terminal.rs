@@ -35,6 +35,15 @@ fn a_view_ends_with_its_terminal_even_where_hang_ups_are_ignored() {
 }
 
 #[test]
+fn watch_goes_on_to_the_next_game_and_back() {
+    let folder = TempDir::new().unwrap();
+    let printed = start(folder.path(), "watch greedy --game 7 --out game.html").press("nnpq").restored_with(0);
+    let text = arena(["watch", "greedy", "--game", "8", "--format", "text"]).exits(0).stdout;
+    assert!(printed.contains(text.lines().nth(1).unwrap()), "{printed}
+{text}");
+}
+
+#[test]
 fn an_error_is_printed_after_the_terminal_is_restored() {
     let folder = batch("greedy -n 2");
     falsify(folder.path());

@@ -1,5 +1,7 @@
 //! The plugin's side of the boundary: a [`Solver`] behind `extern "C"` functions.
 
+use std::ffi::c_int;
+use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
 
@@ -91,7 +93,23 @@ fn guarded<T>(call: impl FnOnce() -> T) -> Option<T> {
     panic::catch_unwind(AssertUnwindSafe(call)).map_err(std::mem::forget).ok()
 }
 
+/// A plugin has its own buffer for stdout, which holds the text after the last line break, and which the worker cannot
+/// reach. It is flushed only at the end, because flushing waits for a lock that a solver's thread may never give up.
+fn flush_stdout_at_exit() {
+    unsafe extern "C" {
+        fn atexit(callback: extern "C" fn()) -> c_int;
+    }
+
+    extern "C" fn flush() {
+        let _ = io::stdout().flush();
+    }
+
+    // SAFETY: the callback stays valid, since a plugin is never unloaded.
+    unsafe { atexit(flush) };
+}
+
 extern "C" fn listen_for_panics(listener: PanicListener) {
+    flush_stdout_at_exit();
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         let payload = info.payload();

@@ -43,8 +43,17 @@ impl MarkLog {
         let least = (0..cycle.len()).min_by_key(|&index| cycle[index]);
         cycle.rotate_left(least.unwrap_or(0));
         let unchanged = self.turns.back().map(|last| &last.cycle).filter(|last| ***last == *cycle);
-        let turn = TurnMarks { cycle: unchanged.cloned().unwrap_or_else(|| cycle.into()), others: marks.into() };
+        self.push_turn(TurnMarks { cycle: unchanged.cloned().unwrap_or_else(|| cycle.into()), others: marks.into() });
+    }
 
+    /// Adds a turn that has the cycle of the turn before, and these other marks.
+    pub fn push_keeping_cycle(&mut self, board: Board, mut others: Vec<(Tile, Mark)>) {
+        others.retain(|&(tile, _)| board.contains(tile));
+        let cycle = self.turns.back().map(|last| last.cycle.clone()).unwrap_or_default();
+        self.push_turn(TurnMarks { cycle, others: others.into() });
+    }
+
+    fn push_turn(&mut self, turn: TurnMarks) {
         self.bytes += turn.bytes_beside(self.turns.back());
         self.turns.push_back(turn);
         while self.bytes > CAPACITY

@@ -6,6 +6,7 @@ mod schedule;
 mod supervisor;
 #[cfg(test)]
 mod tests;
+mod workforce;
 
 pub use self::plan::{BatchEnd, Observer, Plan};
 pub(crate) use self::supervisor::Supervisor;

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use arena_game::{GameRecord, GameSummary, Rules};
 use arena_results::{GameSet, Limits};
 
+use crate::call_times::CallTimes;
 use crate::error::RunError;
 use crate::solver::Entrant;
 
@@ -36,6 +37,14 @@ pub trait Observer {
     fn row(&mut self, _game: u64, _row: &[Option<GameSummary>]) -> Result<ControlFlow<()>, Self::Error> {
         Ok(ControlFlow::Continue(()))
     }
+
+    /// Whether to time every call to `next_move`, and to load plugins so that a profiler can name their functions.
+    fn wants_profile(&self) -> bool {
+        false
+    }
+
+    /// Takes the times of some of a solver's calls, if a profile is wanted.
+    fn call_times(&mut self, _solver: usize, _times: &CallTimes) {}
 
     /// Is called about ten times a second, for work such as flushing a file or showing progress.
     fn tick(&mut self) -> Result<(), Self::Error> {

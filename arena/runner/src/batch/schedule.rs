@@ -63,6 +63,10 @@ impl Schedule {
         Some(Task { solver, indices: start..end })
     }
 
+    pub fn has_games_for(&self, solver: usize) -> bool {
+        !self.backlogs[solver].waiting.is_empty()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.backlogs.iter().all(|backlog| backlog.waiting.is_empty())
     }

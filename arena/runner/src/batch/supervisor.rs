@@ -1,6 +1,6 @@
 //! The event loop of a batch: it hands tasks to workers, collects their games, and replaces workers that fail.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -9,9 +9,10 @@ use arena_game::GameRecord;
 use super::plan::{BatchEnd, Observer, Plan};
 use super::rows::{Row, Rows};
 use super::schedule::{Schedule, Task};
+use super::workforce::Workforce;
 use crate::error::RunError;
 use crate::host::Host;
-use crate::pool::{Assignment, Event, SAMPLE_PERIOD, WorkerId, Workers};
+use crate::pool::{Assignment, Event, Failure, SAMPLE_PERIOD, WorkerId, Workers};
 use crate::protocol::Order;
 
 const TICK_PERIOD: Duration = Duration::from_millis(100);
@@ -22,16 +23,17 @@ pub(crate) struct Supervisor<'a, O, W> {
     host: &'a dyn Host,
     schedule: Schedule,
     rows: Rows,
-    workers: W,
-    /// For each worker, its solver and the games that it has yet to report. An idle worker has no games.
-    tasks: BTreeMap<WorkerId, Task>,
+    workforce: Workforce<W>,
+    /// Each solver and game that was lost with a worker, and is being played once more before the solver is blamed.
+    retried: BTreeSet<(usize, u64)>,
 }
 
 impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
     pub fn new(plan: &'a Plan<'a>, observer: &'a mut O, workers: W, host: &'a dyn Host) -> Self {
         let solvers = plan.entrants.len();
         let schedule = Schedule::new(solvers, plan.games.count(), plan.jobs);
-        Self { plan, observer, host, schedule, rows: Rows::new(solvers), workers, tasks: BTreeMap::new() }
+        let workforce = Workforce::new(workers, solvers, plan.jobs);
+        Self { plan, observer, host, schedule, rows: Rows::new(solvers), workforce, retried: BTreeSet::new() }
     }
 
     pub fn run(mut self) -> Result<BatchEnd, O::Error> {
@@ -40,15 +42,16 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
             let first_unfinished = self.rows.front();
             self.hand_out_tasks()?;
             self.withdraw_broken_solvers();
+            self.workforce.dismiss(|_, task| task.is_empty() && !self.schedule.has_games_for(task.solver));
             if self.deliver_rows(Rows::pop_complete)?.is_break() {
                 return Ok(BatchEnd::Stopped);
             }
-            if self.busy_workers() == 0 && self.schedule.is_empty() {
+            if self.workforce.busy() == 0 && self.schedule.is_empty() {
                 return Ok(BatchEnd::Finished);
             }
             // If rows were delivered, the schedule may now allow more tasks, so the loop does not wait.
             let wait = if self.rows.front() == first_unfinished { SAMPLE_PERIOD } else { Duration::ZERO };
-            if let Some((worker, event)) = self.workers.next_event(wait) {
+            if let Some((worker, event)) = self.workforce.workers.next_event(wait) {
                 self.handle(worker, event)?;
             }
             if ticked.elapsed() >= TICK_PERIOD {
@@ -60,20 +63,18 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
         Ok(BatchEnd::Cancelled)
     }
 
-    fn busy_workers(&self) -> usize {
-        self.tasks.values().filter(|task| !task.is_empty()).count()
-    }
-
     fn hand_out_tasks(&mut self) -> Result<(), RunError> {
-        let mut free_jobs = self.plan.jobs - self.busy_workers();
+        let mut free_jobs = self.plan.jobs - self.workforce.busy();
         while free_jobs > 0
             && let Some(task) = self.schedule.next(self.rows.front())
         {
             let task = self.skip_played_games(task);
             if !task.is_empty() {
                 let worker = self.idle_worker_for(task.solver)?;
-                self.workers.send(worker, Order::Play { games: self.plan.games, indices: task.indices.clone() });
-                self.tasks.insert(worker, task);
+                self.workforce
+                    .workers
+                    .send(worker, Order::Play { games: self.plan.games, indices: task.indices.clone() });
+                self.workforce.tasks.insert(worker, task);
                 free_jobs -= 1;
             }
         }
@@ -97,45 +98,37 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
 
     /// Starts a worker if the solver has no idle one.
     fn idle_worker_for(&mut self, solver: usize) -> Result<WorkerId, RunError> {
-        if let Some((&worker, _)) = self.tasks.iter().find(|(_, task)| task.solver == solver && task.is_empty()) {
+        if let Some(worker) = self.workforce.idle_worker_of(solver) {
             return Ok(worker);
         }
         let mut assignment = Assignment::new(&self.plan.entrants[solver], self.plan.rules, self.plan.limits);
         assignment.setting.print_panics = self.plan.games.count() == 1;
-        self.workers.start(&assignment).or_else(|_| {
-            // The system may be out of processes or descriptors, and idle workers hold some.
-            self.dismiss_workers(Task::is_empty);
-            self.workers.start(&assignment)
-        })
-    }
-
-    fn dismiss_workers(&mut self, is_unwanted: impl Fn(&Task) -> bool) {
-        self.tasks.retain(|&worker, task| {
-            if is_unwanted(task) {
-                self.workers.dismiss(worker);
-            }
-            !is_unwanted(task)
-        });
+        assignment.setting.profile = self.observer.wants_profile();
+        self.workforce.start(&assignment)
     }
 
     fn handle(&mut self, worker: WorkerId, event: Event) -> Result<(), O::Error> {
-        let Some(solver) = self.tasks.get(&worker).map(|task| task.solver) else { return Ok(()) };
+        let Some(solver) = self.workforce.tasks.get(&worker).map(|task| task.solver) else { return Ok(()) };
         match event {
-            Event::Loaded(_) | Event::Turn(_) => {}
+            Event::Loaded(_) | Event::Turn(_) | Event::Paused => {}
+            Event::CallTimes(times) => self.observer.call_times(solver, &times),
             Event::Progressed { games } => self.accept(worker, &games)?,
             Event::Finished { games, took } => {
                 self.schedule.learn(solver, games.len() as u64, took);
                 self.accept(worker, &games)?;
             }
-            Event::Stopped { games, faulted, .. } => {
+            Event::Stopped { games, faulted, failure, may_be_blameless } => {
                 self.accept(worker, &games)?;
-                // Whatever cancelled the batch may have killed the worker too, so the solver is not blamed then.
-                if let Some(record) = faulted.filter(|_| !self.host.is_cancelled()) {
+                if let Failure::GameTooLong(error) = failure {
+                    self.keep_finished_games()?;
+                    return Err(RunError::from(error).into());
+                }
+                if let Some(record) = faulted.filter(|record| self.blames(solver, record.game, may_be_blameless)) {
                     self.accept(worker, &[record])?;
                     self.schedule.shorten_tasks(solver);
                 }
                 // The next task of this solver starts a new worker.
-                if let Some(rest) = self.tasks.remove(&worker) {
+                if let Some(rest) = self.workforce.tasks.remove(&worker) {
                     self.schedule.give_back(rest);
                 }
             }
@@ -143,9 +136,23 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
         Ok(())
     }
 
+    /// Whether a game that was lost with its worker counts as the solver's fault. If not, it is played again.
+    fn blames(&mut self, solver: usize, game: u64, may_be_blameless: bool) -> bool {
+        // Whatever cancelled the batch may have killed the worker too.
+        if self.host.is_cancelled() {
+            return false;
+        }
+        let is_second_try = self.retried.remove(&(solver, game));
+        if may_be_blameless && !is_second_try {
+            self.retried.insert((solver, game));
+            return false;
+        }
+        true
+    }
+
     /// Takes `games`, which are the next of the worker's task.
     fn accept(&mut self, worker: WorkerId, games: &[GameRecord]) -> Result<(), O::Error> {
-        let Some(task) = self.tasks.get_mut(&worker) else { return Ok(()) };
+        let Some(task) = self.workforce.tasks.get_mut(&worker) else { return Ok(()) };
         for (record, index) in games.iter().zip(&mut task.indices) {
             self.rows.put(task.solver, index, record.summary());
             self.observer.game(task.solver, record)?;
@@ -157,7 +164,7 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
         for solver in 0..self.plan.entrants.len() {
             if self.rows.is_withdrawn(solver) {
                 self.schedule.withdraw(solver);
-                self.dismiss_workers(|task| task.solver == solver);
+                self.workforce.dismiss(|_, task| task.solver == solver);
             }
         }
     }
@@ -176,9 +183,9 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// After a cancellation, delivers every game that was finished, and blames nobody for the rest.
+    /// When the batch ends early, delivers every game that was finished, and blames nobody for the rest.
     fn keep_finished_games(&mut self) -> Result<(), O::Error> {
-        for (worker, games) in self.workers.interrupt_all() {
+        for (worker, games) in self.workforce.workers.dismiss_all() {
             self.accept(worker, &games)?;
         }
         self.deliver_rows(Rows::pop).map(drop)

@@ -42,13 +42,22 @@ impl Host for TestHost {
 struct Script {
     /// Whether this solver crashes in this game.
     crashes: fn(usize, u64) -> bool,
+    /// How many times the worker that plays this game is killed from outside.
+    kills: fn(u64) -> usize,
+    is_short_of_memory: bool,
     /// No more workers than this can be alive at once.
     most_workers: usize,
     /// The batch is cancelled once this many games are played.
     cancel_after: usize,
 }
 
-const SOUND: Script = Script { crashes: |_, _| false, most_workers: usize::MAX, cancel_after: usize::MAX };
+const SOUND: Script = Script {
+    crashes: |_, _| false,
+    kills: |_| 0,
+    is_short_of_memory: false,
+    most_workers: usize::MAX,
+    cancel_after: usize::MAX,
+};
 
 struct ScriptedWorker {
     solver: usize,
@@ -65,6 +74,7 @@ struct ScriptedWorkers<'a> {
     alive: BTreeMap<WorkerId, ScriptedWorker>,
     started: WorkerId,
     most_busy: usize,
+    most_alive: usize,
     /// The solver and number of every game that was played.
     played: Vec<(usize, u64)>,
 }
@@ -82,6 +92,7 @@ impl Workers for &mut ScriptedWorkers<'_> {
         self.started += 1;
         let worker = ScriptedWorker { solver, games: GameSet::first(0), indices: 0..0, unreported: Vec::new() };
         self.alive.insert(self.started, worker);
+        self.most_alive = self.most_alive.max(self.alive.len());
         Ok(self.started)
     }
 
@@ -101,10 +112,20 @@ impl Workers for &mut ScriptedWorkers<'_> {
         let game = worker.games.nth(worker.indices.next()?);
         self.played.push((worker.solver, game));
         self.host.is_cancelled.store(self.played.len() >= self.script.cancel_after, Ordering::Relaxed);
-        if (self.script.crashes)(worker.solver, game) {
+        let tries = self.played.iter().filter(|&&played| played == (worker.solver, game)).count();
+        let may_be_blameless = tries <= (self.script.kills)(game);
+        if may_be_blameless || (self.script.crashes)(worker.solver, game) {
             let games = self.alive.remove(&id)?.unreported;
             let faulted = Some(record(game, Outcome::Fault(Fault::Crash)));
-            return Some((id, Event::Stopped { games, faulted, failure: Failure::Fault(Fault::Crash, String::new()) }));
+            return Some((
+                id,
+                Event::Stopped {
+                    games,
+                    faulted,
+                    failure: Failure::Fault(Fault::Crash, String::new()),
+                    may_be_blameless,
+                },
+            ));
         }
         worker.unreported.push(record(game, Outcome::Stalled));
         if worker.indices.is_empty() {
@@ -118,7 +139,11 @@ impl Workers for &mut ScriptedWorkers<'_> {
         self.alive.remove(&worker).unwrap();
     }
 
-    fn interrupt_all(&mut self) -> Vec<(WorkerId, Vec<GameRecord>)> {
+    fn is_short_of_memory(&self) -> bool {
+        self.script.is_short_of_memory
+    }
+
+    fn dismiss_all(&mut self) -> Vec<(WorkerId, Vec<GameRecord>)> {
         std::mem::take(&mut self.alive).into_iter().map(|(id, worker)| (id, worker.unreported)).collect()
     }
 }
@@ -171,11 +196,19 @@ struct Run {
     end: Result<BatchEnd, RunError>,
     played: Vec<(usize, u64)>,
     most_busy: usize,
+    most_alive: usize,
+    started: u64,
+    left_alive: usize,
 }
 
-/// Plays `games` with two solvers and three jobs.
+/// Plays `games` with two solvers.
 fn run(games: GameSet, script: Script, log: &mut Log) -> Run {
-    let entrants = [0, 1].map(entrant);
+    run_many(2, games, script, log)
+}
+
+/// Plays `games` with three jobs.
+fn run_many(solvers: usize, games: GameSet, script: Script, log: &mut Log) -> Run {
+    let entrants: Vec<_> = (0..solvers).map(entrant).collect();
     let rules = Rules::new("10".parse().unwrap(), 1);
     let plan = Plan { rules, entrants: &entrants, games, jobs: 3, limits: Limits::default() };
     let host = TestHost::default();
@@ -186,12 +219,14 @@ fn run(games: GameSet, script: Script, log: &mut Log) -> Run {
         alive: BTreeMap::new(),
         started: 0,
         most_busy: 0,
+        most_alive: 0,
         played: Vec::new(),
     };
     let end = Supervisor::new(&plan, log, &mut workers, &host).run();
     workers.played.sort_unstable();
     log.games.sort_unstable();
-    Run { end, played: workers.played, most_busy: workers.most_busy }
+    let ScriptedWorkers { played, most_busy, most_alive, started, alive, .. } = workers;
+    Run { end, played, most_busy, most_alive, started, left_alive: alive.len() }
 }
 
 fn both_solvers(games: impl Iterator<Item = u64> + Clone) -> Vec<(usize, u64)> {
@@ -257,6 +292,30 @@ fn a_worker_that_dies_with_the_cancellation_is_not_blamed() {
     let mut log = Log::default();
     let run = run(GameSet::first(9), Script { crashes: |_, _| true, cancel_after: 1, ..SOUND }, &mut log);
     assert_eq!((run.played.len(), log.games.len()), (1, 0));
+}
+
+#[test]
+fn a_game_whose_worker_is_killed_is_played_once_more_before_the_solver_is_blamed() {
+    let mut log = Log::default();
+    let kills = |game| [(7, 1), (20, 2)].into_iter().find(|kill| kill.0 == game).map_or(0, |kill| kill.1);
+    let run = run(GameSet::first(50), Script { kills, ..SOUND }, &mut log);
+    assert_eq!((run.played.len(), &log.games), (104, &both_solvers(0..50)));
+    let faulted = log.rows.iter().filter(|(_, row)| row.iter().flatten().any(|outcome| outcome.is_fault()));
+    assert!(faulted.map(|(game, _)| *game).eq([20]));
+}
+
+#[test]
+fn a_worker_is_kept_until_its_solver_has_no_games_left() {
+    let two = run(GameSet::first(500), SOUND, &mut Log::default());
+    assert!(two.started <= 6 && two.left_alive == 0, "{} were started", two.started);
+    let many = run_many(40, GameSet::first(40), SOUND, &mut Log::default());
+    assert!(many.most_alive <= 43 && many.started < 80, "{} of {} at once", many.most_alive, many.started);
+}
+
+#[test]
+fn idle_workers_make_way_when_memory_is_short() {
+    let run = run_many(40, GameSet::first(5), Script { is_short_of_memory: true, ..SOUND }, &mut Log::default());
+    assert_eq!((run.most_alive, run.played.len()), (3, 200));
 }
 
 #[test]

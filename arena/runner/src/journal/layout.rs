@@ -33,6 +33,7 @@ pub(crate) enum Stage {
     Idle,
     Creating,
     Moving,
+    Marking,
     Dropping,
 }
 
@@ -52,6 +53,7 @@ impl fmt::Display for Stage {
             Self::Idle => "between calls",
             Self::Creating => "in `new`",
             Self::Moving => "in `next_move`",
+            Self::Marking => "in `mark`",
             Self::Dropping => "in `drop`",
         })
     }
@@ -69,7 +71,7 @@ pub(crate) struct Heartbeat {
 
 impl Heartbeat {
     pub fn of(words: &[AtomicU64]) -> Self {
-        let stages = [Stage::Loading, Stage::Idle, Stage::Creating, Stage::Moving, Stage::Dropping];
+        let stages = [Stage::Loading, Stage::Idle, Stage::Creating, Stage::Moving, Stage::Marking, Stage::Dropping];
         let stage = stages.get(words[STAGE].load(Relaxed) as usize).copied().unwrap_or(Stage::Moving);
         let open = (words[OPEN].load(Acquire) as usize).clamp(FIRST_ENTRY, words.len() - HEADER);
         Self { stage, open, count: words[open + COUNT].load(Acquire) }

@@ -10,6 +10,6 @@ mod tests;
 mod writer;
 
 pub(crate) use self::layout::{Heartbeat, Stage};
-pub(crate) use self::reader::{Corrupt, Reader};
+pub(crate) use self::reader::{JournalError, Reader};
 pub(crate) use self::snapshot::{Journal, Snapshot};
 pub(crate) use self::writer::Writer;

@@ -8,9 +8,13 @@ use arena_results::bounds;
 use super::layout::{COUNT, ENDING, GameEnd, HEADER, NANOS, UNFINISHED};
 use super::snapshot::Snapshot;
 
-/// The journal holds something that no worker would have written.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Corrupt;
+pub(crate) enum JournalError {
+    /// The journal holds something that no worker would have written.
+    Corrupt,
+    /// The game has more moves than a results file could hold.
+    GameTooLong,
+}
 
 /// Puts games together from one worker's successive snapshots.
 pub(crate) struct Reader {
@@ -31,15 +35,15 @@ impl Reader {
         snapshot: &Snapshot,
         numbers: &mut impl Iterator<Item = u64>,
         finished: &mut Vec<GameRecord>,
-    ) -> Result<(), Corrupt> {
+    ) -> Result<(), JournalError> {
+        use JournalError::Corrupt;
+
         let mut rest = &snapshot.closed[..];
         while !rest.is_empty() {
             let (header, body) = rest.split_first_chunk::<HEADER>().ok_or(Corrupt)?;
             let count = header[COUNT];
-            if count > self.longest_game() - self.moves.len() {
-                return Err(Corrupt);
-            }
             let (words, next) = body.split_at_checked(Moves::words_for(count) as usize).ok_or(Corrupt)?;
+            self.check_length(self.moves.len() + count)?;
             if header[ENDING] == UNFINISHED && count % Moves::PER_WORD == 0 {
                 self.moves.extend_from_words(words.iter().copied(), count);
             } else {
@@ -56,9 +60,12 @@ impl Reader {
         Ok(())
     }
 
-    /// The most moves that a game can have. It bounds the memory that a corrupt journal can make the reader take.
-    fn longest_game(&self) -> u64 {
-        self.rules.stall.saturating_mul(self.rules.board.area() as u64).min(bounds::MOVES)
+    /// Checks that a game can have this many moves. That bounds the memory which the reader takes.
+    fn check_length(&self, moves: u64) -> Result<(), JournalError> {
+        if moves > self.rules.stall.saturating_mul(self.rules.board.area() as u64) {
+            return Err(JournalError::Corrupt);
+        }
+        if moves > bounds::MOVES { Err(JournalError::GameTooLong) } else { Ok(()) }
     }
 
     /// The game that a dead worker was playing, as far as its moves keep to the rules. `last` must have been read.

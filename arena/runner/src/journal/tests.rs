@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use solver_api::{Board, Direction, Rng};
 
 use super::layout::UNFINISHED;
-use super::{Corrupt, Heartbeat, Reader, Snapshot, Writer};
+use super::{Heartbeat, JournalError, Reader, Snapshot, Writer};
 
 fn rules() -> Rules {
     Rules::new(Board::new(10, 10).unwrap(), 1)
@@ -52,7 +52,7 @@ fn a_game_that_never_ends_is_corrupt_once_it_is_longer_than_the_rules_allow() {
         reader.read(&snapshot, &mut (0..1), &mut Vec::new())
     };
     assert!((0..100).all(|_| one_more_word().is_ok()));
-    assert_eq!(one_more_word(), Err(Corrupt));
+    assert_eq!(one_more_word(), Err(JournalError::Corrupt));
 }
 
 /// Any word, with small ones and those that mean something to the reader made likely.

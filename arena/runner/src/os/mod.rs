@@ -11,8 +11,12 @@ mod process;
 mod shared_words;
 mod usage;
 
-pub(crate) use self::platform::{Meter, SharedFile, confine, own_executable, tie_to_parent};
+pub(crate) use self::platform::{
+    Meter, SharedFile, Stopwatch, confine, is_short_of_memory, own_executable, tie_to_parent,
+};
 pub use self::process::prepare_process;
-pub(crate) use self::process::{describe_exit, is_abort, name_as_arena, take_standard_streams};
+pub(crate) use self::process::{
+    describe_exit, flush_c_streams, is_abort, is_kill, name_as_arena, take_standard_streams,
+};
 pub(crate) use self::shared_words::SharedWords;
 pub(crate) use self::usage::Usage;

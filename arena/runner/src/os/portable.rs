@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
@@ -43,6 +44,26 @@ impl Meter {
     pub fn sample(&self) -> Option<Usage> {
         None
     }
+}
+
+pub(crate) struct Stopwatch;
+
+impl Stopwatch {
+    pub fn new(_tolerance: Duration) -> Self {
+        Self
+    }
+
+    pub fn start(&mut self) -> Instant {
+        Instant::now()
+    }
+
+    pub fn time_used(&self, _started: Instant, elapsed: Duration) -> Duration {
+        elapsed
+    }
+}
+
+pub(crate) fn is_short_of_memory() -> bool {
+    false
 }
 
 pub(crate) fn own_executable() -> io::Result<PathBuf> {

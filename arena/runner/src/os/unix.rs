@@ -35,6 +35,18 @@ pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
     Ok((input.into(), output.into()))
 }
 
+/// Writes out what a plugin's C code has printed. The C library would hold it back, since stdout is a pipe.
+pub(crate) fn flush_c_streams() {
+    // SAFETY: a null pointer asks for every open stream to be flushed.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}
+
+/// Whether a signal ended the process that no mistake in its own code would have raised.
+pub(crate) fn is_kill(status: ExitStatus) -> bool {
+    use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    status.signal().is_some_and(|signal| ![SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP].contains(&signal))
+}
+
 pub(crate) fn is_abort(status: ExitStatus) -> bool {
     status.signal() == Some(libc::SIGABRT)
 }

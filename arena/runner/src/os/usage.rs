@@ -5,7 +5,7 @@ use std::time::Duration;
 pub(crate) struct Usage {
     /// How long its threads have run on a core.
     pub cpu: Duration,
-    /// Whether all of them are asleep or stopped, as opposed to running or waiting for a core.
-    pub blocked: bool,
+    /// How many of them would be running if the machine were otherwise idle. It is 0 if all are asleep or stopped.
+    pub parallel_threads: u32,
     pub resident_bytes: u64,
 }

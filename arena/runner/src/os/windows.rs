@@ -27,6 +27,14 @@ pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
     Ok((input.into(), output.into()))
 }
 
+/// Each library may have its own C runtime here, so the worker cannot reach a plugin's streams.
+pub(crate) fn flush_c_streams() {}
+
+/// The task manager and `taskkill` end a process with the status 1.
+pub(crate) fn is_kill(status: ExitStatus) -> bool {
+    status.code() == Some(1)
+}
+
 /// Rust's `abort` ends a process with the status of a buffer overrun.
 pub(crate) fn is_abort(status: ExitStatus) -> bool {
     status.code() == Some(STATUS_STACK_BUFFER_OVERRUN)

@@ -4,14 +4,18 @@ use arena_game::GameRecord;
 use solver_api::{Direction, Mark, Tile};
 
 use super::failure::Failure;
+use crate::call_times::CallTimes;
 use crate::protocol::Loaded;
 
 /// Something that a worker has done. `games` are those that it has finished since its last event, in order.
 #[derive(Debug)]
 pub(crate) enum Event {
     Loaded(Loaded),
-    /// A watched solver has answered, and waits to be resumed.
+    /// A watched solver has answered.
     Turn(Turn),
+    /// A watched solver waits to be resumed.
+    Paused,
+    CallTimes(CallTimes),
     /// It is still carrying out its order.
     Progressed {
         games: Vec<GameRecord>,
@@ -26,6 +30,8 @@ pub(crate) enum Event {
         games: Vec<GameRecord>,
         faulted: Option<GameRecord>,
         failure: Failure,
+        /// Whether the cause may lie outside the solver, as when the system kills a process to free memory.
+        may_be_blameless: bool,
     },
 }
 
@@ -34,4 +40,6 @@ pub(crate) enum Event {
 pub struct Turn {
     pub direction: Option<Direction>,
     pub marks: Vec<(Tile, Mark)>,
+    /// Whether the cycle is left out of `marks` because it is the same as in the turn before.
+    pub keeps_cycle: bool,
 }

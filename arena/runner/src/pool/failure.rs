@@ -5,8 +5,9 @@ use std::process::ExitStatus;
 use arena_game::Fault;
 
 use super::output::AbortCause;
-use super::watchdog::Overrun;
-use crate::journal::Heartbeat;
+use super::watchdog::{Overrun, took_longer_than};
+use crate::error::GameTooLong;
+use crate::journal::{Heartbeat, JournalError, Stage};
 use crate::os;
 use crate::protocol::CallError;
 
@@ -21,6 +22,16 @@ pub(super) enum Symptom {
     Unloadable(String),
     /// Its journal or its replies make no sense.
     Corrupt,
+    GameTooLong,
+}
+
+impl From<JournalError> for Symptom {
+    fn from(error: JournalError) -> Self {
+        match error {
+            JournalError::Corrupt => Self::Corrupt,
+            JournalError::GameTooLong => Self::GameTooLong,
+        }
+    }
 }
 
 /// What is known of a worker once it has ended.
@@ -30,11 +41,22 @@ pub(super) struct Exit {
     pub heartbeat: Heartbeat,
 }
 
+impl Exit {
+    /// Whether the solver may have had no part in it: the worker never got going, or something else killed it.
+    pub fn may_be_blameless(&self, symptom: &Symptom) -> bool {
+        let was_killed =
+            matches!(symptom, Symptom::Disconnected { error: None, .. }) && self.status.is_some_and(os::is_kill);
+        was_killed || self.heartbeat.stage == Stage::Loading
+    }
+}
+
 /// What a solver did to end its worker.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
     Unloadable(String),
     Refused(String),
+    /// This ends the run, and is recorded as no game's fault.
+    GameTooLong(GameTooLong),
     /// The words complete "the solver …".
     Fault(Fault, String),
 }
@@ -46,10 +68,13 @@ impl Failure {
         match symptom {
             Symptom::OverLimit(overrun) => in_stage(overrun.fault, &overrun.what),
             Symptom::Unloadable(reason) => Self::Unloadable(reason),
+            Symptom::GameTooLong => Self::GameTooLong(GameTooLong::InAll),
             Symptom::Corrupt => in_stage(Fault::Crash, "overwrote the arena's memory"),
             Symptom::Disconnected { panic, error: Some(error) } => match error {
                 CallError::Panic => panic.map_or(in_stage(Fault::Panic, "panicked"), |(text, _)| panicked(text)),
                 CallError::Refused(reason) => Self::Refused(reason),
+                CallError::Timeout(limit) => in_stage(Fault::Timeout, &took_longer_than(limit)),
+                CallError::EndlessStall => Self::GameTooLong(GameTooLong::WithoutFruit),
                 CallError::BadMove(code) => Self::Fault(Fault::BadMove, format!("returned the invalid move {code}")),
             },
             Symptom::Disconnected { panic, error: None } => {
@@ -67,12 +92,13 @@ impl Failure {
         }
     }
 
-    /// The cause and the message to record for the game that this cost.
-    pub fn to_fault(&self) -> (Fault, String) {
+    /// The cause and the message to record for the game that this cost, if it is recorded.
+    pub fn to_fault(&self) -> Option<(Fault, String)> {
         match self {
-            Self::Unloadable(reason) => (Fault::Crash, format!("did not load again: {reason}")),
-            Self::Refused(reason) => (Fault::Panic, format!("refused to play: {reason}")),
-            Self::Fault(fault, message) => (*fault, message.clone()),
+            Self::Unloadable(reason) => Some((Fault::Crash, format!("did not load again: {reason}"))),
+            Self::Refused(reason) => Some((Fault::Panic, format!("refused to play: {reason}"))),
+            Self::Fault(fault, message) => Some((*fault, message.clone())),
+            Self::GameTooLong(_) => None,
         }
     }
 }

@@ -10,7 +10,7 @@ use solver_api::Direction;
 use super::event::{Event, Turn};
 use super::failure::{Failure, Symptom};
 use super::process::{Message, Process};
-use crate::journal::{Corrupt, Reader, Snapshot, Stage};
+use crate::journal::{JournalError, Reader, Snapshot, Stage};
 use crate::protocol::{Order, Reply, WireMark};
 
 pub(super) struct Worker {
@@ -24,6 +24,8 @@ pub(super) struct Worker {
     /// The time taken by the finished games of that order.
     finished_nanos: u64,
     has_finished_an_order: bool,
+    /// Whether it can do nothing until it is sent an order.
+    pub is_waiting: bool,
 }
 
 impl Worker {
@@ -36,14 +38,16 @@ impl Worker {
             began: Instant::now(),
             finished_nanos: 0,
             has_finished_an_order: false,
+            is_waiting: false,
         }
     }
 
     pub fn send(&mut self, order: Order) {
         self.process.send(&order);
+        self.is_waiting = false;
         (self.games, self.indices) = match order {
             Order::Play { games, indices } => (games, indices),
-            Order::PlayWatched(game) => (GameSet::Only(game), 0..1),
+            Order::PlayWatched { game, .. } => (GameSet::Only(game), 0..1),
             Order::TryCreate | Order::Resume => return,
         };
         self.began = Instant::now();
@@ -58,27 +62,29 @@ impl Worker {
                 self.began = Instant::now();
                 return ControlFlow::Continue(Event::Loaded(loaded));
             }
-            Ok(Reply::Turn { direction, marks }) => {
+            Ok(Reply::Turn { direction, marks, keeps_cycle }) => {
+                let direction = direction.map(Direction::from_turns);
                 let marks = marks.into_iter().filter_map(WireMark::into_mark).collect();
-                return ControlFlow::Continue(Event::Turn(Turn {
-                    direction: direction.map(Direction::from_turns),
-                    marks,
-                }));
+                return ControlFlow::Continue(Event::Turn(Turn { direction, marks, keeps_cycle }));
             }
+            Ok(Reply::Paused) => return ControlFlow::Continue(Event::Paused),
+            Ok(Reply::CallTimes(times)) => return ControlFlow::Continue(Event::CallTimes(times)),
             Ok(Reply::JournalFull) => {
                 let snapshot = self.process.journal.take();
                 self.process.send(&Order::Resume);
                 match self.read(&snapshot, &mut games) {
                     Ok(()) => return ControlFlow::Continue(Event::Progressed { games }),
-                    Err(Corrupt) => Symptom::Corrupt,
+                    Err(error) => error.into(),
                 }
             }
             Ok(Reply::Done) => {
                 let took = self.began.elapsed();
                 self.has_finished_an_order = true;
+                self.is_waiting = true;
                 match self.read(&self.process.journal.take(), &mut games) {
                     Ok(()) if self.indices.is_empty() => return ControlFlow::Continue(Event::Finished { games, took }),
-                    _ => Symptom::Corrupt,
+                    Ok(()) => Symptom::Corrupt,
+                    Err(error) => error.into(),
                 }
             }
             Ok(Reply::Unloadable(reason)) => Symptom::Unloadable(reason),
@@ -92,33 +98,40 @@ impl Worker {
     /// a fault.
     pub fn stop(mut self, symptom: Symptom, mut games: Vec<GameRecord>) -> Event {
         let spent_nanos = self.began.elapsed().as_nanos() as u64;
+        if matches!(symptom, Symptom::Disconnected { error: Some(_), .. }) {
+            self.process.let_exit();
+        }
         let exit = self.process.stop();
         // The game that ran out of time may have ended just before the worker was killed.
         let has_moved_on = matches!(&symptom, Symptom::OverLimit(overrun)
             if overrun.fault == Fault::Timeout && !overrun.at.is_same_game(exit.heartbeat));
+        let may_be_blameless = exit.may_be_blameless(&symptom);
         let failure = Failure::diagnose(symptom, &exit);
         let snapshot = self.process.journal.take();
         // A corrupt journal costs the game in which the damage starts, like any other failure.
         let _ = self.read(&snapshot, &mut games);
         // A worker's first order always costs a game, so that a solver which dies at once is not restarted for ever.
         let never_began = self.has_finished_an_order && exit.heartbeat.stage == Stage::Idle && snapshot.is_blank();
-        let faulted = self.indices.next().filter(|_| !never_began && !has_moved_on).map(|index| {
-            let (fault, message) = failure.to_fault();
+        let lost = self.indices.next().filter(|_| !never_began && !has_moved_on);
+        let faulted = lost.zip(failure.to_fault()).map(|(index, (fault, message))| {
             let record = self.reader.unfinished_game(&snapshot, self.games.nth(index), fault);
             GameRecord { message: Some(message), nanos: spent_nanos.saturating_sub(self.finished_nanos), ..record }
         });
-        Event::Stopped { games, faulted, failure }
+        Event::Stopped { games, faulted, failure, may_be_blameless }
     }
 
-    /// Ends a worker that has done nothing wrong, and returns the games that it had finished.
-    pub fn interrupt(mut self) -> Vec<GameRecord> {
+    /// Ends a worker that has done nothing wrong, and returns the games that it had finished and not yet reported.
+    pub fn dismiss(mut self) -> Vec<GameRecord> {
+        if self.is_waiting {
+            self.process.let_exit();
+        }
         self.process.stop();
         let mut games = Vec::new();
         let _ = self.read(&self.process.journal.take(), &mut games);
         games
     }
 
-    fn read(&mut self, snapshot: &Snapshot, games: &mut Vec<GameRecord>) -> Result<(), Corrupt> {
+    fn read(&mut self, snapshot: &Snapshot, games: &mut Vec<GameRecord>) -> Result<(), JournalError> {
         let known = games.len();
         let mut numbers = self.indices.by_ref().map(|index| self.games.nth(index));
         let result = self.reader.read(snapshot, &mut numbers, games);

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use arena_game::Rules;
 use arena_results::Limits;
+use serde::Serialize;
 
 use super::failure::{Exit, Symptom};
 use super::output::{self, AbortCause};
@@ -16,8 +17,10 @@ use super::watchdog::{Overrun, Sample, Watchdog};
 use crate::host::Host;
 use crate::journal::Journal;
 use crate::os::{self, Meter};
-use crate::protocol::{self, Order, Reply, Setting, Startup, WORKER_ARGUMENT};
+use crate::protocol::{self, Reply, Setting, Startup, WORKER_ARGUMENT};
 use crate::solver::{Entrant, Source};
+
+const TIME_TO_EXIT: Duration = Duration::from_millis(500);
 
 /// What a worker is started for.
 pub(crate) struct Assignment<'a> {
@@ -28,7 +31,7 @@ pub(crate) struct Assignment<'a> {
 
 impl<'a> Assignment<'a> {
     pub fn new(entrant: &'a Entrant, rules: Rules, limits: Limits) -> Self {
-        let setting = Setting { rules, options: entrant.entry.options.clone(), print_panics: false };
+        let setting = Setting::new(rules, entrant.entry.options.clone(), limits);
         Self { source: &entrant.source, setting, limits }
     }
 }
@@ -41,7 +44,8 @@ pub(super) struct Process {
     pub journal: Journal,
     child: Child,
     has_ended: bool,
-    orders: ChildStdin,
+    /// Closing this tells the worker to exit.
+    orders: Option<ChildStdin>,
     meter: Meter,
     watchdog: Watchdog,
     /// Receives one value, once the worker's output has ended.
@@ -64,7 +68,8 @@ impl Process {
         let (end_output, output_ended) = mpsc::channel();
         let meter = Meter::new(child.id());
         let watchdog = Watchdog::new(assignment.limits);
-        let process = Self { journal, child, has_ended: false, orders, meter, watchdog, output_ended };
+        let mut process =
+            Self { journal, child, has_ended: false, orders: Some(orders), meter, watchdog, output_ended };
         thread::Builder::new().spawn(move || read_replies(replies, on_message))?;
         thread::Builder::new().spawn(move || end_output.send(output::relay(printed, &*host)))?;
 
@@ -74,22 +79,22 @@ impl Process {
             sandbox: assignment.limits.sandbox,
             setting: assignment.setting.clone(),
         };
-        // As in `send`, a failure shows as the end of the replies.
-        let _ = protocol::send(&process.orders, &startup);
+        process.send(&startup);
         Ok(process)
     }
 
     /// Sending fails only if the worker is dead, and then the end of its replies is reported in any case.
-    pub fn send(&mut self, order: &Order) {
+    pub fn send(&mut self, message: &impl Serialize) {
         self.watchdog.reset();
-        let _ = protocol::send(&self.orders, order);
+        let _ = self.orders.as_ref().map(|pipe| protocol::send(pipe, message));
     }
 
-    pub fn check_limits(&mut self) -> Option<Overrun> {
+    /// A worker that `is_waiting` for the supervisor may wait for any time.
+    pub fn check_limits(&mut self, is_waiting: bool) -> Option<Overrun> {
         let heartbeat = self.journal.heartbeat();
         let usage = self.meter.sample();
-        if self.journal.heartbeat() != heartbeat {
-            // The worker went on to another call while it was measured, so the usage may belong to either.
+        // If the worker went on to another call while it was measured, the usage may belong to either.
+        if is_waiting || self.journal.heartbeat() != heartbeat {
             self.watchdog.reset();
         }
         self.watchdog.check(Sample { at: Instant::now(), heartbeat, usage })
@@ -97,6 +102,12 @@ impl Process {
 
     pub fn kill(&mut self) {
         let _ = self.child.kill();
+    }
+
+    /// Gives a worker that is not playing a moment to exit by itself, which flushes what its solver has printed.
+    pub fn let_exit(&mut self) {
+        self.orders = None;
+        let _ = self.output_ended.recv_timeout(TIME_TO_EXIT);
     }
 
     /// Kills the worker, and waits for it and for the end of its output.

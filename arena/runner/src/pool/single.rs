@@ -26,7 +26,7 @@ impl SingleWorker {
         let reason = match worker.next_event()? {
             Event::Loaded(loaded) => return Ok((worker, loaded)),
             Event::Stopped { failure: Failure::Unloadable(reason), .. } => reason,
-            Event::Stopped { failure, .. } => format!("it {}", failure.to_fault().1),
+            Event::Stopped { failure: Failure::Fault(_, what), .. } => format!("it {what}"),
             _ => "it overwrote the arena's memory while loading".into(),
         };
         Err(RunError::Unloadable(reason))

@@ -1,4 +1,4 @@
-//! Enforces the limits by sampling, so that a move costs no clock call.
+//! Enforces the limits by sampling, so that a move costs no clock call. A worker also enforces a short time limit itself.
 
 use std::time::{Duration, Instant};
 
@@ -13,6 +13,8 @@ pub(crate) const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 
 /// The least time allowed for loading, and for anything else that is not a call to a solver.
 const LOADING_TIME: Duration = Duration::from_secs(3);
+
+const LEAST_MARKING_TIME: Duration = Duration::from_secs(1);
 
 pub(super) struct Watchdog {
     limits: Limits,
@@ -59,19 +61,27 @@ impl Watchdog {
         let limit = match now.heartbeat.stage {
             Stage::Loading | Stage::Idle => self.limits.move_timeout?.max(LOADING_TIME),
             Stage::Creating | Stage::Moving | Stage::Dropping => self.limits.move_timeout?,
+            // Marks may take longer than a move under a short limit, since watching must not change how a game ends.
+            Stage::Marking => self.limits.move_timeout?.max(LEAST_MARKING_TIME),
         };
         // The kernel counts CPU time in ticks of about a period, so one may belong to earlier calls.
-        (self.charged > limit + SAMPLE_PERIOD).then(|| overrun(Fault::Timeout, format!("took longer than {limit:?}")))
+        (self.charged > limit + SAMPLE_PERIOD).then(|| overrun(Fault::Timeout, took_longer_than(limit)))
     }
 }
 
+pub(super) fn took_longer_than(limit: Duration) -> String {
+    format!("took longer than {limit:?}")
+}
+
+/// How long the worker would have needed, on an idle machine, for what it did between two samples.
 fn time_used(last: Sample, now: Sample) -> Duration {
     // A long gap means that the supervisor was away, and cannot say what the worker did meanwhile.
     let elapsed = now.at - last.at;
     let witnessed = elapsed.min(20 * SAMPLE_PERIOD);
     let (Some(before), Some(after)) = (last.usage, now.usage) else { return witnessed };
-    let asleep = if after.blocked { witnessed } else { Duration::ZERO };
-    elapsed.min(after.cpu.saturating_sub(before.cpu) + asleep)
+    let asleep = if after.parallel_threads == 0 { witnessed } else { Duration::ZERO };
+    let side_by_side = before.parallel_threads.max(after.parallel_threads).max(1);
+    elapsed.min(after.cpu.saturating_sub(before.cpu) / side_by_side + asleep)
 }
 
 #[cfg(test)]
@@ -79,11 +89,11 @@ mod tests {
     use super::*;
 
     /// The first of 1,000 samples, 10 ms apart, at which a worker breaks the default limits.
-    fn first_offence(worker: impl Fn(u32) -> (u64, Duration, bool)) -> Option<u32> {
+    fn first_offence(worker: impl Fn(u32) -> (u64, Duration, u32)) -> Option<u32> {
         let (mut watchdog, start) = (Watchdog::new(Limits::default()), Instant::now());
         (0..1000).find(|&sample| {
-            let (moves, cpu, blocked) = worker(sample);
-            let usage = Some(Usage { cpu, blocked, resident_bytes: 0 });
+            let (moves, cpu, parallel_threads) = worker(sample);
+            let usage = Some(Usage { cpu, parallel_threads, resident_bytes: 0 });
             let at = start + SAMPLE_PERIOD * sample;
             watchdog
                 .check(Sample { at, heartbeat: Heartbeat { stage: Stage::Moving, open: 0, count: moves }, usage })
@@ -93,17 +103,23 @@ mod tests {
 
     #[test]
     fn running_and_sleeping_are_charged() {
-        assert_eq!(first_offence(|sample| (0, SAMPLE_PERIOD * sample, false)), Some(202));
-        assert_eq!(first_offence(|_| (0, Duration::ZERO, true)), Some(202));
+        assert_eq!(first_offence(|sample| (0, SAMPLE_PERIOD * sample, 1)), Some(202));
+        assert_eq!(first_offence(|_| (0, Duration::ZERO, 0)), Some(202));
     }
 
     #[test]
     fn waiting_for_a_core_is_free() {
-        assert_eq!(first_offence(|sample| (0, SAMPLE_PERIOD * sample / 4, false)), Some(805));
+        assert_eq!(first_offence(|sample| (0, SAMPLE_PERIOD * sample / 4, 1)), Some(805));
+    }
+
+    #[test]
+    fn threads_that_share_a_core_are_charged_as_if_each_had_its_own() {
+        assert_eq!(first_offence(|sample| (0, SAMPLE_PERIOD * sample * 2, 2)), Some(202));
+        assert_eq!(first_offence(|sample| (0, SAMPLE_PERIOD * sample, 2)), Some(403));
     }
 
     #[test]
     fn each_move_starts_afresh() {
-        assert_eq!(first_offence(|sample| (u64::from(sample / 190), SAMPLE_PERIOD * sample, false)), None);
+        assert_eq!(first_offence(|sample| (u64::from(sample / 190), SAMPLE_PERIOD * sample, 1)), None);
     }
 }

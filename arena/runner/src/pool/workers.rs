@@ -16,10 +16,14 @@ use super::process::{Assignment, Message, Process};
 use super::watchdog::SAMPLE_PERIOD;
 use crate::error::RunError;
 use crate::host::Host;
+use crate::os;
 use crate::protocol::Order;
 
 /// Workers are numbered as they are started, and no number is used twice.
 pub(crate) type WorkerId = u64;
+
+/// A waiting worker has only its memory checked, and only in one of this many rounds.
+const ROUNDS_PER_IDLE_CHECK: u64 = 50;
 
 /// What a supervisor can do with workers. [`Pool`] does it with processes, and tests do it with scripts.
 pub(crate) trait Workers {
@@ -34,8 +38,11 @@ pub(crate) trait Workers {
     /// Ends a worker. There are no more events from it.
     fn dismiss(&mut self, worker: WorkerId);
 
+    /// Whether idle workers should make way for a new one.
+    fn is_short_of_memory(&self) -> bool;
+
     /// Ends every worker, and returns the games that each had finished and not yet reported.
-    fn interrupt_all(&mut self) -> Vec<(WorkerId, Vec<GameRecord>)>;
+    fn dismiss_all(&mut self) -> Vec<(WorkerId, Vec<GameRecord>)>;
 }
 
 pub(crate) struct Pool {
@@ -47,6 +54,7 @@ pub(crate) struct Pool {
     /// The limits that were found broken at the last check, which are dealt with before any other message.
     overruns: VecDeque<(WorkerId, Message)>,
     checked: Instant,
+    rounds_checked: u64,
 }
 
 impl Pool {
@@ -60,23 +68,20 @@ impl Pool {
             messages,
             overruns: VecDeque::new(),
             checked: Instant::now(),
+            rounds_checked: 0,
         }
     }
 
-    /// The watchdog takes a worker that has been idle for long to be stuck, so this ends those too, at no game's cost.
     fn check_limits(&mut self) {
         self.checked = Instant::now();
+        self.rounds_checked += 1;
         for (&id, worker) in &mut self.workers {
-            if let Some(overrun) = worker.process.check_limits() {
+            let is_due = !worker.is_waiting || (self.rounds_checked + id).is_multiple_of(ROUNDS_PER_IDLE_CHECK);
+            if is_due && let Some(overrun) = worker.process.check_limits(worker.is_waiting) {
                 worker.process.kill();
                 self.overruns.push_back((id, Err(Symptom::OverLimit(overrun))));
             }
         }
-    }
-
-    /// Killing all the workers before waiting for any lets them end side by side.
-    fn kill_all(&mut self) {
-        self.workers.values_mut().for_each(|worker| worker.process.kill());
     }
 }
 
@@ -109,17 +114,22 @@ impl Workers for Pool {
     }
 
     fn dismiss(&mut self, worker: WorkerId) {
-        self.workers.remove(&worker);
+        self.workers.remove(&worker).map(Worker::dismiss);
     }
 
-    fn interrupt_all(&mut self) -> Vec<(WorkerId, Vec<GameRecord>)> {
-        self.kill_all();
-        mem::take(&mut self.workers).into_iter().map(|(id, worker)| (id, worker.interrupt())).collect()
+    fn is_short_of_memory(&self) -> bool {
+        os::is_short_of_memory()
+    }
+
+    fn dismiss_all(&mut self) -> Vec<(WorkerId, Vec<GameRecord>)> {
+        // Killing the busy workers before waiting for any lets them end side by side.
+        self.workers.values_mut().filter(|worker| !worker.is_waiting).for_each(|worker| worker.process.kill());
+        mem::take(&mut self.workers).into_iter().map(|(id, worker)| (id, worker.dismiss())).collect()
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.kill_all();
+        self.dismiss_all();
     }
 }

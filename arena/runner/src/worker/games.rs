@@ -2,47 +2,71 @@
 
 use std::time::Instant;
 
-use arena_game::{Game, MoveLog, Player, Seeds};
-use solver_api::{Direction, View};
+use arena_game::{Game, MoveLog, Outcome, Rules, Seeds};
+use solver_api::Direction;
 
 use super::link::Link;
 use super::seam::{Instance, LoadedSolver};
+use super::timed::{Timed, Timer};
+use super::watched::Watched;
+use crate::error::LONGEST_STALL;
 use crate::journal::{Stage, Writer};
-use crate::protocol::{CallError, Order, Reply, Setting, WireMark};
+use crate::os;
+use crate::protocol::{CallError, Order, Reply, Setting};
 
 /// Follows orders until the supervisor has gone or a call into the solver fails.
 pub(super) fn follow_orders(solver: &impl LoadedSolver, setting: &Setting, link: &Link) -> Result<(), CallError> {
-    let mut log = JournalLog { writer: Writer::new(&link.journal), link };
-    let create = |seeds: Seeds| {
-        link.enter(Stage::Creating);
-        solver.create(setting.rules.board, seeds.solver(), &setting.options)
-    };
+    let timer = Timer::for_setting(setting);
     link.enter(Stage::Idle);
     while let Some(order) = link.next_order() {
-        log.writer.rewind();
-        match order {
-            Order::TryCreate => create(Seeds::new(setting.rules.seed, 0))?.destroy()?,
-            Order::Play { games, indices } => {
-                for index in indices {
-                    play(setting, games.nth(index), create, &mut log)?;
-                }
-            }
-            Order::PlayWatched(number) => {
-                play(setting, number, |seeds| Ok(Watched { instance: create(seeds)?, link }), &mut log)?;
-            }
-            Order::Resume => continue,
+        let result = match &timer {
+            Some(timer) => follow(order, &Timed { inner: solver, timer }, setting, link, |game| timer.begin_game(game)),
+            None => follow(order, solver, setting, link, drop),
+        };
+        os::flush_c_streams();
+        if let Some(times) = timer.as_ref().and_then(Timer::take_profile) {
+            link.reply(&Reply::CallTimes(times));
         }
+        result?;
         link.enter(Stage::Idle);
         link.reply(&Reply::Done);
     }
     Ok(())
 }
 
+/// Carries out one order, and calls `on_game` with the number of each game before it begins.
+fn follow(
+    order: Order,
+    solver: &impl LoadedSolver,
+    setting: &Setting,
+    link: &Link,
+    on_game: impl Fn(u64),
+) -> Result<(), CallError> {
+    let mut log = JournalLog { writer: Writer::new(&link.journal), link };
+    let create = |seeds: Seeds| {
+        on_game(seeds.game());
+        link.enter(Stage::Creating);
+        solver.create(setting.rules.board, seeds.solver(), &setting.options)
+    };
+    let rules = setting.rules;
+    match order {
+        Order::TryCreate => create(Seeds::new(rules.seed, 0))?.destroy(),
+        Order::Play { games, mut indices } => {
+            indices.try_for_each(|index| play(rules, games.nth(index), create, &mut log))
+        }
+        Order::PlayWatched { game, turns_at_once } => {
+            play(rules, game, |seeds| Ok(Watched::new(create(seeds)?, link, turns_at_once)), &mut log)
+        }
+        // Only a plugin that has written to the pipe can bring this about.
+        Order::Resume => Ok(()),
+    }
+}
+
 /// Plays one game into the journal, with a player that `create` makes for it.
 // When this is compiled as a function of its own, the game loop keeps more of its state in registers.
 #[inline(never)]
 fn play<I: Instance>(
-    setting: &Setting,
+    rules: Rules,
     number: u64,
     create: impl FnOnce(Seeds) -> Result<I, CallError>,
     log: &mut JournalLog,
@@ -51,10 +75,13 @@ fn play<I: Instance>(
         log.hand_over();
     }
     let started = Instant::now();
-    let mut game = Game::new(setting.rules, number);
+    let mut game = Game::new(Rules { stall: rules.stall.min(LONGEST_STALL), ..rules }, number);
     let mut player = create(game.seeds())?;
     log.link.enter(Stage::Moving);
     let ending = arena_game::play(&mut game, &mut player, log)?;
+    if ending.outcome == Outcome::Stalled && rules.stall > LONGEST_STALL {
+        return Err(CallError::EndlessStall);
+    }
     log.link.enter(Stage::Dropping);
     player.destroy()?;
     log.writer.finish(ending, game.position().score() as u32, started.elapsed().as_nanos() as u64);
@@ -83,32 +110,5 @@ impl MoveLog for JournalLog<'_> {
             self.writer.suspend();
             self.hand_over();
         }
-    }
-}
-
-/// A player whose every answer is shown to the supervisor, with its marks, before it is played.
-struct Watched<'a, I> {
-    instance: I,
-    link: &'a Link,
-}
-
-impl<I: Instance> Player for Watched<'_, I> {
-    type Error = CallError;
-
-    fn next_move(&mut self, view: &View) -> Result<Option<Direction>, CallError> {
-        let answer = self.instance.next_move(view)?;
-        let marks = self.marks(view)?;
-        self.link.reply_and_wait(&Reply::Turn { direction: answer.map(|direction| direction as u32), marks });
-        Ok(answer)
-    }
-}
-
-impl<I: Instance> Instance for Watched<'_, I> {
-    fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {
-        self.instance.marks(view)
-    }
-
-    fn destroy(self) -> Result<(), CallError> {
-        self.instance.destroy()
     }
 }

@@ -5,5 +5,7 @@ mod link;
 mod native;
 mod seam;
 mod serve;
+mod timed;
+mod watched;
 
 pub use self::serve::serve;

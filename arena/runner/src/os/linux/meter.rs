@@ -6,6 +6,7 @@ use procfs_core::FromRead;
 use procfs_core::process::Stat;
 use rustix::param::{clock_ticks_per_second, page_size};
 
+use super::machine::cores;
 use crate::os::usage::Usage;
 
 /// Reads the kernel's figures for a process.
@@ -24,17 +25,18 @@ impl Meter {
         let mut buffer = [0; 2048];
         let length = self.stat.as_ref()?.read_at(&mut buffer, 0).ok()?;
         let stat = Stat::from_read(&buffer[..length]).ok()?;
-        let is_runnable = is_runnable(&stat) || (stat.num_threads > 1 && self.has_runnable_thread());
+        let parallel_threads =
+            if stat.num_threads > 1 { self.runnable_threads().min(cores()) } else { is_runnable(&stat).into() };
         Some(Usage {
             cpu: Duration::from_millis((stat.utime + stat.stime) * 1000 / clock_ticks_per_second()),
-            blocked: !is_runnable,
+            parallel_threads,
             resident_bytes: stat.rss * page_size() as u64,
         })
     }
 
-    fn has_runnable_thread(&self) -> bool {
+    fn runnable_threads(&self) -> u32 {
         let threads = fs::read_dir(format!("/proc/{}/task", self.process)).into_iter().flatten().flatten();
-        threads.filter_map(|thread| Stat::from_file(thread.path().join("stat")).ok()).any(|stat| is_runnable(&stat))
+        threads.filter_map(|thread| Stat::from_file(thread.path().join("stat")).ok()).filter(is_runnable).count() as u32
     }
 }
 

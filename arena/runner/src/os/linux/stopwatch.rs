@@ -1,0 +1,97 @@
+//! Timing a call without counting the time that it waits for a core.
+
+use std::fs::File;
+use std::mem::MaybeUninit;
+use std::os::unix::fs::FileExt;
+use std::time::{Duration, Instant};
+
+use procfs_core::FromRead;
+use procfs_core::process::Schedstat;
+use rustix::time::{ClockId, clock_gettime};
+
+use super::machine::cores;
+
+/// Other threads that used less CPU time than this are taken to have slept. The two clocks are read one after the other.
+const NOISE: Duration = Duration::from_micros(50);
+
+/// Times calls on the thread that made it.
+pub(crate) struct Stopwatch {
+    /// The kernel's account of how long this thread has waited for a core.
+    schedstat: Option<File>,
+    /// A reading takes several system calls, so one is reused for calls that start within this time of it.
+    reuse_for: Duration,
+    before: Reading,
+}
+
+#[derive(Clone, Copy)]
+struct Reading {
+    at: Instant,
+    thread_cpu: Duration,
+    process_cpu: Duration,
+    waited_for_core: Option<Duration>,
+    /// How often the thread has gone to sleep.
+    sleeps: libc::c_long,
+}
+
+impl Stopwatch {
+    /// A call may be charged too little by up to `tolerance`, but never too much.
+    pub fn new(tolerance: Duration) -> Self {
+        let schedstat = File::open("/proc/thread-self/schedstat").ok();
+        Self { before: Reading::take(schedstat.as_ref()), schedstat, reuse_for: tolerance }
+    }
+
+    /// Call this just before the call to be timed. It reads the clock, and seldom does more.
+    #[inline]
+    pub fn start(&mut self) -> Instant {
+        let now = Instant::now();
+        if now - self.before.at <= self.reuse_for {
+            return now;
+        }
+        self.before = Reading::take(self.schedstat.as_ref());
+        Instant::now()
+    }
+
+    /// The least time that the call which began at `started` and took `elapsed` would have taken on an idle machine.
+    pub fn time_used(&self, started: Instant, elapsed: Duration) -> Duration {
+        let before = self.before;
+        let after = Reading::take(self.schedstat.as_ref());
+        let outside_call = (after.at - before.at).saturating_sub(elapsed).max(started - before.at);
+        let own_cpu = after.thread_cpu - before.thread_cpu;
+        let all_cpu = after.process_cpu - before.process_cpu;
+        let has_slept_alone = after.sleeps != before.sleeps && all_cpu.saturating_sub(own_cpu) < NOISE;
+        let used = match before.waited_for_core.zip(after.waited_for_core) {
+            Some((before, after)) if has_slept_alone => elapsed.saturating_sub(after - before),
+            // If it slept, that may have been to wait for threads that were waiting for a core themselves.
+            _ => own_cpu.max(all_cpu / cores()).saturating_sub(outside_call.min(self.reuse_for + NOISE)),
+        };
+        used.min(elapsed)
+    }
+}
+
+impl Reading {
+    fn take(schedstat: Option<&File>) -> Self {
+        let cpu = |clock| Duration::try_from(clock_gettime(clock)).unwrap_or_default();
+        Self {
+            at: Instant::now(),
+            waited_for_core: schedstat.and_then(time_waited_for_core),
+            sleeps: sleeps(),
+            thread_cpu: cpu(ClockId::ThreadCPUTime),
+            process_cpu: cpu(ClockId::ProcessCPUTime),
+        }
+    }
+}
+
+fn time_waited_for_core(schedstat: &File) -> Option<Duration> {
+    let mut buffer = [0; 128];
+    let length = schedstat.read_at(&mut buffer, 0).ok()?;
+    Some(Duration::from_nanos(Schedstat::from_read(&buffer[..length]).ok()?.run_delay))
+}
+
+fn sleeps() -> libc::c_long {
+    let mut usage = MaybeUninit::<libc::rusage>::zeroed();
+    // SAFETY: the pointer is to room for a `rusage`, which is valid both as zeros and as the call fills it.
+    unsafe {
+        libc::getrusage(libc::RUSAGE_THREAD, usage.as_mut_ptr());
+        usage.assume_init().ru_nvcsw
+    }
+}

@@ -1,0 +1,96 @@
+//! Timing each call into a solver, for a short time limit or for a profile. Otherwise a move reads no clock.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::mem;
+use std::time::{Duration, Instant};
+
+use arena_game::Player;
+use solver_api::{Board, Direction, View};
+
+use super::seam::{Instance, LoadedSolver};
+use crate::call_times::{Call, CallTimes};
+use crate::os::Stopwatch;
+use crate::protocol::{CallError, Setting, WireMark};
+
+/// Limits below this are enforced here. For longer ones the supervisor's samples are fine enough.
+const SHORT_LIMIT: Duration = Duration::from_secs(1);
+
+/// A call can be charged too little by this much at most, and only if the calls just before it were quick.
+const TOLERANCE: Duration = Duration::from_micros(100);
+
+pub(super) struct Timer(RefCell<State>);
+
+struct State {
+    limit: Option<Duration>,
+    stopwatch: Stopwatch,
+    profile: Option<CallTimes>,
+    /// The game being played.
+    game: u64,
+}
+
+impl Timer {
+    /// There is none if no call needs to be timed.
+    pub fn for_setting(setting: &Setting) -> Option<Self> {
+        let limit = setting.move_timeout.filter(|&limit| limit < SHORT_LIMIT);
+        let profile = setting.profile.then(CallTimes::default);
+        (limit.is_some() || profile.is_some())
+            .then(|| Self(State { limit, stopwatch: Stopwatch::new(TOLERANCE), profile, game: 0 }.into()))
+    }
+
+    pub fn begin_game(&self, game: u64) {
+        self.0.borrow_mut().game = game;
+    }
+
+    /// The times of the calls since this was last called, if they are being kept.
+    pub fn take_profile(&self) -> Option<CallTimes> {
+        self.0.borrow_mut().profile.as_mut().map(mem::take)
+    }
+
+    /// Makes `call`, which chooses the move with `move_number` if there is one. It is an error if it takes too long.
+    fn time<T>(&self, move_number: Option<u64>, call: impl FnOnce() -> Result<T, CallError>) -> Result<T, CallError> {
+        let State { limit, stopwatch, profile, game } = &mut *self.0.borrow_mut();
+        let started = if limit.is_some() { stopwatch.start() } else { Instant::now() };
+        let result = call()?;
+        let time = started.elapsed();
+        let broken_limit = limit.filter(|&limit| time > limit && stopwatch.time_used(started, time) > limit);
+        if let Some((profile, move_number)) = profile.as_mut().zip(move_number) {
+            profile.add(Call { time, game: *game, move_number });
+        }
+        broken_limit.map_or(Ok(result), |limit| Err(CallError::Timeout(limit)))
+    }
+}
+
+/// A solver, or one of its players, with every call timed.
+pub(super) struct Timed<'a, T> {
+    pub inner: T,
+    pub timer: &'a Timer,
+}
+
+impl<'a, S: LoadedSolver> LoadedSolver for Timed<'a, &S> {
+    type Instance = Timed<'a, S::Instance>;
+
+    fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Instance, CallError> {
+        let inner = self.timer.time(None, || self.inner.create(board, seed, options))?;
+        Ok(Timed { inner, timer: self.timer })
+    }
+}
+
+impl<I: Instance> Player for Timed<'_, I> {
+    type Error = CallError;
+
+    fn next_move(&mut self, view: &View) -> Result<Option<Direction>, CallError> {
+        self.timer.time(Some(view.tick() + 1), || self.inner.next_move(view))
+    }
+}
+
+impl<I: Instance> Instance for Timed<'_, I> {
+    /// Marks are not timed here, since watching must not change how a game ends. The supervisor still stops a hang.
+    fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {
+        self.inner.marks(view)
+    }
+
+    fn destroy(self) -> Result<(), CallError> {
+        self.timer.time(None, || self.inner.destroy())
+    }
+}
