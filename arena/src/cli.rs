@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
 use crate::status::{Status, is_closed_pipe, stdout_error};
@@ -42,5 +42,15 @@ fn execute() -> Result<Status> {
         return Ok(Status::Done);
     }
     arena_runner::prepare_process();
-    Cli::parse().command.execute(&host::runner(), Cli::command)
+    let cli = Cli::from_arg_matches(&grammar().get_matches()).unwrap_or_else(|error| error.exit());
+    cli.command.execute(&host::runner(), grammar)
+}
+
+/// In `--seed -1`, the number is a bad value and not an unknown flag.
+fn grammar() -> clap::Command {
+    let allow_negative = |arg: Arg| {
+        let takes_a_value = arg.get_action().takes_values();
+        arg.allow_negative_numbers(takes_a_value)
+    };
+    Cli::command().mut_subcommands(|command| command.mut_args(allow_negative))
 }

@@ -14,10 +14,10 @@ pub(crate) const DEFAULT_SEED: u64 = 1;
 #[derive(Args, Clone, Copy, Debug)]
 pub(crate) struct RulesFlags {
     /// The board, each side from 2 to 128; one number for a square
-    #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE)]
+    #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, allow_hyphen_values = true)]
     size: Board,
     /// Decides every start and fruit, and the solvers' own random numbers
-    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED, value_parser = whole_number)]
     seed: u64,
     /// Ends a game after this many moves in a row without a fruit [default: 50 × tiles]
     #[arg(long, value_name = "MOVES", value_parser = at_least_one)]
@@ -34,10 +34,10 @@ impl RulesFlags {
 #[derive(Args, Clone, Copy, Debug)]
 pub(crate) struct LimitFlags {
     /// The longest a move may take, like 2s or 500ms; `off` for a debugger
-    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = timeout)]
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = timeout, allow_hyphen_values = true)]
     move_timeout: Timeout,
     /// Resident memory per worker, like 2GiB or 500MB
-    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = bytes, allow_hyphen_values = true)]
     memory: u64,
     /// Lets plugins write files, open sockets and start programs
     #[arg(long)]
@@ -64,6 +64,10 @@ impl JobsFlag {
     pub fn jobs(self) -> usize {
         self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
     }
+}
+
+pub(crate) fn whole_number(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| format!("expected a whole number from 0 to {}", u64::MAX))
 }
 
 pub(crate) fn at_least_one(text: &str) -> Result<u64, String> {

@@ -12,6 +12,9 @@ pub struct SolverEntry {
     pub version: String,
     /// Those that the user gave.
     pub options: BTreeMap<String, String>,
+    /// The default of each option that the solver declares. Files from version 1.0 lack them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub defaults: BTreeMap<String, String>,
     /// `sha256:HASH` of a plugin's file, or `stock:NAME@VERSION`.
     pub identity: String,
     /// Names the solver again on a command line, with its options and without its label.
@@ -31,9 +34,12 @@ impl SolverEntry {
         }
     }
 
-    /// Whether both play the same games, whatever they are called.
+    /// Whether both play the same games, whatever they are called. To give an option its default changes nothing.
     pub fn plays_like(&self, other: &Self) -> bool {
-        self.identity == other.identity && self.options == other.options
+        // One identity has one set of defaults, which only one of the two may know.
+        let default = |name| self.defaults.get(name).or(other.defaults.get(name));
+        let agree = |name| self.options.get(name).or(default(name)) == other.options.get(name).or(default(name));
+        self.identity == other.identity && self.options.keys().chain(other.options.keys()).all(agree)
     }
 
     /// Tells this solver's game lines from those of another with the same label.

@@ -8,6 +8,7 @@ use thiserror::Error;
 
 use crate::bounds;
 use crate::game_set::Shard;
+use crate::rounding::ROUNDED_SEED;
 
 /// Why files cannot be read as one set of results. A `place` is a file and a line.
 #[derive(Debug, Error)]
@@ -39,7 +40,7 @@ pub enum FileError {
     Io(#[from] io::Error),
     #[error("it is a folder; name the files in it, like {}", .0.join("*.jsonl").display())]
     Folder(PathBuf),
-    #[error("cannot make a temporary file for a copy of the pipe")]
+    #[error("cannot make a temporary file for a copy of it")]
     NoTemporaryFile(#[source] io::Error),
     #[error("it changed while in use")]
     Changed,
@@ -58,7 +59,14 @@ pub enum LineError {
     BreaksOff,
     #[error("it breaks off; a results file has one whole JSON object a line")]
     FirstBreaksOff,
-    #[error("it is UTF-16; save the file as UTF-8")]
+    #[error("its JSON is spread over several lines, as `jq .` prints it; `jq -c . FILE` gives one object a line")]
+    Indented,
+    #[error(
+        "its whole number `{key}` is written as a decimal, as pandas and some other tools save it, and may be rounded; \
+         use the original file, and pick lines from it as text"
+    )]
+    Decimal { key: String },
+    #[error("it is UTF-16, but the file does not start by saying so; save the whole file as UTF-8")]
     Utf16,
     #[error("it starts a JSON array; `jq -c '.[]'` gives one object a line")]
     Array,
@@ -163,8 +171,10 @@ pub enum WriteError {
     NoTemporaryFile { folder: PathBuf, source: io::Error },
     #[error("game {game} has more than the {} moves that fit", bounds::MOVES)]
     GameTooLong { game: u64 },
-    #[error("cannot write {}: {error}; what reached the disk is kept: make room, then run again with --resume", path.display())]
+    #[error("cannot write {}: {error}; what reached the disk is kept: make room, then run again with --resume and no --force", path.display())]
     File { path: PathBuf, error: io::Error },
+    #[error("cannot write a temporary file in {}: {error}; make room there, or give --out FILE", folder.display())]
+    Temporary { folder: PathBuf, error: io::Error },
     #[error("cannot write {}: {error}", path.display())]
     Stream { path: PathBuf, error: io::Error },
 }
@@ -195,6 +205,8 @@ pub enum OpenError {
 pub enum ResumeError {
     #[error(transparent)]
     Header(#[from] HeaderError),
+    #[error("its games are false under its seed; {ROUNDED_SEED}")]
+    RoundedSeed,
     #[error("its games have {difference}; give the flags of the run that wrote it, or another --out")]
     OtherRules { difference: String },
     #[error(

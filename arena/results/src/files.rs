@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use arena_game::GameRecord;
 
+use crate::decoding::{decoded, is_utf8};
 use crate::error::{FileError, LineError, ReadError};
 use crate::game_line::GameLine;
 use crate::lines::{self, Extent, Line};
@@ -26,7 +27,7 @@ pub(crate) struct Files {
 struct StoredFile {
     path: PathBuf,
     start: u64,
-    /// The open file, if `path` cannot be opened again because it is locked or is a pipe. For a pipe this is a copy.
+    /// The open file, if `path` cannot be opened again because it is locked. For a pipe or UTF-16, it is a copy.
     kept: Option<File>,
 }
 
@@ -131,8 +132,8 @@ fn read_through(
     visit: impl FnMut(Line, u64) -> Result<(), LineError>,
 ) -> Result<(Extent, Option<File>), FileError> {
     let pipe: Box<dyn Read> = match input {
-        Input::Open(_, mut file) => {
-            file.rewind()?;
+        Input::Open(_, file) if !is_utf8(&file)? => Box::new(file),
+        Input::Open(_, file) => {
             return Ok((lines::read(BufReader::with_capacity(READ_BYTES, &file), visit)?, Some(file)));
         }
         Input::Path(path) if path == Path::new("-") => Box::new(io::stdin()),
@@ -141,27 +142,27 @@ fn read_through(
                 return Err(FileError::Folder(path.into()));
             }
             let file = File::open(path)?;
-            if file.metadata()?.is_file() {
+            if file.metadata()?.is_file() && is_utf8(&file)? {
                 return Ok((lines::read(BufReader::with_capacity(READ_BYTES, file), visit)?, None));
             }
             Box::new(file)
         }
     };
     let copy = tempfile::tempfile().map_err(FileError::NoTemporaryFile)?;
-    let extent = lines::read(BufReader::with_capacity(READ_BYTES, Tee { pipe, copy: &copy }), visit)?;
+    let extent = lines::read(BufReader::with_capacity(READ_BYTES, Tee { pipe: decoded(pipe), copy: &copy }), visit)?;
     Ok((extent, Some(copy)))
 }
 
 /// Copies what is read, so that junk is refused before all of it has arrived.
-struct Tee<'a> {
-    pipe: Box<dyn Read>,
+struct Tee<'a, R> {
+    pipe: R,
     copy: &'a File,
 }
 
-impl Read for Tee<'_> {
+impl<R: Read> Read for Tee<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.pipe.read(buffer)?;
-        let explain = |error| io::Error::other(format!("cannot copy the pipe to a temporary file: {error}"));
+        let explain = |error| io::Error::other(format!("cannot copy it to a temporary file: {error}"));
         self.copy.write_all(&buffer[..length]).map_err(explain)?;
         Ok(length)
     }

@@ -26,6 +26,11 @@ impl GameSet {
         Self::Fixed { games, shard: None }
     }
 
+    /// `count` games from `first` on, `step` apart. Both must be at least 1. This is for playing, and not for a header.
+    pub fn spaced(first: u64, step: u64, count: u64) -> Self {
+        Self::Fixed { games: first + (count - 1) * step + 1, shard: Some(Shard { index: first, of: step }) }
+    }
+
     /// How many games there are.
     pub fn count(self) -> u64 {
         match self {
@@ -54,6 +59,11 @@ impl GameSet {
             Self::Fixed { shard: None, .. } | Self::UntilDecided { .. } => (0, 1),
             Self::Only(game) => (game, 1),
         }
+    }
+
+    /// Whether the user asked for a single game. One game that is a share of a batch does not count.
+    pub fn is_one_game(self) -> bool {
+        self.count() == 1 && !matches!(self, Self::Fixed { shard: Some(_), .. })
     }
 
     /// Whether the results so far decide when the run stops.
@@ -116,6 +126,7 @@ mod tests {
             assert!(numbers(shard).eq((0..games).filter(|game| game % of == index)));
             assert!(numbers(shard).eq((0..20).filter(|&game| shard.contains(game))));
         }
+        assert!(numbers(GameSet::spaced(7, 2, 3)).eq([7, 9, 11]));
         assert!(numbers(GameSet::Only(u64::MAX)).eq([u64::MAX]));
     }
 }

@@ -11,6 +11,7 @@ use crate::entry::SolverEntry;
 use crate::error::{HeaderError, JsonError};
 use crate::game_set::{GameSet, Shard};
 use crate::limits::Limits;
+use crate::rounding;
 
 const FORMAT: &str = "snake-arena-results";
 /// How every header that we write begins. Its quotes keep it from occurring inside a JSON string.
@@ -133,7 +134,8 @@ pub(crate) fn rules_difference(rules: Rules, other: Rules) -> Option<String> {
         differences.push(format!("board size {}, not {}", other.board, rules.board));
     }
     if rules.seed != other.seed {
-        differences.push(format!("seed {}, not {}", other.seed, rules.seed));
+        let remark = if rounding::are_confusable(rules.seed, other.seed) { rounding::ROUNDED_ONE } else { "" };
+        differences.push(format!("seed {}, not {}{remark}", other.seed, rules.seed));
     }
     if rules.stall != other.stall && !(has_usual_stall(rules) && has_usual_stall(other)) {
         differences.push(format!("stall limit {}, not {}", other.stall, rules.stall));

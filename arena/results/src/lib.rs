@@ -9,6 +9,7 @@
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
 pub mod bounds;
+mod decoding;
 mod entry;
 mod error;
 mod files;
@@ -23,6 +24,7 @@ mod open;
 mod results;
 mod resume;
 mod roster;
+mod rounding;
 mod syncer;
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,13 @@
 //! Cuts a file into headers and games, however it was saved or joined.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use crate::bounds::{self, VERSION};
 use crate::error::{FileError, JsonError, LineError};
@@ -52,6 +54,9 @@ pub(crate) fn read(
         read_line(&mut file, &mut text).map_err(on_this_line)?;
         if text.is_empty() {
             break;
+        }
+        if let Some(earlier) = unfinished.filter(|_| text.trim_ascii_start().starts_with(b"\"")) {
+            return Err(FileError::Line { number: earlier, source: LineError::Indented });
         }
         for piece in parse_line(&text) {
             let (span, line) = piece.map_err(on_this_line)?;
@@ -116,7 +121,10 @@ fn parse_first(text: &[u8]) -> Result<(usize, Option<Line<'_>>), LineError> {
     let next_header = text[1..].windows(OPENING.len()).position(|window| window == OPENING.as_bytes());
     let text = &text[trim(text, 0..next_header.map_or(text.len(), |position| position + 1))];
     match first_value::<IgnoredAny>(text) {
-        Some((length, Ok(_))) => Ok((length, Some(parse_object(&text[..length])?))),
+        Some((length, Ok(_))) => match parse_object(&text[..length]) {
+            Ok(line) => Ok((length, Some(line))),
+            Err(error) => Err(key_of_a_decimal(&text[..length]).map_or(error, |key| LineError::Decimal { key })),
+        },
         Some((_, Err(error))) if !error.is_eof() => Err(JsonError::from(error).into()),
         _ => Ok((text.len(), None)),
     }
@@ -158,6 +166,17 @@ fn parse_object(text: &[u8]) -> Result<Line<'_>, LineError> {
     }
     let (header, ids) = Header::parse(text)?;
     Ok(Line::Header(header, ids))
+}
+
+/// The first of a line's whole numbers that is written like `1.0` or `1e+18`.
+fn key_of_a_decimal(text: &[u8]) -> Option<String> {
+    const KEYS: [&str; 10] =
+        ["version", "width", "height", "seed", "stall", "games", "game", "score", "moves", "time_ns"];
+    let object: BTreeMap<String, Value> = serde_json::from_slice(text).ok()?;
+    let is_ours = object.contains_key("packed") || object.contains_key("until_decided");
+    let is_whole = |number: f64| number.fract() == 0.0 && (0.0..=u64::MAX as f64).contains(&number);
+    let is_decimal = |value: &Value| value.is_f64() && value.as_f64().is_some_and(is_whole);
+    KEYS.into_iter().find(|&key| is_ours && object.get(key).is_some_and(is_decimal)).map(String::from)
 }
 
 fn is_header_start(text: &[u8]) -> bool {

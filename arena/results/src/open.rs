@@ -61,6 +61,9 @@ fn read(mut indexer: Indexer, paths: &[PathBuf], mut warn: impl FnMut(Warning)) 
     // A shard that was killed at its start leaves an empty file. Its games are merely missing.
     empty.into_iter().map(Warning::EmptyFile).for_each(&mut warn);
     let (results, _) = indexer.finish()?;
+    if results.has_rounded_seed()? {
+        warn(Warning::RoundedSeed(results.rules.seed));
+    }
     for (alias, solver) in &results.aliases {
         warn(Warning::Alias { alias: alias.clone(), label: results.solvers[*solver].label.clone() });
     }

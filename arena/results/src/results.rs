@@ -1,4 +1,4 @@
-use arena_game::{GameRecord, GameSummary, Rules};
+use arena_game::{GameRecord, GameSummary, Rules, verify};
 
 use crate::entry::SolverEntry;
 use crate::error::ReadError;
@@ -6,6 +6,7 @@ use crate::files::Files;
 use crate::game_set::GameSet;
 use crate::index::{ImpossibleGame, Indexed};
 use crate::limits::Limits;
+use crate::rounding;
 
 /// One or more results files, merged. Holds each game's figures, and reads its moves from the file when asked.
 #[derive(Debug)]
@@ -91,6 +92,20 @@ impl Results {
             visit(game, &row)?;
         }
         Ok(())
+    }
+
+    /// Whether the seed looks as if a tool had rounded it, and some of the first games are false under it.
+    pub(crate) fn has_rounded_seed(&self) -> Result<bool, ReadError> {
+        const GAMES_TO_TRY: usize = 10;
+        if !rounding::looks_rounded(self.rules.seed) {
+            return Ok(false);
+        }
+        for indexed in self.games.iter().flatten().take(GAMES_TO_TRY) {
+            if verify(self.rules, &self.files.record(indexed.offset, indexed.game)?).is_err() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub(crate) fn find(&self, solver: usize, game: u64) -> Option<&Indexed> {

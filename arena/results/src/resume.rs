@@ -37,6 +37,11 @@ impl EarlierGames {
         self.results.find(self.numbers[solver], game).map(|indexed| indexed.summary())
     }
 
+    /// Each game's number and figures, in game order.
+    pub fn summaries(&self, solver: usize) -> impl Iterator<Item = (u64, GameSummary)> {
+        self.results.summaries(self.numbers[solver])
+    }
+
     pub fn record(&self, solver: usize, game: u64) -> Result<Option<GameRecord>, ReadError> {
         self.results.record(self.numbers[solver], game)
     }
@@ -74,6 +79,9 @@ pub(crate) fn prepare(
     let ids: Vec<_> = header.solvers.iter().map(SolverEntry::id).collect();
     let tags = indexer.roster.declare(header.clone(), &ids).map_err(|error| refusal(error.into()))?;
     let (results, numbers) = indexer.finish()?;
+    if results.has_rounded_seed()? {
+        return Err(refusal(ResumeError::RoundedSeed));
+    }
     let numbers = tags.into_iter().filter_map(|tag| numbers[tag]).collect();
     extent.warnings(path).for_each(warn);
     Ok(Resumption { earlier: EarlierGames { results, numbers }, intact: extent.intact, needs_header })

@@ -82,6 +82,7 @@ impl Roster {
                 return Err(HeaderError::ReusedId { label: solver.label.clone() });
             }
             tags.push(tag);
+            self.share_defaults(solver);
         }
         for &tag in &tags {
             self.tags[tag].listed_with.extend(&tags);
@@ -89,6 +90,15 @@ impl Roster {
         self.runs.push(Run { game_set: header.game_set, limits: header.limits, tags: tags.clone() });
         self.last_header = Some(header);
         Ok(tags)
+    }
+
+    /// Lets every entry of this solver's identity know its defaults, if any header has given them.
+    fn share_defaults(&mut self, solver: &SolverEntry) {
+        let entries = self.tags.iter_mut().filter_map(|tag| tag.entry.as_mut());
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            entries.filter(|entry| entry.identity == solver.identity).partition(|entry| !entry.defaults.is_empty());
+        let defaults = known.first().map_or(&solver.defaults, |entry| &entry.defaults);
+        unknown.into_iter().for_each(|entry| entry.defaults.clone_from(defaults));
     }
 
     pub fn last_header(&self) -> Option<&Header> {

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
+use crate::rounding::ROUNDED_SEED;
 use crate::text::printable;
 
 /// Something that the user should know about a file that can still be used.
@@ -12,6 +13,9 @@ pub enum Warning {
         line: u64,
     },
     EmptyFile(PathBuf),
+    /// A file in UTF-16 was resumed.
+    Converted(PathBuf),
+    RoundedSeed(u64),
     /// The files give one solver two labels.
     Alias {
         alias: String,
@@ -30,6 +34,8 @@ impl fmt::Display for Warning {
                 write!(f, "{}: line {line} was left unfinished, and is dropped", path.display())
             }
             Self::EmptyFile(path) => write!(f, "{} is empty", path.display()),
+            Self::Converted(path) => write!(f, "{} was UTF-16, and is now UTF-8", path.display()),
+            Self::RoundedSeed(seed) => write!(f, "the games are false under seed {seed}; {ROUNDED_SEED}"),
             Self::Alias { alias, label } => {
                 let [alias, label] = [alias, label].map(|label| printable(label));
                 write!(f, "`{alias}` is the same solver as `{label}`, and its games count under that label")

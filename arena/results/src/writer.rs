@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use arena_game::GameRecord;
 use same_file::Handle;
 
+use crate::decoding;
 use crate::error::{OpenError, WriteError};
 use crate::files::Input;
 use crate::game_line::Encoder;
@@ -30,8 +31,10 @@ pub enum IfExists {
 
 /// Holds the file's lock while it lives. Games are safe from a kill once [`Writer::flush`] returns.
 pub struct Writer {
+    /// For a temporary file, this is its folder.
     path: PathBuf,
     file: File,
+    is_temporary: bool,
     /// A pipe, a device or a temporary file has none, since there is nothing to keep on a disk.
     syncer: Option<Syncer>,
     encoder: Encoder,
@@ -45,19 +48,35 @@ impl Writer {
         path: &Path,
         if_exists: IfExists,
         header: &Header,
-        mut warn: impl FnMut(Warning),
+        warn: impl FnMut(Warning),
     ) -> Result<(Self, Option<EarlierGames>)> {
-        let mut opening = header.to_line()?;
+        Self::open_if(path, if_exists, header, warn, |_| Ok(()))
+    }
+
+    /// Like [`Writer::open`], but `approve` sees the games of a file that is to be resumed, and may refuse it too.
+    pub fn open_if<E: From<WriteError>>(
+        path: &Path,
+        if_exists: IfExists,
+        header: &Header,
+        mut warn: impl FnMut(Warning),
+        approve: impl FnOnce(&EarlierGames) -> Result<(), E>,
+    ) -> Result<(Self, Option<EarlierGames>), E> {
+        let mut opening = header.to_line().map_err(WriteError::from)?;
         let refusal = |source| WriteError::Open { path: path.into(), source };
         let failure = |error| refusal(OpenError::Io(error));
-        let file = open_file(path, if_exists, &mut warn).map_err(refusal)?;
+        let mut file = open_file(path, if_exists, &mut warn).map_err(refusal)?;
         let mut earlier = None;
         match if_exists {
             _ if !file.metadata().map_err(failure)?.is_file() => {}
             IfExists::Refuse => {}
             IfExists::Replace => file.set_len(0).map_err(failure)?,
             IfExists::Resume => {
-                let resumption = resume::prepare(path, file.try_clone().map_err(failure)?, header, warn)?;
+                let resumption = resume::prepare(path, file.try_clone().map_err(failure)?, header, &mut warn)?;
+                approve(&resumption.earlier)?;
+                if !decoding::is_utf8(&file).map_err(failure)? {
+                    file = decoding::convert(path, &file).map_err(failure)?;
+                    warn(Warning::Converted(path.into()));
+                }
                 file.set_len(resumption.intact).map_err(failure)?;
                 if !resumption.needs_header {
                     opening.clear();
@@ -68,7 +87,8 @@ impl Writer {
                 earlier = Some(resumption.earlier);
             }
         }
-        let mut writer = Self::start(path, file, header, opening)?;
+        let mut writer = Self::new(path, file, header, opening);
+        writer.flush()?;
         if writer.can_be_read_back() {
             writer.syncer = Some(writer.file.try_clone().and_then(Syncer::of).map_err(failure)?);
         }
@@ -79,14 +99,14 @@ impl Writer {
     pub fn temporary(header: &Header) -> Result<Self> {
         let folder = std::env::temp_dir();
         let failure = |source| WriteError::NoTemporaryFile { folder: folder.clone(), source };
-        Self::start(&folder, tempfile::tempfile().map_err(failure)?, header, header.to_line()?)
+        let mut writer = Self::new(&folder, tempfile::tempfile().map_err(failure)?, header, header.to_line()?);
+        writer.is_temporary = true;
+        Ok(writer)
     }
 
-    fn start(path: &Path, file: File, header: &Header, opening: Vec<u8>) -> Result<Self> {
+    fn new(path: &Path, file: File, header: &Header, opening: Vec<u8>) -> Self {
         let encoder = Encoder::new(&header.solvers);
-        let mut writer = Self { path: path.into(), file, syncer: None, encoder, buffer: opening };
-        writer.flush()?;
-        Ok(writer)
+        Self { path: path.into(), file, is_temporary: false, syncer: None, encoder, buffer: opening }
     }
 
     /// `solver` is a place in the header's list.
@@ -110,7 +130,13 @@ impl Writer {
 
     fn explain(&self, error: io::Error) -> WriteError {
         let path = self.path.clone();
-        if self.can_be_read_back() { WriteError::File { path, error } } else { WriteError::Stream { path, error } }
+        if self.is_temporary {
+            WriteError::Temporary { folder: path, error }
+        } else if self.can_be_read_back() {
+            WriteError::File { path, error }
+        } else {
+            WriteError::Stream { path, error }
+        }
     }
 
     /// False for a pipe or a device.

@@ -114,6 +114,7 @@ fn entry(argument: &Argument, name: &str, source: &Source, info: &SolverInfo) ->
         name: info.name.clone(),
         version: info.version.clone(),
         options: argument.options.clone(),
+        defaults: info.options.iter().map(|option| (option.name.clone(), option.default.clone())).collect(),
         identity: match source {
             Source::Stock(name) => format!("stock:{name}@{}", info.version),
             Source::File(file) => format!("sha256:{}", file.hash),

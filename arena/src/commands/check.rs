@@ -8,9 +8,9 @@ use arena_runner::{Entrant, Runner};
 use console::style;
 use solver_api::Board;
 
-use super::entrants;
+use super::{entrants, output};
 use crate::check::{self, Attempt, Finding, Judgement, Request};
-use crate::flags::{LimitFlags, at_least_one};
+use crate::flags::{LimitFlags, at_least_one, whole_number};
 use crate::report::numbers::duration;
 use crate::status::Status;
 use crate::{interrupt, stderr};
@@ -24,10 +24,10 @@ pub(crate) struct Args {
     #[arg(short = 'n', long, value_name = "N", value_parser = at_least_one)]
     games: Option<u64>,
     /// Tries this board alone [default: eight shapes, from 2x2 to 128x128]
-    #[arg(long, value_name = "WxH")]
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true)]
     size: Option<Board>,
     /// Chooses other games
-    #[arg(long, value_name = "S", default_value_t = 1)]
+    #[arg(long, value_name = "S", default_value_t = 1, value_parser = whole_number)]
     seed: u64,
     /// Moves without a fruit that end a game [default: 50 × tiles; above 144 tiles, the mean of the sides]
     #[arg(long, value_name = "MOVES", value_parser = at_least_one)]
@@ -41,7 +41,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let request = Request { board: args.size, seed: args.seed, stall: args.stall, games: args.games, limits };
     let (entrants, not_loaded) = entrants::those_that_can(runner.admit(&args.solvers, None, limits), stderr::error)?;
     let mut status = if not_loaded > 0 { Status::BadInput } else { Status::Done };
-    let mut out = io::stdout();
+    let mut out = output::UntilClosed(io::stdout());
     for (index, entrant) in entrants.iter().enumerate() {
         if index > 0 {
             writeln!(out)?;

@@ -9,7 +9,24 @@ use clap::ValueEnum;
 
 use crate::report::{self, Report, TextFormat};
 use crate::status::{Status, is_closed_pipe};
-use crate::{html, replay};
+use crate::{html, interrupt, replay};
+
+/// Drops what is written once a reader such as `head` has left, so that a command still reaches its exit status.
+pub(super) struct UntilClosed<W>(pub W);
+
+impl<W: Write> Write for UntilClosed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).or_else(|error| unless_closed(error).map(|()| bytes.len()))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().or_else(unless_closed)
+    }
+}
+
+fn unless_closed(error: io::Error) -> io::Result<()> {
+    if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum ReportFormat {
@@ -36,19 +53,23 @@ impl ReportFormat {
 
 /// Prints the report, and returns `status` even if a reader such as `head` has left.
 pub(super) fn print_report(report: &Report, format: TextFormat, status: Status) -> Result<Status> {
-    print(status, |out| Ok(report::write(report, format, out)?))
+    print(|out| Ok(report::write(report, format, out)?)).context("cannot print the report")?;
+    Ok(status)
 }
 
 /// Like [`print_report`], for the web page about `results`.
 pub(super) fn print_report_page(report: &Report, results: &Results, status: Status) -> Result<Status> {
-    print(status, |out| html::report(results, report, out))
+    print(|out| html::report(results, report, out)).context("cannot print the report")?;
+    Ok(status)
 }
 
-fn print(status: Status, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Status> {
+/// Prints a command's last output. A signal now ends the process, and it is no error if the reader leaves.
+fn print(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    interrupt::stop_listening();
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| Ok(out.flush()?)) {
-        Err(error) if is_closed_pipe(&error) => Ok(status),
-        written => written.map(|()| status).context("cannot print the report"),
+        Err(error) if is_closed_pipe(&error) => Ok(()),
+        written => written,
     }
 }
 
@@ -66,20 +87,23 @@ pub(super) enum GameFormat {
 
 /// Prints each game as it comes, where the format allows. [`GameFormat::Terminal`] falls back to text.
 pub(super) fn print_games(traces: impl Iterator<Item = Result<Trace>>, format: GameFormat) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    print(|out| write_games(traces, format, out))
+}
+
+fn write_games(traces: impl Iterator<Item = Result<Trace>>, format: GameFormat, out: &mut dyn Write) -> Result<()> {
     match format {
-        GameFormat::Html => html::replay(&traces.collect::<Result<Vec<_>>>()?, &mut out)?,
+        GameFormat::Html => html::replay(&traces.collect::<Result<Vec<_>>>()?, out)?,
         GameFormat::Json => {
             for trace in traces {
-                replay::write_json(&trace?, &mut out)?;
+                replay::write_json(&trace?, out)?;
             }
         }
         GameFormat::Text | GameFormat::Terminal => {
             for (index, trace) in traces.enumerate() {
                 write!(out, "{}", if index > 0 { "\n" } else { "" })?;
-                replay::write_text(&trace?, &mut out)?;
+                replay::write_text(&trace?, out)?;
             }
         }
     }
-    Ok(out.flush()?)
+    Ok(())
 }

@@ -31,6 +31,7 @@ pub(super) fn execute(mut args: Args) -> Result<Status> {
         })?,
     };
     let mut report = Report::of(&results)?;
+    report.false_games = false_games;
     if false_games > 0 {
         let games = numbers::games(false_games);
         report.notes.push(format!("{games} failed verification, so these figures cannot be trusted."));
@@ -40,6 +41,12 @@ pub(super) fn execute(mut args: Args) -> Result<Status> {
         }
     } else if args.verify {
         stderr::tell(format_args!("verified {}", numbers::games(results.game_count())));
+    }
+    if report.solvers.iter().any(|solver| solver.first_fault().is_some_and(|game| game > 0)) {
+        stderr::tell(
+            "note: if `--game N` does not reproduce a fault, it depends on earlier games; \
+             put `--jobs 1` and the run's `--games` in its place",
+        );
     }
     let status = if false_games > 0 || report.has_faults() { Status::Failed } else { Status::Done };
     match args.format.as_text() {

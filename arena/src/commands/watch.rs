@@ -11,7 +11,7 @@ use arena_runner::{Entrant, Runner, Watching};
 
 use super::entrants;
 use super::output::{GameFormat, print_games};
-use crate::flags::{LimitFlags, RulesFlags};
+use crate::flags::{LimitFlags, RulesFlags, whole_number};
 use crate::status::Status;
 use crate::viewer::{self, GameList, LiveGame, Playback, ShownGame};
 use crate::{html, interrupt, replay, stderr};
@@ -22,7 +22,7 @@ pub(crate) struct Args {
     #[arg(value_name = "SOLVER", required = true)]
     solvers: Vec<OsString>,
     /// Which game of the seed to play
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole_number)]
     game: u64,
     #[command(flatten)]
     rules: RulesFlags,

@@ -19,6 +19,9 @@ struct Document<'a> {
     height: i32,
     seed: u64,
     stall: u64,
+    missing: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    false_games: Option<u64>,
     solvers: Vec<SolverObject<'a>>,
     comparisons: Vec<ComparisonObject<'a>>,
     ranking: Vec<&'a str>,
@@ -29,6 +32,34 @@ struct SolverObject<'a> {
     #[serde(flatten)]
     figures: Figures<'a>,
     causes: BTreeMap<&'static str, u64>,
+    #[serde(flatten)]
+    later: LaterFigures,
+    options: &'a BTreeMap<String, String>,
+    identity: &'a str,
+}
+
+impl<'a> SolverObject<'a> {
+    fn new(solver: &'a Solver) -> Self {
+        Self {
+            figures: Figures::new(solver),
+            causes: causes(solver).collect(),
+            later: LaterFigures::new(solver),
+            options: &solver.entry.options,
+            identity: &solver.entry.identity,
+        }
+    }
+}
+
+/// The figures that come last in CSV. A new one goes at the end, since a script may take a column by its position.
+#[derive(Serialize)]
+struct LaterFigures {
+    missing: u64,
+}
+
+impl LaterFigures {
+    fn new(solver: &Solver) -> Self {
+        Self { missing: solver.missing }
+    }
 }
 
 /// What JSON and CSV both say of a solver.
@@ -114,14 +145,15 @@ fn causes(solver: &Solver) -> impl Iterator<Item = (&'static str, u64)> {
 }
 
 pub(super) fn json(report: &Report) -> io::Result<String> {
-    let object = |solver| SolverObject { figures: Figures::new(solver), causes: causes(solver).collect() };
     let json = serde_json::to_string_pretty(&Document {
         version: VERSION,
         width: report.rules.board.width(),
         height: report.rules.board.height(),
         seed: report.rules.seed,
         stall: report.rules.stall,
-        solvers: report.solvers.iter().map(object).collect(),
+        missing: report.solvers.iter().map(|solver| solver.missing).sum(),
+        false_games: Some(report.false_games).filter(|&games| games > 0),
+        solvers: report.solvers.iter().map(SolverObject::new).collect(),
         comparisons: report.comparisons.iter().map(|pair| ComparisonObject::new(report, pair)).collect(),
         ranking: report.ranking.iter().map(|&solver| &*report.solvers[solver].entry.label).collect(),
     })?;
@@ -142,7 +174,11 @@ pub(super) fn csv(report: &Report) -> io::Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for solver in &report.solvers {
         let name = without_formulas(&solver.label());
-        writer.serialize((Figures { name: &name, ..Figures::new(solver) }, Deaths::new(solver)))?;
+        writer.serialize((
+            Figures { name: &name, ..Figures::new(solver) },
+            Deaths::new(solver),
+            LaterFigures::new(solver),
+        ))?;
     }
     let bytes = writer.into_inner().map_err(|error| error.into_error())?;
     String::from_utf8(bytes).map_err(io::Error::other)

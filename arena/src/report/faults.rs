@@ -1,7 +1,7 @@
 //! What went wrong with each solver, and how to see it again.
 
 use arena_game::FaultStreak;
-use arena_results::text;
+use arena_results::{GameSet, text};
 
 use super::numbers;
 use super::summary::{Report, Solver};
@@ -43,11 +43,20 @@ impl Report {
             let message = group.message.map(|message| format!(": {}", excerpt(message))).unwrap_or_default();
             format!("{} in {games}{message}", group.cause)
         });
-        Some(FaultSummary { headline, causes: causes.collect(), command })
+        let remark = solver.games_before_fault.map(|_| {
+            format!("Game {} does not fault so on its own: that takes earlier games, or chance.", groups[0].first_game)
+        });
+        Some(FaultSummary { headline, causes: causes.chain(remark).collect(), command })
     }
 
     fn command(&self, solver: &Solver, game: u64) -> String {
-        let run = CommandLine::new("run").argument(&solver.entry.argument).flag("game", game);
+        let run = CommandLine::new("run").argument(&solver.entry.argument);
+        let run = match solver.games_before_fault {
+            Some(GameSet::Fixed { games, shard }) => {
+                run.flag("games", games).optional_flag("shard", shard).flag("jobs", 1)
+            }
+            _ => run.flag("game", game),
+        };
         run.unusual_rules(self.rules).unusual_limits(solver.limits).to_string()
     }
 }

@@ -10,12 +10,12 @@ pub(super) fn render(report: &Report) -> String {
     if let Some(ranking) = report.ranking_line(escape) {
         blocks.extend([format!("**Ranking:** {ranking}"), list(&report.sentences())]);
     }
+    blocks.extend(report.notes.iter().map(|note| escape(&text::printable(note))));
     for faults in report.fault_summaries() {
         // The command is one line that starts with a letter, so nothing in it can close the fence.
         let command = format!("To reproduce:\n\n```sh\n{}\n```", faults.command);
         blocks.extend([escape(&faults.headline), list(&faults.causes), command]);
     }
-    blocks.extend(report.notes.iter().map(|note| escape(&text::printable(note))));
     blocks.push(report.caption());
     blocks.join("\n\n") + "\n"
 }

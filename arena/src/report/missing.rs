@@ -46,8 +46,9 @@ impl Missing {
         }
     }
 
-    /// Like "3 of 10 games (2, 8-9).", or `None` if none is missing. `is_decided` says that the stopping rule was met.
-    pub fn describe(mut self, is_decided: bool) -> Option<String> {
+    /// How many are missing, and words like "3 of 10 games (2, 8-9).", unless none is. `is_decided` says that the
+    /// stopping rule was met.
+    pub fn describe(mut self, is_decided: bool) -> Option<(u64, String)> {
         let planned = if is_decided { GameSet::fixed_games(&self.sets).max(self.next) } else { self.planned };
         self.skip_to(planned);
         let gaps = list(self.first_gaps.iter().map(|gap| match gap.end - gap.start {
@@ -61,7 +62,7 @@ impl Missing {
         if let Some(shards) = self.absent_shards() {
             sentences += &format!(" Shards not included: {shards}.");
         }
-        Some(sentences)
+        Some((self.count, sentences))
     }
 
     /// `None` too unless all sets split the games in the same way.
@@ -96,7 +97,7 @@ mod tests {
     fn describe(sets: &[GameSet], games: impl IntoIterator<Item = u64>, is_decided: bool) -> Option<String> {
         let mut missing = Missing::new(sets);
         games.into_iter().for_each(|game| missing.see(game));
-        missing.describe(is_decided)
+        missing.describe(is_decided).map(|(_, words)| words)
     }
 
     #[test]

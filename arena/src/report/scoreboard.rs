@@ -44,8 +44,11 @@ impl Scoreboard {
         let mut report = Report::new(rules, solvers, limits, &self.tally);
         // Solvers that lack the same games share a note.
         let mut notes: Vec<(Vec<String>, String)> = Vec::new();
-        for (solver, missing) in report.solvers.iter().zip(self.missing) {
-            let Some(games) = missing.describe(is_decided).filter(|_| !solver.totals.is_withdrawn()) else { continue };
+        for (solver, missing) in report.solvers.iter_mut().zip(self.missing) {
+            let Some((count, games)) = missing.describe(is_decided).filter(|_| !solver.totals.is_withdrawn()) else {
+                continue;
+            };
+            solver.missing = count;
             match notes.iter_mut().find(|(_, known)| *known == games) {
                 Some((labels, _)) => labels.push(solver.label()),
                 None => notes.push((vec![solver.label()], games)),

@@ -36,16 +36,16 @@ pub(super) fn render(report: &Report, screen: Screen) -> String {
     blocks.join("\n")
 }
 
-/// The faults and the notes.
+/// The notes, which qualify the verdicts above them, and the faults.
 pub(super) fn remarks(report: &Report, screen: Screen) -> Vec<String> {
     let mut lines = Vec::new();
+    lines.extend(report.notes.iter().flat_map(|note| screen.paragraph(&NOTE, 0, &text::printable(note))));
     for faults in report.fault_summaries() {
         lines.extend(screen.paragraph(&FAULT, 0, &faults.headline));
         lines.extend(faults.causes.iter().flat_map(|cause| screen.paragraph(&BODY, 2, cause)));
         // Left whole, so that it can be copied.
         lines.push(format!("  To reproduce: {}", screen.paint(&COMMAND, &faults.command)));
     }
-    lines.extend(report.notes.iter().flat_map(|note| screen.paragraph(&NOTE, 0, &text::printable(note))));
     lines
 }
 

@@ -16,6 +16,7 @@ fn report(labels: &[&str], tally: &Tally) -> Report {
         name: label.into(),
         version: "1.0.0".into(),
         options: Default::default(),
+        defaults: Default::default(),
         identity: format!("stock:{label}@1.0.0"),
         argument: label.into(),
     };

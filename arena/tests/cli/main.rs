@@ -5,6 +5,7 @@ mod check;
 mod crates;
 mod faults;
 mod fixtures;
+mod flags;
 mod frozen_abi;
 mod guide;
 mod ladder;

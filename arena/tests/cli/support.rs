@@ -39,12 +39,14 @@ impl Exits for Command {
     }
 }
 
-/// Each solver's figures from a `run` or `report`, less the time taken.
+/// Each solver's figures from a `run` or `report`, less the time taken and where the solver came from.
 #[track_caller]
 pub fn figures(command: &mut Command) -> Vec<Value> {
     let mut report = command.args(["--format", "json"]).exits(0).json();
     let solvers = report["solvers"].as_array_mut().unwrap();
-    solvers.iter_mut().for_each(|solver| solver["seconds_per_game"] = Value::Null);
+    for key in ["seconds_per_game", "identity"] {
+        solvers.iter_mut().for_each(|solver| solver[key] = Value::Null);
+    }
     std::mem::take(solvers)
 }
 

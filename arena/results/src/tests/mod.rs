@@ -19,7 +19,7 @@ fn rules() -> Rules {
 
 fn solver(label: &str, identity: &str) -> SolverEntry {
     let [label, name, version, identity, argument] = [label, "mine", "1.0.0", identity, "./mine"].map(String::from);
-    SolverEntry { label, name, version, options: [].into(), identity, argument }
+    SolverEntry { label, name, version, options: [].into(), defaults: [].into(), identity, argument }
 }
 
 /// An honest game by a player so careless that every ending occurs.

@@ -102,7 +102,7 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
             return Ok(worker);
         }
         let mut assignment = Assignment::new(&self.plan.entrants[solver], self.plan.rules, self.plan.limits);
-        assignment.setting.print_panics = self.plan.games.count() == 1;
+        assignment.setting.print_panics = self.plan.games.is_one_game();
         assignment.setting.profile = self.observer.wants_profile();
         self.workforce.start(&assignment)
     }

@@ -187,7 +187,7 @@ fn entrant(number: usize) -> Entrant {
             options: Vec::new(),
             debug_build: false,
         },
-        entry: SolverEntry { label, name, version, options, identity, argument },
+        entry: SolverEntry { label, name, version, options, defaults: [].into(), identity, argument },
         source: Source::Stock("random"),
     }
 }

@@ -1,3 +1,4 @@
+mod recheck;
 mod recorder;
 
 use std::ffi::OsString;
@@ -12,21 +13,23 @@ use self::recorder::Recorder;
 use super::entrants;
 use super::output::{ReportFormat, print_report, print_report_page};
 use crate::command_line::CommandLine;
-use crate::flags::{JobsFlag, LimitFlags, RulesFlags, at_least_one};
+use crate::flags::{JobsFlag, LimitFlags, RulesFlags, at_least_one, whole_number};
 use crate::report::{Report, numbers};
 use crate::status::Status;
 use crate::{interrupt, progress, stderr};
+
+const DEFAULT_GAMES: u64 = 2000;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A stock name, a plugin, a folder of plugins or a solver crate, with any options: shortest,regen=fruit,as=lazy
     #[arg(value_name = "SOLVER", default_values = ["random", "greedy", "shortest"])]
     solvers: Vec<OsString>,
-    /// Games per solver
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 2000, value_parser = at_least_one)]
-    games: u64,
+    /// Games per solver [default: 2000]
+    #[arg(short = 'n', long, value_name = "N", value_parser = at_least_one)]
+    games: Option<u64>,
     /// Plays only this game, counted from 0: the way to reproduce a fault
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = whole_number)]
     game: Option<u64>,
     /// Stops once the ranking is settled, at --games at the latest
     #[arg(long)]
@@ -50,7 +53,7 @@ pub(crate) struct Args {
     #[arg(long, requires = "out")]
     force: bool,
     /// Plays every Nth game, from game I; `report` merges the shards' files
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
     shard: Option<Shard>,
     /// Leaves out any solver that does not build, load or accept the board, and plays the rest
     #[arg(long)]
@@ -71,7 +74,8 @@ impl Args {
     }
 
     fn game_set(&self) -> Result<GameSet> {
-        let Self { games, shard, .. } = *self;
+        let games = self.games.unwrap_or(DEFAULT_GAMES);
+        let shard = self.shard;
         Ok(match self.game {
             Some(game) => GameSet::Only(game),
             None if self.until_decided => {
@@ -85,13 +89,28 @@ impl Args {
         })
     }
 
-    fn recorder(&self, header: &Header) -> Result<Recorder> {
+    fn warn_of_idle_flags(&self) {
+        let Some(game) = self.game else { return };
+        let flags = [
+            ("--games", self.games.is_some()),
+            ("--shard", self.shard.is_some()),
+            ("--until-decided", self.until_decided),
+        ];
+        for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given) {
+            stderr::warn(format_args!("{flag} has no effect with --game, which plays game {game} alone"));
+        }
+    }
+
+    fn recorder(&self, runner: &Runner, plan: &Plan, header: &Header) -> Result<Recorder> {
         let if_exists = match (self.resume, self.force) {
             (true, _) => IfExists::Resume,
             (_, true) => IfExists::Replace,
             _ => IfExists::Refuse,
         };
-        let open = |path: &PathBuf| Writer::open(path, if_exists, header, stderr::warn);
+        let open = |path: &PathBuf| {
+            let approve = |earlier: &_| recheck::ensure_unchanged(runner, plan, earlier);
+            Writer::open_if(path, if_exists, header, stderr::warn, approve)
+        };
         let (out, earlier) = self.out.as_ref().map(open).transpose()?.unzip();
         let mut writers = Vec::from_iter(out);
         if self.format == ReportFormat::Html && !writers.iter().any(Writer::can_be_read_back) {
@@ -109,18 +128,18 @@ impl Args {
         }
     }
 
-    fn after_interrupt(&self) -> &'static str {
-        match &self.out {
-            Some(path) if path.is_file() => {
-                "interrupted; the finished games are saved, and the same command with --resume plays the rest"
-            }
-            _ => "interrupted",
+    fn after_interrupt(&self) -> String {
+        if !self.out.as_ref().is_some_and(|path| path.is_file()) {
+            return "interrupted".into();
         }
+        let flag = if self.force { "--resume in place of --force" } else { "--resume" };
+        format!("interrupted; the finished games are saved, and the same command with {flag} plays the rest")
     }
 }
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let game_set = args.game_set()?;
+    args.warn_of_idle_flags();
     let rules = args.rules.rules();
     let limits = args.limits.limits();
     // The solvers come first, so that a bad one leaves the results file alone.
@@ -130,31 +149,38 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     if let Some(reason) = why_never_decided(&header.solvers).filter(|_| game_set.is_sequential()) {
         stderr::warn(format_args!("{reason}, so --until-decided plays all of --games"));
     }
-    let mut recorder = args.recorder(&header)?;
-
     let plan = Plan { rules, entrants: &entrants, games: game_set, jobs: args.jobs.jobs(), limits };
+    let mut recorder = args.recorder(runner, &plan, &header)?;
+
     let end = progress::play(runner, &plan, &mut recorder).inspect_err(|_| recorder.save_after_error())?;
     let end = if interrupt::requested() { BatchEnd::Cancelled } else { end };
     if end == BatchEnd::Cancelled {
         recorder.add_earlier_games_not_reached(game_set)?;
     }
     args.warn_of_left_out(recorder.left_out(game_set, end));
-    let (report, writer) = recorder.finish(&header, end)?;
+    let (mut report, writer) = recorder.finish(&header, end)?;
     if end == BatchEnd::Cancelled {
         stderr::tell(args.after_interrupt());
+    } else {
+        recheck::find_faults_that_need_earlier_games(runner, &plan, &mut report)?;
     }
+    interrupt::stop_listening();
 
-    let status = |report: &Report| match end {
-        BatchEnd::Cancelled => Status::Interrupted,
-        _ if report.has_faults() || solvers_left_out > 0 => Status::Failed,
-        _ => Status::Done,
+    let status = |report: &Report| {
+        let has_failed = report.has_faults() || solvers_left_out > 0;
+        match (interrupt::requested(), has_failed) {
+            (true, _) => Status::Interrupted,
+            (false, true) => Status::Failed,
+            (false, false) => Status::Done,
+        }
     };
     if let Some(format) = args.format.as_text() {
         return print_report(&report, format, status(&report));
     }
     let results = writer.context("a page needs a results file")?.into_results()?;
-    let report = Report::of(&results)?;
-    print_report_page(&report, &results, status(&report))
+    let mut whole = Report::of(&results)?;
+    whole.adopt_findings(report);
+    print_report_page(&whole, &results, status(&whole))
 }
 
 fn why_never_decided(solvers: &[SolverEntry]) -> Option<String> {

@@ -1,6 +1,8 @@
 //! Results files: `run --out`, `--resume`, `--shard` and `report`.
 
+mod changing;
 mod reporting;
+mod resaved;
 mod resuming;
 #[cfg(unix)]
 mod stopping;
