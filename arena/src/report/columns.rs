@@ -54,6 +54,9 @@ impl Report {
                 columns.push(self.column(heading, |totals| Some(totals.count(Outcome::Died(death)))));
             }
         }
+        if self.solvers.iter().any(|solver| solver.totals.stalled() > 0) {
+            columns.push(self.column("stalled", |totals| Some(totals.stalled())));
+        }
         if self.has_faults() {
             columns.push(self.column("faults", |totals| Some(totals.faults())));
         }

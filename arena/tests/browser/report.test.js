@@ -107,6 +107,17 @@ test("a fault's message stays text, and a solver without games is said to have n
   });
 });
 
+test("the endings account for every game, stalls included", () =>
+  visit(arena("run random --size 4 --stall 12 -n 50 -o stalls.jsonl --format html"), async (page) => {
+    const [{ stalled, died }] = JSON.parse(arena("report stalls.jsonl --format json")).solvers;
+    assert.ok(stalled > 0 && stalled + died === 50);
+    const table = page.getByRole("region", { name: "Endings" });
+    const headings = await table.locator("thead th").allTextContents();
+    const cells = await table.locator("tbody tr > *").allTextContents();
+    const counts = ["stalled", "gave up"].map((heading) => Number(cells[headings.indexOf(heading)]));
+    assert.deepEqual(counts, [stalled, died]);
+  }));
+
 test("a false game is refused by name", () => {
   arena("run greedy -n 1 -o false.jsonl");
   edit("false.jsonl", (text) => text.replace(/"score":\d+/, '"score":1'));
