@@ -2,6 +2,10 @@
 
 use std::borrow::Cow;
 
+use unicode_bidi::{BidiClass, bidi_class};
+
+const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
+
 /// Whether a terminal would obey `symbol` instead of showing it.
 pub fn is_command(symbol: char) -> bool {
     symbol.is_control() || matches!(symbol, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -28,6 +32,19 @@ pub fn printable_lines(text: &str) -> Cow<'_, str> {
     escape(text, |symbol| is_command(symbol) && !matches!(symbol, '\n' | '\t'))
 }
 
+/// A [`printable`] label that keeps its place in a sentence or a row.
+///
+/// Browsers and some terminals draw right-to-left labels, with the signs and numbers after them, in reverse order, so
+/// that `a > b` shows as another claim. An invisible mark on each side of such a label prevents that.
+pub fn isolated(label: &str) -> Cow<'_, str> {
+    let label = printable(label);
+    if label.contains(|symbol| matches!(bidi_class(symbol), BidiClass::R | BidiClass::AL | BidiClass::AN)) {
+        format!("{LEFT_TO_RIGHT_MARK}{label}{LEFT_TO_RIGHT_MARK}").into()
+    } else {
+        label
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -36,5 +53,13 @@ mod tests {
     fn terminal_commands_are_spelt_out() {
         assert_eq!(printable("é\x1b[2J\n\u{202e}"), r"é\u{1b}[2J\n\u{202e}");
         assert_eq!(printable_lines("a\r\n\tb"), "a\\r\n\tb");
+    }
+
+    #[test]
+    fn only_labels_that_could_reorder_their_neighbours_are_marked() {
+        for label in ["אב", "v2 سريع", "١٢", "a\u{200f}"] {
+            assert_eq!(isolated(label), format!("\u{200e}{label}\u{200e}"));
+        }
+        assert_eq!(isolated("é蛇 12\u{202e}"), r"é蛇 12\u{202e}");
     }
 }

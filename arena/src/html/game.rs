@@ -47,7 +47,7 @@ impl PageGame {
     pub fn new(trace: &Trace) -> Self {
         let (board, record) = (trace.rules.board, &trace.record);
         Self {
-            label: text::printable(&trace.label).into(),
+            label: text::isolated(&trace.label).into(),
             number: record.game.to_string(),
             outcome: record.outcome.name(),
             sentence: replay::sentence(trace),

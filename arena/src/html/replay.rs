@@ -30,7 +30,7 @@ pub(crate) fn replay(traces: &[Trace], out: &mut dyn Write) -> Result<()> {
     let mut labels = Vec::new();
     for trace in traces {
         games.entry(trace.record.game).or_default().push(PageGame::new(trace));
-        let label = text::printable(&trace.label);
+        let label = text::isolated(&trace.label);
         if !labels.contains(&label) {
             labels.push(label);
         }

@@ -44,7 +44,7 @@ pub(crate) fn report(results: &Results, report: &Report, out: &mut dyn Write) ->
     let solvers = results.solvers().iter().zip(profiles(results)?).zip(featured::choose(results)?);
     let solvers = solvers
         .map(|((entry, profile), featured)| SolverData {
-            label: text::printable(&entry.label).into(),
+            label: text::isolated(&entry.label).into(),
             profile,
             featured,
         })

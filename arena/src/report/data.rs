@@ -173,7 +173,7 @@ pub(super) fn json(report: &Report) -> io::Result<String> {
 pub(super) fn csv(report: &Report) -> io::Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for solver in &report.solvers {
-        let name = without_formulas(&solver.label());
+        let name = without_formulas(&text::printable(&solver.entry.label));
         writer.serialize((
             Figures { name: &name, ..Figures::new(solver) },
             Deaths::new(solver),

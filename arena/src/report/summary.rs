@@ -41,8 +41,9 @@ impl Solver {
         self.totals.fault_groups().first().map(|group| group.first_game)
     }
 
+    /// For people to read. It may hold invisible marks, so CSV and JSON take the entry's own.
     pub fn label(&self) -> String {
-        text::printable(&self.entry.label).into_owned()
+        text::isolated(&self.entry.label).into_owned()
     }
 }
 

@@ -166,3 +166,15 @@ fn labels_and_messages_stay_text() {
     assert!(csv.contains("\n'=1;'@x|"), "{csv}");
     assert_eq!(serde_json::from_str::<serde_json::Value>(&json).unwrap()["solvers"][0]["name"], hostile);
 }
+
+#[test]
+fn right_to_left_labels_are_isolated_for_people_and_exact_for_programs() {
+    let [table, markdown, csv, json] = every_format(&mixed_field(["v1", "אב", "v2", "גד"]));
+    for text in [table, markdown] {
+        assert!(text.contains("\u{200e}גד\u{200e} > \u{200e}אב\u{200e} > v2 ≈ v1"), "{text}");
+        assert_eq!(text.matches("אב").count(), text.matches("\u{200e}אב\u{200e}").count(), "{text}");
+    }
+    for text in [csv, json] {
+        assert!(text.contains("אב") && !text.contains('\u{200e}'), "{text}");
+    }
+}

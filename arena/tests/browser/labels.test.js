@@ -1,9 +1,9 @@
-// Pages with long labels, and with many of them.
+// Pages with long labels, with many of them, and with right-to-left ones.
 
 /** @import { Locator } from "playwright-core" */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, PHONE, arena, visit } from "./support.js";
+import { DESKTOP, PHONE, arena, edit, visit } from "./support.js";
 
 const RUN = "experiments/2026/network_with_a_very_long_name_and_no_spaces/checkpoint_00012";
 const LABELS = ["shortest,regen=fruit", "shortest,regen=never", `${RUN}0`, `${RUN}1`];
@@ -93,4 +93,59 @@ for (const [name, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
       },
       device,
     ));
+}
+
+/**
+ * The text of each element in which some word is drawn to the left of the word before it.
+ * @param {Locator} elements
+ */
+const reordered = (elements) =>
+  elements.evaluateAll((all) =>
+    all.flatMap((element) => {
+      const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      const range = document.createRange();
+      /** @type {DOMRect[]} */
+      const words = [];
+      for (let node; (node = walker.nextNode());) {
+        for (const { 0: word, index } of (node.textContent ?? "").matchAll(/[^\s\p{Cf}]+/gu)) {
+          range.setStart(node, index);
+          range.setEnd(node, index + word.length);
+          words.push(...range.getClientRects());
+        }
+      }
+      const isReordered = words.slice(1).some((word, before) => {
+        const { y, x } = words[before];
+        return Math.abs(word.y - y) < 8 && word.x < x;
+      });
+      return isReordered ? [element.textContent] : [];
+    }),
+  );
+
+for (const [script, [first, second, third, fourth]] of Object.entries({
+  Hebrew: ["אב", "גד", "הו", "זח"],
+  "Arabic digits": ["١", "٢", "٣", "٤"],
+})) {
+  test(`labels in ${script} reorder no ranking and no sentence`, async () => {
+    const file = `${first}.jsonl`;
+    const mortal = `shortest,as=${first} random,as=${second}`;
+    arena(`run ${mortal} hamiltonian,as=${third} shortcut,as=${fourth} --size 6 -n 20 -o ${file}`);
+    edit(file, (text) => text.replaceAll(/^.*"game":19,.*\n/gm, ""));
+    const lines = "h1, p, li, figcaption, .legend button";
+
+    await visit(arena(`report ${file} --format html`), async (page) => {
+      await page.locator(".histogram .chart").first().hover();
+      await page.locator("#survival .chart").hover();
+      const ranking = await page.innerText("#verdicts b");
+      assert.equal(ranking.replaceAll(/\p{Cf}/gu, ""), `${fourth} > ${third} > ${first} > ${second}`);
+      assert.match(await page.innerText("main"), /Missing for[^]*Never died/);
+      assert.deepEqual(await reordered(page.locator(lines)), []);
+    });
+    for (const command of [`run ${mortal} -n 2`, `watch ${mortal}`]) {
+      await visit(arena(`${command} --format html`), async (page) => {
+        assert.deepEqual(await reordered(page.locator(lines)), []);
+        // A tab takes its direction from the first character that has one.
+        assert.match(await page.title(), /^(Game|\u200e)/);
+      });
+    }
+  });
 }
