@@ -1,5 +1,6 @@
 //! Connects the runner to this process's stderr and signals.
 
+use std::path::Path;
 use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -44,5 +45,9 @@ impl Host for ProcessHost {
 
     fn build_output(&self) -> Stdio {
         Stdio::inherit()
+    }
+
+    fn waiting_for_build(&self, folder: &Path) {
+        stderr::tell(format_args!("waiting for another build in {}", text::printable(&folder.to_string_lossy())));
     }
 }

@@ -21,11 +21,15 @@ pub enum GameTooLong {
 pub enum RunError {
     #[error("interrupted")]
     Cancelled,
-    #[error("cannot start a worker process; if the system has run short, lower --jobs")]
+    #[error("cannot start a worker process{}", advice_on_starting(.0))]
     StartWorker(#[source] io::Error),
     #[error(transparent)]
     GameTooLong(#[from] GameTooLong),
     /// The solver did not load, for this reason.
     #[error("{0}")]
     Unloadable(String),
+}
+
+fn advice_on_starting(error: &io::Error) -> &'static str {
+    if error.kind() == io::ErrorKind::NotFound { "" } else { "; if the system has run short, lower --jobs" }
 }

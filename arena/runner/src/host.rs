@@ -1,6 +1,7 @@
 //! What the runner needs from the program that uses it. The runner itself prints nothing and handles no signal.
 
 use std::fmt;
+use std::path::Path;
 use std::process::Stdio;
 
 /// Its methods may be called from any thread.
@@ -15,6 +16,9 @@ pub trait Host: Send + Sync {
 
     /// Where the messages of a solver's build go.
     fn build_output(&self) -> Stdio;
+
+    /// Called once if a build has to wait for another arena that is building in the same folder.
+    fn waiting_for_build(&self, _folder: &Path) {}
 }
 
 /// Something that the user should know, but that stops nothing. Its texts are printable.

@@ -6,15 +6,10 @@ use std::path::Path;
 
 use tempfile::tempdir;
 
-use crate::fixtures::{cargo_in, pin_versions, share_builds, target_folder};
+use crate::fixtures::{cargo_in, pin_versions, share_builds, target_folder, write};
 use crate::support::{Exits, arena, figures};
 
 const BARE_CDYLIB: &str = "[package]\nname = \"bare\"\n[lib]\ncrate-type = [\"cdylib\"]";
-
-fn write(path: impl AsRef<Path>, text: &str) {
-    fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
-    fs::write(path, text).unwrap();
-}
 
 fn new_in(folder: &Path, name: &str) -> String {
     arena(["new", name]).current_dir(folder).exits(0).stdout

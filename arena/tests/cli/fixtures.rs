@@ -37,6 +37,12 @@ pub fn pin_versions(folder: &Path) {
     fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/Cargo.lock"), folder.join("Cargo.lock")).unwrap();
 }
 
+/// Writes a file, and the folders that it needs.
+pub fn write(path: impl AsRef<Path>, text: &str) {
+    fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
 pub fn cargo_in(folder: &Path, arguments: &str) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
     share_builds(&mut cargo).current_dir(folder).args(arguments.split(' '));

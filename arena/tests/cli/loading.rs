@@ -129,12 +129,27 @@ fn a_file_that_is_no_plugin_is_refused_with_its_name_and_the_cause() {
         (risc_v, "Riscv64"),
         (replacing(b"snake_solver_", b"other_symbol_"), "not a snake-arena plugin"),
         (replacing(b"libgcc_s.so", b"libabsent.s"), "libabsent"),
+        (replacing(b"GLIBC_2.14", b"GLIBC_2.99"), "needs a newer glibc than this system has (GLIBC_2.99); build it"),
         (fs::read(plugin("two-solvers")).unwrap(), "several solvers"),
     ] {
         fs::write(&path, bytes).unwrap();
         assert_refused(arena(["run", "greedy"]).arg(&path), &["libmine.so", cause]);
     }
     assert_refused(&mut arena(["run", "/dev/zero"]), &["not a shared library"]);
+}
+
+#[test]
+fn a_plugin_without_section_headers_plays() {
+    let mut bytes = fs::read(plugin("solver-greedy")).unwrap();
+    // The table's offset, and then its entry size, its length and the index of its names, as `sstrip` leaves them.
+    bytes[0x28..0x30].fill(0);
+    bytes[0x3a..0x40].fill(0);
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("libmine.so"), bytes).unwrap();
+    assert_eq!(
+        figures(arena(["run", "-n", "20", "./libmine.so"]).current_dir(&folder)),
+        figures(&mut arena(["run", "-n", "20", "greedy"]))
+    );
 }
 
 #[test]

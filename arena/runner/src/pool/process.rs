@@ -62,6 +62,9 @@ impl Process {
         let journal = Journal::new()?;
         let mut command = Command::new(os::own_executable()?);
         command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Source::File(file) = assignment.source {
+            command.envs(file.environment());
+        }
         let mut child = os::name_as_arena(&mut command).spawn()?;
         let streams = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(orders), Some(replies), Some(printed)) = streams else { unreachable!("all three are piped") };

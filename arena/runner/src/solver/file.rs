@@ -1,6 +1,8 @@
 //! Reads a plugin's file without running any of it: the system's loader would crash on a truncated one.
 
+use std::env;
 use std::env::consts::{ARCH, OS};
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -10,14 +12,21 @@ use object::{Architecture, BinaryFormat, Object, ObjectKind, ObjectSegment};
 use sha2::{Digest, Sha256};
 use solver_api::abi::SYMBOL_PREFIX;
 
+use super::libraries::Libraries;
+use super::symbols::exported_names;
 use crate::os::SharedFile;
+
+/// glibc keeps 512 bytes of each thread for libraries that are loaded late and want their thread-local variables at a
+/// fixed place. jemalloc alone needs more.
+const MORE_STATIC_TLS: &str = "glibc.rtld.optional_static_tls=16384";
 
 /// A private copy of a plugin, so that rebuilding or deleting the original changes nothing.
 #[derive(Debug)]
 pub struct PluginFile {
     pub(super) copy: SharedFile,
     pub(super) symbol: String,
-    /// The SHA-256 of the file, in hexadecimal.
+    libraries: Option<Libraries>,
+    /// The SHA-256 of the file, followed by the hash of its libraries if it has any. It is in hexadecimal.
     pub hash: String,
 }
 
@@ -46,6 +55,10 @@ pub enum FileError {
 
 impl PluginFile {
     pub(super) fn open(path: &Path) -> Result<Self, FileError> {
+        Self::with_libraries(path, None)
+    }
+
+    pub(super) fn with_libraries(path: &Path, libraries: Option<Libraries>) -> Result<Self, FileError> {
         // Opening a named pipe would wait for a writer.
         if !path.metadata()?.is_file() {
             return Err(FileError::NotALibrary);
@@ -56,8 +69,37 @@ impl PluginFile {
         file.read_to_end(&mut bytes)?;
         let symbol = solver_symbol(&bytes)?;
         let copy = frozen_copy(&bytes).map_err(FileError::CannotCopy)?;
-        Ok(Self { copy, symbol, hash: format!("{:x}", Sha256::digest(&bytes)) })
+        bytes.extend(libraries.iter().flat_map(|libraries| libraries.hash));
+        Ok(Self { copy, symbol, libraries, hash: format!("{:x}", Sha256::digest(&bytes)) })
     }
+
+    /// The folder of the shared libraries that were built with the plugin. A worker must be able to read it.
+    pub(crate) fn library_folder(&self) -> Option<&Path> {
+        self.libraries.as_ref().map(Libraries::folder)
+    }
+
+    /// What the system's loader must find in the environment of a process that will load the plugin.
+    pub(crate) fn environment(&self) -> Vec<(&'static str, OsString)> {
+        let search_path = match OS {
+            "windows" => "PATH",
+            "macos" => "DYLD_LIBRARY_PATH",
+            _ => "LD_LIBRARY_PATH",
+        };
+        // Of two settings of a tunable the later counts, which is the user's.
+        let tunables = prepended("GLIBC_TUNABLES", MORE_STATIC_TLS.as_ref());
+        let libraries = self.library_folder().map(|folder| prepended(search_path, folder.as_os_str()));
+        [tunables].into_iter().chain(libraries).collect()
+    }
+}
+
+/// `variable`, and its list with `first` at the front.
+fn prepended(variable: &'static str, first: &OsStr) -> (&'static str, OsString) {
+    let mut list = first.to_owned();
+    if let Some(rest) = env::var_os(variable).filter(|rest| !rest.is_empty()) {
+        list.push(if cfg!(windows) { ";" } else { ":" });
+        list.push(rest);
+    }
+    (variable, list)
 }
 
 fn frozen_copy(bytes: &[u8]) -> io::Result<SharedFile> {
@@ -94,9 +136,7 @@ fn solver_symbol(bytes: &[u8]) -> Result<String, FileError> {
     }
     library.segments().try_for_each(|segment| segment.data().map(drop))?;
     let mut symbols = Vec::new();
-    for export in library.exports()? {
-        let export = export?;
-        let name = String::from_utf8_lossy(export.name().into_name().unwrap_or_default());
+    for name in exported_names(&library)? {
         // Mach-O puts an underscore before every name.
         let name = name.strip_prefix('_').filter(|_| OS == "macos").unwrap_or(&name);
         symbols.extend(name.starts_with(SYMBOL_PREFIX).then(|| name.to_owned()));

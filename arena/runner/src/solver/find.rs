@@ -36,8 +36,9 @@ pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindE
     match target {
         Target::Stock(name) => Ok(vec![Found { name: (*name).into(), source: Source::Stock(name) }]),
         Target::Path(path) if path.join("Cargo.toml").is_file() => {
-            let library = cargo::build(path, host).map_err(|source| FindError::Build { path: path.clone(), source })?;
-            Ok(vec![found_at(path, open(&library)?)])
+            let built = cargo::build(path, host).map_err(|source| FindError::Build { path: path.clone(), source })?;
+            let file = PluginFile::with_libraries(&built.plugin, built.libraries);
+            Ok(vec![found_at(path, file.map_err(|source| FindError::File { path: path.clone(), source })?)])
         }
         Target::Path(path) if path.is_dir() => in_folder(path, host),
         Target::Path(path) => Ok(vec![found_at(path, open(path)?)]),

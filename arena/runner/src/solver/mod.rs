@@ -6,9 +6,11 @@ mod entrant;
 mod file;
 mod find;
 mod info;
+mod libraries;
 mod source;
 pub mod stock;
 mod suggestion;
+mod symbols;
 
 pub(crate) use self::argument::{Argument, ArgumentError};
 pub use self::entrant::Entrant;

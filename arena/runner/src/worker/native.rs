@@ -126,7 +126,7 @@ fn open(path: &Path, symbol: &str) -> Result<&'static LibHeader, String> {
     let refused = |error: libloading::Error| {
         let reason = error.source().map_or_else(|| error.to_string(), ToString::to_string);
         let reason = reason.replace(&format!("{}: ", path.display()), "").replace(&*path.to_string_lossy(), "it");
-        format!("the system cannot load it, perhaps for a missing dependency: {reason}")
+        explain_refusal(&reason)
     };
     // SAFETY: loading runs the library's own code, which may do anything. That is what a worker is for.
     let library = Box::leak(Box::new(unsafe { libloading::Library::new(path) }.map_err(refused)?));
@@ -134,6 +134,23 @@ fn open(path: &Path, symbol: &str) -> Result<&'static LibHeader, String> {
     // `upgrade` checks its magic string and version before it reads further. The library is never unloaded.
     let header: AbiHeaderRef = *unsafe { library.get(symbol) }.map_err(refused)?;
     header.upgrade().map_err(mismatch)
+}
+
+/// The cause and the remedy for what the system's loader said.
+fn explain_refusal(reason: &str) -> String {
+    let glibc = reason.split_once("version `GLIBC_").and_then(|(_, rest)| rest.split_once("' not found"));
+    if let Some((version, _)) = glibc {
+        format!(
+            "it needs a newer glibc than this system has (GLIBC_{version}); build it on this machine, or on one whose \
+             `ldd --version` is no newer"
+        )
+    } else if reason.contains("static TLS block") {
+        "its thread-local variables need more room; set GLIBC_TUNABLES=glibc.rtld.optional_static_tls=BYTES to more \
+         than their size"
+            .into()
+    } else {
+        format!("the system cannot load it, perhaps for a missing dependency: {reason}")
+    }
 }
 
 /// A short reason to give in place of the error's own text, which can run to many pages.

@@ -1,0 +1,73 @@
+//! From a crate's folder to its library.
+
+use std::env::consts::DLL_EXTENSION;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use cargo_metadata::Message;
+use tempfile::NamedTempFile;
+
+use super::build_folder::BuildFolder;
+use super::command::{Toolchain, output_of};
+use super::error::{BuildError, Result, cannot_write};
+use super::packages::{local_packages, solver_package, workspace};
+use crate::host::Host;
+use crate::solver::libraries::Libraries;
+
+/// A finished build. The next one may replace `plugin` as soon as this is dropped.
+pub(crate) struct Built {
+    pub plugin: PathBuf,
+    /// The shared libraries that build scripts made for the plugin, if any.
+    pub libraries: Option<Libraries>,
+    _build_folder: BuildFolder,
+}
+
+/// Builds the crate in `folder` for this machine, in release mode.
+pub(crate) fn build(folder: &Path, host: &dyn Host) -> Result<Built> {
+    let workspace = workspace(folder, host.build_output())?;
+    let package = solver_package(&workspace, folder)?;
+    let toolchain = Toolchain::of(folder, host.build_output())?;
+    let local_packages = local_packages(folder, package, &toolchain.host, host.build_output())?;
+    let build_folder = BuildFolder::lock(&workspace, host)?;
+    build_folder.claim(&local_packages, folder, &toolchain, host)?;
+
+    let mut command = build_folder.cargo("build", folder, &toolchain, host)?;
+    command.args(["--lib", "--message-format=json-render-diagnostics", "--package", &package.id.repr]);
+    let messages = output_of(&mut command, BuildError::DoesNotBuild)?;
+    let mut plugin = None;
+    let mut link_folders = Vec::new();
+    for message in Message::parse_stream(messages.as_bytes()).flatten() {
+        match message {
+            Message::CompilerArtifact(built) if built.package_id == package.id && built.target.is_cdylib() => {
+                plugin = built.filenames.into_iter().find(|file| file.extension() == Some(DLL_EXTENSION));
+            }
+            Message::BuildScriptExecuted(script) => {
+                link_folders.extend(script.linked_paths.iter().map(|path| without_kind(path.as_str())));
+            }
+            _ => {}
+        }
+    }
+    let plugin = PathBuf::from(plugin.ok_or(BuildError::NoLibrary)?);
+
+    let release = workspace.target_directory.join("release").into_std_path_buf();
+    copy_into(&release, &plugin).map_err(cannot_write(&release))?;
+    // `cargo run` also searches only those folders that the build has made.
+    link_folders.retain(|folder| folder.starts_with(build_folder.path()));
+    let libraries = Libraries::copy(&link_folders, build_folder.path()).map_err(cannot_write(build_folder.path()))?;
+    Ok(Built { plugin, libraries, _build_folder: build_folder })
+}
+
+/// The folder in a build script's `rustc-link-search=[KIND=]FOLDER`.
+fn without_kind(search: &str) -> PathBuf {
+    let kinds = ["native=", "dependency=", "crate=", "framework=", "all="];
+    kinds.iter().find_map(|kind| search.strip_prefix(kind)).unwrap_or(search).into()
+}
+
+/// Leaves the plugin where `cargo build --release` would. The file there is replaced, not written to, because cargo
+/// links it to one of its own.
+fn copy_into(folder: &Path, plugin: &Path) -> std::io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let copy = NamedTempFile::new_in(folder)?.into_temp_path();
+    fs::copy(plugin, &copy)?;
+    Ok(copy.persist(folder.join(plugin.file_name().unwrap_or_default()))?)
+}

@@ -1,0 +1,58 @@
+//! Starting the right cargo for a crate.
+
+use std::env;
+use std::path::{self, Path};
+use std::process::{Command, Stdio};
+
+use super::error::{BuildError, Result};
+
+/// Cargo, run inside `folder` so that the crate's own toolchain file and configuration count.
+pub(super) fn cargo(folder: &Path, stderr: Stdio) -> Result<Command> {
+    let mut command = match env::var_os("CARGO") {
+        None => Command::new("cargo"),
+        // `cargo run` passes on the toolchain that built the arena, which would overrule the crate's choice.
+        Some(_) if env::var_os("RUSTUP_TOOLCHAIN").is_some() && has_toolchain_file(folder)? => {
+            let mut command = Command::new("cargo");
+            command.env_remove("CARGO").env_remove("RUSTUP_TOOLCHAIN");
+            command
+        }
+        Some(program) => Command::new(program),
+    };
+    command.current_dir(folder).stdin(Stdio::null()).stderr(stderr);
+    // The user meant these from the arena's working folder.
+    for variable in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_HOME"] {
+        if let Some(path) = env::var_os(variable).filter(|path| !path.is_empty()) {
+            command.env(variable, path::absolute(path)?);
+        }
+    }
+    Ok(command)
+}
+
+fn has_toolchain_file(folder: &Path) -> Result<bool> {
+    let names = ["rust-toolchain.toml", "rust-toolchain"];
+    Ok(folder.canonicalize()?.ancestors().any(|above| names.iter().any(|name| above.join(name).is_file())))
+}
+
+/// Runs cargo and gives its stdout. The error is `failure` if cargo reports one.
+pub(super) fn output_of(cargo: &mut Command, failure: BuildError) -> Result<String> {
+    let output = cargo.output().map_err(BuildError::NoCargo)?;
+    if output.status.success() { Ok(String::from_utf8_lossy(&output.stdout).into()) } else { Err(failure) }
+}
+
+/// The toolchain that builds a crate.
+pub(super) struct Toolchain {
+    pub version: String,
+    /// The target triple of this machine.
+    pub host: String,
+}
+
+impl Toolchain {
+    pub fn of(folder: &Path, stderr: Stdio) -> Result<Self> {
+        let answer = output_of(cargo(folder, stderr)?.args(["--version", "--verbose"]), BuildError::DoesNotBuild)?;
+        let field = |name| {
+            let value = answer.lines().find_map(|line| line.strip_prefix(name));
+            value.map(String::from).ok_or(BuildError::BadAnswer("--version"))
+        };
+        Ok(Self { version: field("release: ")?, host: field("host: ")? })
+    }
+}

@@ -1,0 +1,36 @@
+use std::env::consts::DLL_EXTENSION;
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum BuildError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("interrupted")]
+    Cancelled,
+    #[error("cannot start cargo (install Rust, or name a built library instead)")]
+    NoCargo(#[source] io::Error),
+    #[error("cargo cannot read its Cargo.toml: see cargo's messages above")]
+    BadManifest,
+    #[error("cannot read cargo's account of the crate")]
+    BadMetadata(#[source] cargo_metadata::Error),
+    #[error("cannot read what `cargo {0}` prints")]
+    BadAnswer(&'static str),
+    #[error("the crate is not a cdylib; add this to its Cargo.toml:\n\n[lib]\ncrate-type = [\"cdylib\"]")]
+    NotACdylib,
+    /// `example` is a clause that names a member, or is empty.
+    #[error("this is a workspace: name the folder of one solver crate in it{example}")]
+    Workspace { example: String },
+    #[error("cannot write {}", path.display())]
+    CannotWrite { path: PathBuf, source: io::Error },
+    #[error("the crate does not build: see cargo's messages above")]
+    DoesNotBuild,
+    #[error("cargo built no .{DLL_EXTENSION} file")]
+    NoLibrary,
+}
+
+pub(super) type Result<T> = std::result::Result<T, BuildError>;
+
+pub(super) fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> BuildError {
+    move |source| BuildError::CannotWrite { path: path.into(), source }
+}

@@ -1,0 +1,11 @@
+//! Building a solver crate. Cargo runs the crate's build scripts and macros outside any sandbox.
+
+mod build;
+mod build_folder;
+mod command;
+mod error;
+mod packages;
+
+pub(crate) use self::build::build;
+pub use self::error::BuildError;
+pub use self::packages::workspace;
