@@ -15,21 +15,38 @@ static BITS: [u128; 256] = {
     bits
 };
 
-/// Whether the mask fits in three words, and in 128 bits without its top and bottom walls.
+/// The mask index that becomes bit 0. It is chosen so that a row starts at bit 64.
+#[inline(always)]
+fn origin(board: Board) -> usize {
+    board.stride() - 64 % board.stride()
+}
+
+/// Whether the mask fits in three words, and its tiles in the 128 bits from the origin on.
 #[inline]
 pub(super) fn fits(board: Board) -> bool {
-    board.mask_len() <= 192 && board.stride() * board.height() as usize <= 128
+    let last_tile = board.mask_len() - board.stride() - 2;
+    board.mask_len() <= 192 && last_tile - origin(board) < 128
+}
+
+/// The neighbours of `tiles`. A wall lies between the two words, so a sideways step never crosses from one to the other.
+/// That halves the shifts across both words, which are slow.
+#[inline(always)]
+fn spread(tiles: u128, stride: usize) -> u128 {
+    let within = |word: u64| word << 1 | word >> 1 | word << stride | word >> stride;
+    let (low, high) = (tiles as u64, (tiles >> 64) as u64);
+    u128::from(within(low) | high << (64 - stride)) | u128::from(within(high) | low >> (64 - stride)) << 64
 }
 
 #[inline(always)]
 pub(super) fn flood(Task { board, open, source, goals }: Task, words: &mut Vec<Word>) -> Option<u32> {
     let stride = board.stride();
-    let bit = |index: usize| BITS[index.wrapping_sub(stride) % BITS.len()];
-    let spread = |tiles: u128| tiles << 1 | tiles >> 1 | tiles << stride | tiles >> stride;
+    let origin = origin(board);
+    let bit = |index: usize| BITS[index.wrapping_sub(origin) % BITS.len()];
+    let spread = |tiles| spread(tiles, stride);
 
     let goals = bit(goals[0]) | bit(goals[1]) | bit(goals[2]);
     let mut ring = bit(source);
-    let mut unreached = gather(open, stride) & !ring;
+    let mut unreached = gather(open, origin) & !ring;
     let mut sets = [ring, 0];
     let mut number = 0;
     let found = 'flood: loop {
@@ -48,8 +65,8 @@ pub(super) fn flood(Task { board, open, source, goals }: Task, words: &mut Vec<W
         }
     };
 
-    let (first, second) = (scatter(sets[0], stride), scatter(sets[1], stride));
-    let touched = scatter(spread(sets[0] | sets[1]), stride);
+    let (first, second) = (scatter(sets[0], origin), scatter(sets[1], origin));
+    let touched = scatter(spread(sets[0] | sets[1]), origin);
     let word = |n: usize| Word { sets: [first[n], second[n]], touched: touched[n] };
     words.resize(4, Word::default());
     words.copy_from_slice(&[word(0), word(1), word(2), Word::default()]);
@@ -58,13 +75,13 @@ pub(super) fn flood(Task { board, open, source, goals }: Task, words: &mut Vec<W
 
 /// Drops the top wall from a packed mask.
 #[inline(always)]
-fn gather(words: &[u64], stride: usize) -> u128 {
+fn gather(words: &[u64], origin: usize) -> u128 {
     let word = |n: usize| u128::from(words.get(n).copied().unwrap_or(0));
-    (word(0) | word(1) << 64) >> stride | word(2) << (128 - stride)
+    (word(0) | word(1) << 64) >> origin | word(2) << (128 - origin)
 }
 
 /// The inverse of [`gather`].
 #[inline(always)]
-fn scatter(tiles: u128, stride: usize) -> [u64; 3] {
-    [(tiles << stride) as u64, (tiles << stride >> 64) as u64, (tiles >> (128 - stride)) as u64]
+fn scatter(tiles: u128, origin: usize) -> [u64; 3] {
+    [(tiles << origin) as u64, (tiles << origin >> 64) as u64, (tiles >> (128 - origin)) as u64]
 }
