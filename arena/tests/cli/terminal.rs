@@ -39,8 +39,11 @@ fn watch_goes_on_to_the_next_game_and_back() {
     let folder = TempDir::new().unwrap();
     let printed = start(folder.path(), "watch greedy --game 7 --out game.html").press("nnpq").restored_with(0);
     let text = arena(["watch", "greedy", "--game", "8", "--format", "text"]).exits(0).stdout;
-    assert!(printed.contains(text.lines().nth(1).unwrap()), "{printed}
-{text}");
+    assert!(
+        printed.contains(text.lines().nth(1).unwrap()),
+        "{printed}
+{text}"
+    );
 }
 
 #[test]
