@@ -73,7 +73,7 @@ pub(super) fn flood(Task { board, open, source, goals }: Task, words: &mut Vec<W
     found
 }
 
-/// Drops the top wall from a packed mask.
+/// The 128 bits of a packed mask from `origin` on.
 #[inline(always)]
 fn gather(words: &[u64], origin: usize) -> u128 {
     let word = |n: usize| u128::from(words.get(n).copied().unwrap_or(0));
