@@ -59,6 +59,7 @@ impl CommandLine {
             .optional_flag("move-timeout", (limits.move_timeout != usual.move_timeout).then_some(timeout))
             .optional_flag("memory", (limits.memory != usual.memory).then_some(memory));
         command.0.extend((!limits.sandbox).then(|| "--no-sandbox".into()));
+        command.0.extend(limits.sealed.then(|| "--sealed".into()));
         command
     }
 }

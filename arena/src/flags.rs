@@ -8,6 +8,8 @@ use arena_results::Limits;
 use clap::Args;
 use solver_api::Board;
 
+use crate::seed::Seed;
+
 pub(crate) const DEFAULT_SIZE: &str = "10x10";
 pub(crate) const DEFAULT_SEED: u64 = 1;
 
@@ -16,17 +18,18 @@ pub(crate) struct RulesFlags {
     /// The board, each side from 2 to 128; one number for a square
     #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, allow_hyphen_values = true)]
     size: Board,
-    /// Decides every start and fruit, and the solvers' own random numbers
-    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED, value_parser = whole_number)]
-    seed: u64,
+    /// Decides every start and fruit, and the solvers' own random numbers; `random` draws one
+    #[arg(long, value_name = "S", default_value_t = Seed::given(DEFAULT_SEED))]
+    pub seed: Seed,
     /// Ends a game after this many moves in a row without a fruit [default: 50 × tiles]
     #[arg(long, value_name = "MOVES", value_parser = at_least_one)]
     stall: Option<u64>,
 }
 
 impl RulesFlags {
+    /// This tells the user of a seed that was drawn, so a command calls it once.
     pub fn rules(self) -> Rules {
-        let usual = Rules::new(self.size, self.seed);
+        let usual = Rules::new(self.size, self.seed.announce());
         Rules { stall: self.stall.unwrap_or(usual.stall), ..usual }
     }
 }
@@ -39,9 +42,12 @@ pub(crate) struct LimitFlags {
     /// Resident memory per worker, like 2GiB or 500MB
     #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = bytes, allow_hyphen_values = true)]
     memory: u64,
-    /// Lets plugins write files, open sockets and start programs
+    /// Lets solvers write files, open sockets and start programs
     #[arg(long)]
     no_sandbox: bool,
+    /// Keeps the seed, and so the fruit to come, from every solver; use it with --seed random
+    #[arg(long, conflicts_with = "no_sandbox")]
+    sealed: bool,
 }
 
 /// An alias, or clap would take the `Option` to mean that the flag has no default.
@@ -49,7 +55,7 @@ type Timeout = Option<Duration>;
 
 impl LimitFlags {
     pub fn limits(self) -> Limits {
-        Limits { move_timeout: self.move_timeout, memory: self.memory, sandbox: !self.no_sandbox }
+        Limits { move_timeout: self.move_timeout, memory: self.memory, sandbox: !self.no_sandbox, sealed: self.sealed }
     }
 }
 

@@ -18,6 +18,7 @@ mod progress;
 mod replay;
 mod report;
 mod scaffold;
+mod seed;
 mod shell;
 mod status;
 mod stderr;

@@ -1,6 +1,7 @@
 //! The arena's speed and memory, as ratios within one run: `cargo bench --bench ratios`.
 
 mod measure;
+mod program;
 mod rows;
 
 use std::path::PathBuf;
@@ -18,6 +19,9 @@ struct Args {
     /// The `snake` program of twanvl/snake
     #[arg(long, value_name = "PATH")]
     peer: Option<PathBuf>,
+    /// The `snake-arena` of an earlier release
+    #[arg(long, value_name = "PATH")]
+    earlier: Option<PathBuf>,
     /// How many times to go through the rows
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
@@ -26,12 +30,20 @@ struct Args {
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
+    /// Acts as a solver program, for the row on a program's turn
+    #[arg(long, hide = true)]
+    play: bool,
+    #[arg(long, hide = true, requires = "play")]
+    transcript: Option<PathBuf>,
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
+    if args.play {
+        return program::play(args.transcript.as_deref());
+    }
     let scratch = tempfile::tempdir()?;
-    let mut rows = rows::all(args.baseline.as_deref(), args.peer.as_deref(), scratch.path());
+    let mut rows = rows::all(args.baseline.as_deref(), args.peer.as_deref(), args.earlier.as_deref(), scratch.path())?;
     rows.retain(|row| row.name.contains(args.filter.as_deref().unwrap_or_default()));
     let (rows, left_out): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.lacks().is_none());
 

@@ -2,6 +2,7 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::ffi::OsString;
+use std::fs;
 use std::hint::black_box;
 use std::io::read_to_string;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,8 @@ use serde_json::Value;
 use solver_api::{Board, Setup, Solver};
 use solver_random::Random;
 use wait4::Wait4;
+
+use crate::program;
 
 const ARENA: &str = env!("CARGO_BIN_EXE_snake-arena");
 
@@ -32,6 +35,8 @@ enum Work {
     Program(PathBuf, Vec<OsString>),
     /// `random` and the game compiled into one loop.
     StaticLoop,
+    /// The benchmark's own program, sent the lines of this file with no arena between.
+    BarePipe(PathBuf),
     /// An outside program that this flag would have given.
     Lacking(&'static str),
 }
@@ -81,6 +86,19 @@ impl Side {
         Self::new(Work::StaticLoop, games)
     }
 
+    pub fn bare_pipe(transcript: &Path, games: u32) -> Self {
+        Self::new(Work::BarePipe(transcript.into()), games)
+    }
+
+    /// The same command, given to another build of the arena.
+    pub fn by_arena(self, arena: Option<&Path>, flag: &'static str) -> Self {
+        let work = match (arena, self.work) {
+            (Some(arena), Work::Program(_, arguments)) => Work::Program(arena.into(), arguments),
+            _ => Work::Lacking(flag),
+        };
+        Self { work, ..self }
+    }
+
     pub fn with(mut self, more: impl IntoIterator<Item: Into<OsString>>) -> Self {
         if let Work::Program(_, arguments) = &mut self.work {
             arguments.extend(more.into_iter().map(Into::into));
@@ -118,9 +136,12 @@ impl Side {
 
     fn measure_pinned(&self) -> Result<f64> {
         pin_to_cores(self.cores)?;
+        let transcript = if let Work::BarePipe(file) = &self.work { fs::read(file)? } else { Vec::new() };
+        let lines: Vec<_> = transcript.split_inclusive(|&byte| byte == b'\n').collect();
         let started = Instant::now();
         let (output, peak_bytes) = match &self.work {
             Work::Program(program, arguments) => execute(Command::new(program).args(arguments))?,
+            Work::BarePipe(_) => program::converse(&lines).map(|()| (String::new(), 0))?,
             _ => {
                 let share = || black_box(play_statically(self.games / self.cores as u32));
                 std::thread::scope(|scope| (0..self.cores).for_each(|_| drop(scope.spawn(share))));

@@ -3,8 +3,14 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use anyhow::Result;
+
 use crate::measure::Quantity::{PeakMemory, Time, TimePerMove};
 use crate::measure::{Side, plugin};
+use crate::program;
+
+/// A seed that is large enough for a sealed run not to warn of it.
+const HARD_SEED: &str = "1000000000000000";
 
 /// A ratio: the first side over the second.
 pub struct Row {
@@ -30,7 +36,7 @@ impl Row {
 }
 
 #[rustfmt::skip]
-pub fn all(baseline: Option<&Path>, peer: Option<&Path>, scratch: &Path) -> Vec<Row> {
+pub fn all(baseline: Option<&Path>, peer: Option<&Path>, earlier: Option<&Path>, scratch: &Path) -> Result<Vec<Row>> {
     use Goal::{AtLeast, AtMost, Control};
 
     let baseline = |side, games| Side::outside(baseline, "--baseline", &format!("{games} {side}"), games);
@@ -42,10 +48,16 @@ pub fn all(baseline: Option<&Path>, peer: Option<&Path>, scratch: &Path) -> Vec<
     let report = |games| Side::report(&file(games), games).after(saved(games), file(games));
     let two_cores = |side: Side| [side.clone().giving(Time), side.on_cores(2).giving(Time)];
     let growth = |side: &dyn Fn(u32) -> Side, quantity| [1_000_000, 100_000].map(|games| side(games).giving(quantity));
+    let sealed = |side: Side| side.with(["--sealed", "--seed", HARD_SEED]);
+    let against_earlier = |side: Side| [side.clone(), side.by_arena(earlier, "--earlier")];
+    let transcript = scratch.join("transcript");
+    let program = |name, transcript| program::install(scratch.join(name), transcript).map(|folder| Side::run(folder, 10, 100));
+    let bare_pipe = Side::bare_pipe(&transcript, 100)
+        .after(program("recording", Some(&transcript))?.with(["--no-sandbox"]), transcript.clone());
     let row = |name, sides, goal| Row { name, sides, goal, repeats: 5 };
     let slow = |name, sides, goal| Row { name, sides, goal, repeats: 1 };
 
-    vec![
+    Ok(vec![
         row("baseline / `shortest`, 10×10", [baseline(10, 6000), run("shortest", 10, 80_000)], AtLeast(10.0)),
         row("baseline / `shortest`, 30×30", [baseline(30, 50), run("shortest", 30, 1500)], AtLeast(10.0)),
         row("`shortest,search=queue` / baseline", [queue, baseline(10, 3000)], AtMost(1.1)),
@@ -61,10 +73,16 @@ pub fn all(baseline: Option<&Path>, peer: Option<&Path>, scratch: &Path) -> Vec<
         row("`champion` / `cell-variant`, 30×30", [run("champion", 30, 2), peer(30, 1)], AtMost(10.0)),
         row("`hamiltonian` per move, 128×128 / 10×10",
             [run("hamiltonian", 128, 1), run("hamiltonian", 10, 15_000)].map(|side| side.giving(TimePerMove)), AtMost(1.5)),
+        row("`champion` sealed / open, 10×10",
+            [sealed(run("champion", 10, 50)), run("champion", 10, 50).with(["--seed", HARD_SEED])], AtMost(1.25)),
+        row("`shortest` sealed / baseline, 10×10", [sealed(run("shortest", 10, 5000)), baseline(10, 6000)], AtMost(5.0)),
+        row("a program's turns / a bare pipe", [program("playing", None)?, bare_pipe], AtMost(1.5)),
+        row("`random` / in the earlier release", against_earlier(run("random", 10, 40_000)), AtMost(1.0)),
+        row("`shortest` / in the earlier release", against_earlier(run("shortest", 10, 80_000)), AtMost(1.0)),
         slow("`run` memory, 1M games / 100k", growth(&|games| run("greedy", 10, games), PeakMemory), AtMost(1.2)),
         slow("`run --out` memory, 1M games / 100k", growth(&saved, PeakMemory), AtMost(1.2)),
         slow("`run --out` time, 1M games / 100k", growth(&saved, Time), AtMost(12.0)),
         slow("`report` memory, 1M games / 100k", growth(&report, PeakMemory), AtMost(10.0)),
         slow("`report` time, 1M games / 100k", growth(&report, Time), AtMost(12.0)),
-    ]
+    ])
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use solver_api::{Collision, Direction};
 
 /// An outcome, with the move that caused it if that was a collision.
@@ -35,7 +36,7 @@ pub enum Death {
 }
 
 /// A way for a solver to fail that is no move of the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Fault {
     Panic,
     Crash,

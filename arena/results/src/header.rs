@@ -15,7 +15,7 @@ use crate::rounding;
 
 const FORMAT: &str = "snake-arena-results";
 /// How every header that we write begins. Its quotes keep it from occurring inside a JSON string.
-pub(crate) const OPENING: &str = r#"{"format":"snake-arena-results""#;
+pub const OPENING: &str = r#"{"format":"snake-arena-results""#;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
@@ -40,6 +40,8 @@ struct HeaderJson {
     move_timeout_ns: Option<u64>,
     memory_bytes: u64,
     sandbox: bool,
+    #[serde(default)]
+    sealed: bool,
     solvers: Vec<SolverJson>,
 }
 
@@ -98,6 +100,7 @@ impl Header {
             move_timeout_ns: self.limits.move_timeout.map(|time| time.as_nanos().try_into().unwrap_or(u64::MAX)),
             memory_bytes: self.limits.memory,
             sandbox: self.limits.sandbox,
+            sealed: self.limits.sealed,
             solvers: self.solvers.iter().map(|entry| SolverJson { id: entry.id(), entry: entry.clone() }).collect(),
         })
         .map_err(JsonError::from)?;
@@ -120,7 +123,7 @@ impl Header {
             None => GameSet::Fixed { games, shard: json.shard },
         };
         let move_timeout = json.move_timeout_ns.map(Duration::from_nanos);
-        let limits = Limits { move_timeout, memory: json.memory_bytes, sandbox: json.sandbox };
+        let limits = Limits { move_timeout, memory: json.memory_bytes, sandbox: json.sandbox, sealed: json.sealed };
         let (ids, solvers) = json.solvers.into_iter().map(|solver| (solver.id, solver.entry)).unzip();
         Ok((Self { rules: Rules { board, seed: json.seed, stall: json.stall }, game_set, limits, solvers }, ids))
     }

@@ -7,23 +7,26 @@ pub struct Limits {
     /// Resident bytes per worker.
     pub memory: u64,
     pub sandbox: bool,
+    /// Whether the solver is kept from the seed, and so from the fruit to come.
+    pub sealed: bool,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { move_timeout: Some(Duration::from_secs(2)), memory: 2 << 30, sandbox: true }
+        Self { move_timeout: Some(Duration::from_secs(2)), memory: 2 << 30, sandbox: true, sealed: false }
     }
 }
 
 impl Limits {
-    pub(crate) const NONE: Self = Self { move_timeout: None, memory: u64::MAX, sandbox: false };
+    pub(crate) const NONE: Self = Self { move_timeout: None, memory: u64::MAX, sandbox: false, sealed: true };
 
-    /// The tighter of each two limits.
+    /// The tighter of each two limits. Games count as sealed only if all of them were.
     pub(crate) fn strictest(self, other: Self) -> Self {
         Self {
             move_timeout: self.move_timeout.into_iter().chain(other.move_timeout).min(),
             memory: self.memory.min(other.memory),
             sandbox: self.sandbox || other.sandbox,
+            sealed: self.sealed && other.sealed,
         }
     }
 }

@@ -66,7 +66,7 @@ impl<'a> Admission<'a> {
             .map_err(load_error)?;
         let info = probe.loaded.info.clone();
         info.check_options(argument.options.keys())?;
-        if let Source::File(_) = source {
+        if !matches!(source, Source::Stock(_)) {
             self.warn_about(&name, &probe.loaded);
         }
         let entry = entry(argument, &name, &source, &info);
@@ -118,6 +118,7 @@ fn entry(argument: &Argument, name: &str, source: &Source, info: &SolverInfo) ->
         identity: match source {
             Source::Stock(name) => format!("stock:{name}@{}", info.version),
             Source::File(file) => format!("sha256:{}", file.hash),
+            Source::Program(program) => format!("sha256:{}", program.hash()),
         },
         argument: format!("{name}{options}"),
     }

@@ -25,6 +25,12 @@ pub enum RunError {
     StartWorker(#[source] io::Error),
     #[error(transparent)]
     GameTooLong(#[from] GameTooLong),
+    /// The path is printable.
+    #[error(
+        "{0} has changed since its solver was admitted, and to go on would mix two players' games; start again, or undo \
+         the change and resume"
+    )]
+    SolverChanged(String),
     /// The solver did not load, for this reason.
     #[error("{0}")]
     Unloadable(String),

@@ -24,7 +24,7 @@ pub trait Host: Send + Sync {
 /// Something that the user should know, but that stops nothing. Its texts are printable.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Warning {
-    /// A file in a folder of plugins looks like one, but cannot be loaded.
+    /// An entry in a folder of plugins looks like a solver, but is passed over.
     IgnoredFile {
         path: String,
         reason: String,

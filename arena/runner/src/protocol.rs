@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena_game::Rules;
+use arena_game::{Fault, Rules};
 use arena_results::{GameSet, Limits};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,7 @@ use solver_api::{Mark, Tile};
 
 use crate::call_times::CallTimes;
 use crate::journal::Heartbeat;
+use crate::os::Policy;
 use crate::solver::{Location, SolverInfo};
 
 /// The one argument that makes the arena's executable a worker.
@@ -24,13 +25,44 @@ pub const WORKER_ARGUMENT: &str = "--worker";
 /// to be a limit.
 const LONGEST_LINE: u64 = 64 << 20;
 
-/// The first line to a worker, which answers `Loaded` or `Unloadable`.
+/// The first line to a process that was started with [`WORKER_ARGUMENT`].
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Role {
+    /// It answers `Loaded` or `Unloadable`.
+    Worker(Startup),
+    /// A worker's child, which is told nothing of the seed. It answers [`Confined`].
+    Child(Launch),
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Startup {
-    pub solver: Location,
+    pub launch: Launch,
     pub journal: PathBuf,
-    pub sandbox: bool,
     pub setting: Setting,
+}
+
+/// Which solver to run, and how to confine it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Launch {
+    pub solver: Location,
+    pub policy: Option<Policy>,
+}
+
+impl Launch {
+    pub fn is_sealed(&self) -> bool {
+        self.policy.as_ref().is_some_and(|policy| policy.readable.is_some())
+    }
+
+    /// Whether the solver runs in a child of the worker, and not in the worker itself.
+    pub fn needs_child(&self) -> bool {
+        self.is_sealed() || matches!(self.solver, Location::Program(_))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Confined {
+    /// What the sandbox cannot prevent on this system.
+    pub sandbox_gap: Option<String>,
 }
 
 /// What all of a worker's games have in common.
@@ -103,6 +135,8 @@ pub(crate) enum CallError {
     Panic,
     Refused(String),
     BadMove(u32),
+    /// What the worker's child did, in words that complete "the solver …".
+    Child(Fault, String),
     /// It returned, but took longer than this limit.
     Timeout(Duration),
     /// The calls went well, but the game reached the longest stall that is played, which is below its own limit.
@@ -110,7 +144,7 @@ pub(crate) enum CallError {
 }
 
 /// An owned [`RawMark`].
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct WireMark {
     pub kind: u32,
     pub tile: (i32, i32),

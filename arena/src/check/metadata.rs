@@ -1,13 +1,13 @@
-//! What a plugin says of itself.
+//! What a solver says of itself.
 
 use arena_results::text::printable;
-use arena_runner::SolverInfo;
+use arena_runner::Entrant;
 
 /// Everything that would keep users from reading the solver's name or setting its options.
-pub(super) fn flaws(info: &SolverInfo) -> Vec<String> {
+pub(super) fn flaws(Entrant { info, source, .. }: &Entrant) -> Vec<String> {
     let mut flaws = Vec::new();
-    for (what, text) in [("name", &info.name), ("version", &info.version)] {
-        if text.trim().is_empty() {
+    for (what, text, is_required) in [("name", &info.name, true), ("version", &info.version, !source.is_program())] {
+        if is_required && text.trim().is_empty() {
             flaws.push(format!("the {what} is empty"));
         } else if printable(text) != *text {
             flaws.push(format!("the {what} `{text}` holds control characters"));

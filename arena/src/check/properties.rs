@@ -68,7 +68,7 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn metadata(&self) -> Judgement {
         let info = &self.entrant.info;
-        match metadata::flaws(info).join("; ") {
+        match metadata::flaws(self.entrant).join("; ") {
             none if none.is_empty() => Judgement::Passed(printable(&format!("{} {}", info.name, info.version)).into()),
             flaws => Judgement::Failed {
                 reason: printable(&flaws).into(),

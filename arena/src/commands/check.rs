@@ -10,8 +10,9 @@ use solver_api::Board;
 
 use super::{entrants, output};
 use crate::check::{self, Attempt, Finding, Judgement, Request};
-use crate::flags::{LimitFlags, at_least_one, whole_number};
+use crate::flags::{LimitFlags, at_least_one};
 use crate::report::numbers::duration;
+use crate::seed::Seed;
 use crate::status::Status;
 use crate::{interrupt, stderr};
 
@@ -26,9 +27,9 @@ pub(crate) struct Args {
     /// Tries this board alone [default: eight shapes, from 2x2 to 128x128]
     #[arg(long, value_name = "WxH", allow_hyphen_values = true)]
     size: Option<Board>,
-    /// Chooses other games
-    #[arg(long, value_name = "S", default_value_t = 1, value_parser = whole_number)]
-    seed: u64,
+    /// Chooses other games; `random` draws one
+    #[arg(long, value_name = "S", default_value = "1")]
+    seed: Seed,
     /// Moves without a fruit that end a game [default: 50 × tiles; above 144 tiles, the mean of the sides]
     #[arg(long, value_name = "MOVES", value_parser = at_least_one)]
     stall: Option<u64>,
@@ -38,7 +39,8 @@ pub(crate) struct Args {
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let limits = args.limits.limits();
-    let request = Request { board: args.size, seed: args.seed, stall: args.stall, games: args.games, limits };
+    let request =
+        Request { board: args.size, seed: args.seed.announce(), stall: args.stall, games: args.games, limits };
     let (entrants, not_loaded) = entrants::those_that_can(runner.admit(&args.solvers, None, limits), stderr::error)?;
     let mut status = if not_loaded > 0 { Status::BadInput } else { Status::Done };
     let mut out = output::UntilClosed(io::stdout());

@@ -15,7 +15,7 @@ use crate::status::Status;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Stock names, plugin files, folders of plugins or solver crates [default: the stock solvers]
+    /// Stock names, plugins, programs, folders of plugins or solver crates [default: the stock solvers]
     #[arg(value_name = "SOLVER", value_hint = clap::ValueHint::AnyPath)]
     solvers: Vec<OsString>,
     #[arg(long, value_enum, default_value_t)]
@@ -57,12 +57,14 @@ fn describe(Entrant { entry, info, source }: &Entrant, out: &mut impl Write) -> 
         let setting = format!("{}={}", option.name, option.default);
         writeln!(out, "    {:14}  {}", style(printable(&setting)).cyan(), printable(&option.help))?;
     }
-    if let Source::File(_) = source {
-        let build = if info.debug_build { "debug" } else { "release" };
-        writeln!(out, "    {}: {build} build, ABI {}", printable(&entry.argument), abi::VERSION)?;
-        writeln!(out, "    {}", entry.identity)?;
-    }
-    Ok(())
+    let kind = match source {
+        Source::Stock(_) => return Ok(()),
+        Source::File(_) => {
+            format!("{} build, ABI {}", if info.debug_build { "debug" } else { "release" }, abi::VERSION)
+        }
+        Source::Program(_) => "a program".into(),
+    };
+    writeln!(out, "    {}: {kind}\n    {}", printable(&entry.argument), entry.identity)
 }
 
 fn as_json(Entrant { entry, info, source }: &Entrant) -> Value {
@@ -72,8 +74,8 @@ fn as_json(Entrant { entry, info, source }: &Entrant) -> Value {
         "description": info.description,
         "options": info.options,
         "argument": entry.argument,
-        "abi": abi::VERSION,
+        "abi": (!source.is_program()).then_some(abi::VERSION),
         "debug_build": info.debug_build,
-        "hash": matches!(source, Source::File(_)).then_some(&entry.identity),
+        "hash": (!matches!(source, Source::Stock(_))).then_some(&entry.identity),
     })
 }

@@ -43,6 +43,9 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let rules = args.rules.rules();
     let limits = args.limits.limits();
     let entrants = entrants::all(runner.admit(&args.solvers, Some(rules), limits))?;
+    if limits.sealed {
+        crate::seed::ensure_secret(rules.seed, &entrants, None)?;
+    }
     let is_live = args.format == GameFormat::Terminal && (args.out.is_none() || viewer::has_terminal());
     if is_live {
         viewer::require_terminal("watch", "use --out FILE.html, or --format text, json or html")?;

@@ -19,6 +19,7 @@ struct Document<'a> {
     height: i32,
     seed: u64,
     stall: u64,
+    sealed: bool,
     missing: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     false_games: Option<u64>,
@@ -151,6 +152,7 @@ pub(super) fn json(report: &Report) -> io::Result<String> {
         height: report.rules.board.height(),
         seed: report.rules.seed,
         stall: report.rules.stall,
+        sealed: report.is_sealed(),
         missing: report.solvers.iter().map(|solver| solver.missing).sum(),
         false_games: Some(report.false_games).filter(|&games| games > 0),
         solvers: report.solvers.iter().map(SolverObject::new).collect(),

@@ -18,6 +18,9 @@ impl Report {
         if let Some(stall) = self.rules.unusual_stall() {
             caption += &format!(", stall limit {stall}");
         }
+        if self.is_sealed() {
+            caption += ", sealed";
+        }
         let pairs = numbers::grouped(self.comparisons.len() as u64);
         caption
             + &match (self.ranking.len() > 1, self.comparisons.len() > 1, self.sequential) {

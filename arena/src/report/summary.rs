@@ -73,6 +73,11 @@ impl Report {
         }
     }
 
+    /// Whether every solver played all its games under `--sealed`.
+    pub fn is_sealed(&self) -> bool {
+        self.solvers.iter().all(|solver| solver.limits.sealed)
+    }
+
     pub fn has_faults(&self) -> bool {
         self.solvers.iter().any(|solver| solver.totals.faults() > 0)
     }

@@ -1,6 +1,6 @@
-//! Builds the plugins under `tests/fixtures`.
+//! Builds the solvers under `tests/fixtures`.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,14 +15,22 @@ pub fn target_folder() -> PathBuf {
 
 /// The path of a debug build of a fixture, or of `solver-random`, `solver-greedy` or `solver-shortest`.
 pub fn plugin(package: &str) -> String {
+    built(&format!("deps/{DLL_PREFIX}{}{DLL_SUFFIX}", package.replace('-', "_")))
+}
+
+/// The path of a fixture's executable.
+pub fn program(name: &str) -> String {
+    built(&format!("{name}{EXE_SUFFIX}"))
+}
+
+fn built(file: &str) -> String {
     static BUILD: Once = Once::new();
     BUILD.call_once(|| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures"));
         cargo.args(["build", "--workspace", "--target-dir"]).arg(target_folder()).exits(0);
     });
-    let file = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", package.replace('-', "_"));
-    let path = target_folder().join("debug/deps").join(file);
+    let path = target_folder().join("debug").join(file);
     assert!(path.is_file(), "{path:?} was not built");
     path.into_os_string().into_string().unwrap()
 }

@@ -12,12 +12,14 @@ mod guide;
 mod ladder;
 mod limits;
 mod loading;
+mod programs;
 #[cfg(unix)]
 mod pty;
 mod release;
 mod replay;
 mod results;
 mod sandbox;
+mod sealed;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -7,8 +7,20 @@ use std::net::{Ipv4Addr, TcpListener};
 use crate::fixtures::plugin;
 use crate::support::{Exits, arena};
 
-const HARMLESS: [&str; 2] = ["read", "thread"];
-const HARMFUL: [&str; 9] = ["chmod", "connect", "create", "delete", "mkdir", "overwrite", "rename", "signal", "spawn"];
+const HARMLESS: [&str; 5] = ["lock", "pair", "pin", "read", "thread"];
+const HARMFUL: [&str; 11] = [
+    "chmod",
+    "connect",
+    "create",
+    "datagrams",
+    "delete",
+    "lock-out",
+    "mkdir",
+    "overwrite",
+    "rename",
+    "signal",
+    "spawn",
+];
 
 /// The deeds that were allowed and refused, and the folder's files afterwards.
 fn trespass(command: &str, flags: &[&str]) -> [Vec<String>; 3] {
@@ -29,7 +41,7 @@ fn trespass(command: &str, flags: &[&str]) -> [Vec<String>; 3] {
 }
 
 #[test]
-fn a_plugin_can_only_read_and_start_threads_from_the_moment_it_loads() {
+fn a_plugin_can_do_only_what_is_harmless_from_the_moment_it_loads() {
     for (command, flags) in [("list", &[][..]), ("run", &["-n", "2"])] {
         assert_eq!(trespass(command, flags), [&HARMLESS[..], &HARMFUL, &["spare", "weights"]]);
     }

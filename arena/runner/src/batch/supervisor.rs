@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use arena_game::GameRecord;
+use arena_results::text::printable;
 
 use super::plan::{BatchEnd, Observer, Plan};
 use super::rows::{Row, Rows};
@@ -109,6 +110,10 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
 
     fn handle(&mut self, worker: WorkerId, event: Event) -> Result<(), O::Error> {
         let Some(solver) = self.workforce.tasks.get(&worker).map(|task| task.solver) else { return Ok(()) };
+        // A process that has just started, or has failed to, may have read an edited file.
+        if matches!(event, Event::Loaded(_) | Event::Stopped { .. }) {
+            self.ensure_unchanged(solver, true)?;
+        }
         match event {
             Event::Loaded(_) | Event::Turn(_) | Event::Paused => {}
             Event::CallTimes(times) => self.observer.call_times(solver, &times),
@@ -152,12 +157,20 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
 
     /// Takes `games`, which are the next of the worker's task.
     fn accept(&mut self, worker: WorkerId, games: &[GameRecord]) -> Result<(), O::Error> {
+        if let Some(task) = self.workforce.tasks.get(&worker).filter(|_| !games.is_empty()) {
+            self.ensure_unchanged(task.solver, false)?;
+        }
         let Some(task) = self.workforce.tasks.get_mut(&worker) else { return Ok(()) };
         for (record, index) in games.iter().zip(&mut task.indices) {
             self.rows.put(task.solver, index, record.summary());
             self.observer.game(task.solver, record)?;
         }
         Ok(())
+    }
+
+    fn ensure_unchanged(&self, solver: usize, is_new_process: bool) -> Result<(), RunError> {
+        let changed = self.plan.entrants[solver].source.changed_file(is_new_process);
+        changed.map_or(Ok(()), |file| Err(RunError::SolverChanged(printable(&file.to_string_lossy()).into())))
     }
 
     fn withdraw_broken_solvers(&mut self) {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
+use super::policy::Policy;
 use super::usage::Usage;
 
 #[derive(Debug)]
@@ -37,11 +38,11 @@ impl SharedFile {
 pub(crate) struct Meter;
 
 impl Meter {
-    pub fn new(_process: u32) -> Self {
+    pub fn new(_worker: u32, _with_descendants: bool) -> Self {
         Self
     }
 
-    pub fn sample(&self) -> Option<Usage> {
+    pub fn sample(&mut self) -> Option<Usage> {
         None
     }
 }
@@ -49,7 +50,7 @@ impl Meter {
 pub(crate) struct Stopwatch;
 
 impl Stopwatch {
-    pub fn new(_tolerance: Duration) -> Self {
+    pub fn new(_tolerance: Duration, _with_descendants: bool) -> Self {
         Self
     }
 
@@ -57,7 +58,7 @@ impl Stopwatch {
         Instant::now()
     }
 
-    pub fn time_used(&self, _started: Instant, elapsed: Duration) -> Duration {
+    pub fn time_used(&mut self, _started: Instant, elapsed: Duration) -> Duration {
         elapsed
     }
 }
@@ -75,6 +76,26 @@ pub(crate) fn tie_to_parent() -> io::Result<()> {
     Ok(())
 }
 
-pub(crate) fn confine() -> Result<(), String> {
+/// On Unix, puts this worker and all that it starts in a process group of their own.
+pub(crate) fn lead_descendants() -> io::Result<()> {
+    #[cfg(unix)]
+    rustix::process::setsid()?;
+    Ok(())
+}
+
+/// They are left for [`kill_with_descendants`].
+pub(crate) fn kill_descendants(_leader: u32) {}
+
+/// Kills a worker that has called [`lead_descendants`], and all that it has started. It must not have been waited for.
+pub(crate) fn kill_with_descendants(leader: u32) {
+    #[cfg(unix)]
+    if let Some(group) = rustix::process::Pid::from_raw(leader.cast_signed()) {
+        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+    }
+    #[cfg(windows)]
+    let _ = std::process::Command::new("taskkill").args(["/F", "/T", "/PID", &leader.to_string()]).output();
+}
+
+pub(crate) fn confine(_policy: &Policy) -> Result<(), String> {
     Err("the sandbox exists on Linux only".into())
 }

@@ -41,6 +41,20 @@ pub(crate) fn flush_c_streams() {
     unsafe { libc::fflush(std::ptr::null_mut()) };
 }
 
+/// Runs `command` in place of this process. It returns only if that cannot be done.
+pub(crate) fn replace_process(command: &mut Command) -> io::Error {
+    command.exec()
+}
+
+/// Ends this process as another has ended, but without a core dump.
+pub(crate) fn exit_like(status: ExitStatus) -> ! {
+    if let Some(signal) = status.signal() {
+        let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+    std::process::exit(status.code().unwrap_or(1))
+}
+
 /// Whether a signal ended the process that no mistake in its own code would have raised.
 pub(crate) fn is_kill(status: ExitStatus) -> bool {
     use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
@@ -51,7 +65,7 @@ pub(crate) fn is_abort(status: ExitStatus) -> bool {
     status.signal() == Some(libc::SIGABRT)
 }
 
-/// Completes "the plugin …".
+/// Completes "the solver …".
 pub(crate) fn describe_exit(status: ExitStatus) -> String {
     let Some(signal) = status.signal() else {
         return format!("exited with status {}", status.code().unwrap_or_default());

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-/// A sample of what a worker is doing.
+/// A sample of what a worker is doing, together with the processes that run its solver.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Usage {
     /// How long its threads have run on a core.
@@ -8,4 +8,6 @@ pub(crate) struct Usage {
     /// How many of them would be running if the machine were otherwise idle. It is 0 if all are asleep or stopped.
     pub parallel_threads: u32,
     pub resident_bytes: u64,
+    /// Whether all are asleep, and a process that the worker started is waiting to read from the worker.
+    pub awaits_input: bool,
 }

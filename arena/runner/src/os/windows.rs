@@ -30,6 +30,18 @@ pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
 /// Each library may have its own C runtime here, so the worker cannot reach a plugin's streams.
 pub(crate) fn flush_c_streams() {}
 
+/// Runs `command` and exits as that did, since a process cannot be replaced here. It returns only if that cannot be done.
+pub(crate) fn replace_process(command: &mut Command) -> io::Error {
+    match command.status() {
+        Ok(status) => exit_like(status),
+        Err(error) => error,
+    }
+}
+
+pub(crate) fn exit_like(status: ExitStatus) -> ! {
+    std::process::exit(status.code().unwrap_or(1))
+}
+
 /// The task manager and `taskkill` end a process with the status 1.
 pub(crate) fn is_kill(status: ExitStatus) -> bool {
     status.code() == Some(1)

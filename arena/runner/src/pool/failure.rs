@@ -3,7 +3,9 @@
 use std::process::ExitStatus;
 
 use arena_game::Fault;
+use arena_results::Limits;
 
+use super::denial;
 use super::output::AbortCause;
 use super::watchdog::{Overrun, took_longer_than};
 use crate::error::GameTooLong;
@@ -62,10 +64,32 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
-    pub(super) fn diagnose(symptom: Symptom, exit: &Exit) -> Self {
+    pub(super) fn diagnose(symptom: Symptom, exit: &Exit, limits: Limits) -> Self {
+        let mut failure = Self::describe(symptom, exit);
+        match &mut failure {
+            Self::Fault(Fault::Crash, message) => {
+                denial::add_remedy(message, exit.abort_cause == Some(AbortCause::RefusedCall), limits);
+            }
+            Self::Fault(Fault::Panic, message) | Self::Refused(message) | Self::Unloadable(message) => {
+                denial::add_remedy(message, false, limits);
+            }
+            Self::Fault(..) | Self::GameTooLong(_) => {}
+        }
+        failure
+    }
+
+    fn describe(symptom: Symptom, exit: &Exit) -> Self {
         let in_stage = |fault, what: &str| Self::Fault(fault, format!("{what} {}", exit.heartbeat.stage));
         let panicked = |place_and_text| Self::Fault(Fault::Panic, format!("panicked at {place_and_text}"));
         match symptom {
+            Symptom::OverLimit(Overrun { fault, what, awaits_input: true, .. }) => Self::Fault(
+                fault,
+                format!(
+                    "{what} {}: it waits for input, but its last answer has not arrived; write each as JSON on a line \
+                     of its own, and flush stdout",
+                    exit.heartbeat.stage
+                ),
+            ),
             Symptom::OverLimit(overrun) => in_stage(overrun.fault, &overrun.what),
             Symptom::Unloadable(reason) => Self::Unloadable(reason),
             Symptom::GameTooLong => Self::GameTooLong(GameTooLong::InAll),
@@ -74,6 +98,7 @@ impl Failure {
                 CallError::Panic => panic.map_or(in_stage(Fault::Panic, "panicked"), |(text, _)| panicked(text)),
                 CallError::Refused(reason) => Self::Refused(reason),
                 CallError::Timeout(limit) => in_stage(Fault::Timeout, &took_longer_than(limit)),
+                CallError::Child(fault, what) => Self::Fault(fault, what),
                 CallError::EndlessStall => Self::GameTooLong(GameTooLong::WithoutFruit),
                 CallError::BadMove(code) => Self::Fault(Fault::BadMove, format!("returned the invalid move {code}")),
             },
@@ -85,7 +110,7 @@ impl Failure {
                         in_stage(Fault::Memory, "failed to allocate memory")
                     }
                     // A panic in an earlier call must have been caught, so it explains nothing.
-                    (true, None, Some((text, at))) if at == exit.heartbeat => panicked(text),
+                    (true, _, Some((text, at))) if at == exit.heartbeat => panicked(text),
                     _ => in_stage(Fault::Crash, &exit.status.map_or("vanished".into(), os::describe_exit)),
                 }
             }

@@ -106,7 +106,7 @@ impl Worker {
         let has_moved_on = matches!(&symptom, Symptom::OverLimit(overrun)
             if overrun.fault == Fault::Timeout && !overrun.at.is_same_game(exit.heartbeat));
         let may_be_blameless = exit.may_be_blameless(&symptom);
-        let failure = Failure::diagnose(symptom, &exit);
+        let failure = Failure::diagnose(symptom, &exit, self.process.limits);
         let snapshot = self.process.journal.take();
         // A corrupt journal costs the game in which the damage starts, like any other failure.
         let _ = self.read(&snapshot, &mut games);

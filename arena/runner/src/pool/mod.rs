@@ -1,5 +1,6 @@
 //! The supervisor's side of the workers: starting them, enforcing their limits, and turning what they do into events.
 
+mod denial;
 mod event;
 mod failure;
 mod handle;

@@ -2,16 +2,18 @@
 
 use std::io::{BufRead, BufReader, Read};
 
+use super::denial::mentions_denial;
 use crate::host::Host;
 
 /// A longer line is passed on in pieces.
 const LONGEST_LINE: u64 = 8192;
 
-/// The two reasons for an abort that Rust's runtime prints. The exit status alone does not tell them from any other.
+/// The reasons for an abort that a worker's output can show. The exit status alone does not tell them from any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum AbortCause {
     StackOverflow,
     AllocationFailed,
+    RefusedCall,
 }
 
 /// Passes on a worker's output until it ends, and returns the last reason for an abort that it held.
@@ -25,6 +27,8 @@ pub(super) fn relay(output: impl Read, host: &dyn Host) -> Option<AbortCause> {
             cause = Some(AbortCause::StackOverflow);
         } else if text.ends_with(" bytes failed\n") && text.contains("memory allocation of") {
             cause = Some(AbortCause::AllocationFailed);
+        } else if mentions_denial(&text) {
+            cause = Some(AbortCause::RefusedCall);
         }
         host.solver_printed(&text);
         line.clear();

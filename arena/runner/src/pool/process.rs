@@ -16,8 +16,8 @@ use super::output::{self, AbortCause};
 use super::watchdog::{Overrun, Sample, Watchdog};
 use crate::host::Host;
 use crate::journal::Journal;
-use crate::os::{self, Meter};
-use crate::protocol::{self, Reply, Setting, Startup, WORKER_ARGUMENT};
+use crate::os::{self, Meter, Policy};
+use crate::protocol::{self, Launch, Reply, Role, Setting, Startup, WORKER_ARGUMENT};
 use crate::solver::{Entrant, Source};
 
 const TIME_TO_EXIT: Duration = Duration::from_millis(500);
@@ -34,6 +34,13 @@ impl<'a> Assignment<'a> {
         let setting = Setting::new(rules, entrant.entry.options.clone(), limits);
         Self { source: &entrant.source, setting, limits }
     }
+
+    fn launch(&self) -> Launch {
+        let Limits { sandbox, sealed, .. } = self.limits;
+        let readable = sealed.then(|| self.source.readable_when_sealed().into_iter().map(Into::into).collect());
+        let policy = (sandbox || sealed).then_some(Policy { may_start_programs: self.source.is_program(), readable });
+        Launch { solver: self.source.location(), policy }
+    }
 }
 
 /// A reply from a worker, or the sign that there will be no more.
@@ -42,7 +49,10 @@ pub(super) type Message = Result<Reply, Symptom>;
 /// The process is killed when this is dropped, or when the thread that spawned it ends.
 pub(super) struct Process {
     pub journal: Journal,
+    pub limits: Limits,
     child: Child,
+    /// Whether the solver runs in processes that the worker starts.
+    has_descendants: bool,
     has_ended: bool,
     /// Closing this tells the worker to exit.
     orders: Option<ChildStdin>,
@@ -69,20 +79,24 @@ impl Process {
         let streams = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(orders), Some(replies), Some(printed)) = streams else { unreachable!("all three are piped") };
         let (end_output, output_ended) = mpsc::channel();
-        let meter = Meter::new(child.id());
-        let watchdog = Watchdog::new(assignment.limits);
-        let mut process =
-            Self { journal, child, has_ended: false, orders: Some(orders), meter, watchdog, output_ended };
+        let launch = assignment.launch();
+        let has_descendants = launch.needs_child();
+        let mut process = Self {
+            journal,
+            limits: assignment.limits,
+            meter: Meter::new(child.id(), has_descendants),
+            child,
+            has_descendants,
+            has_ended: false,
+            orders: Some(orders),
+            watchdog: Watchdog::new(assignment.limits, assignment.source.is_program()),
+            output_ended,
+        };
         thread::Builder::new().spawn(move || read_replies(replies, on_message))?;
         thread::Builder::new().spawn(move || end_output.send(output::relay(printed, &*host)))?;
 
-        let startup = Startup {
-            solver: assignment.source.location(),
-            journal: process.journal.path(),
-            sandbox: assignment.limits.sandbox,
-            setting: assignment.setting.clone(),
-        };
-        process.send(&startup);
+        let startup = Startup { launch, journal: process.journal.path(), setting: assignment.setting.clone() };
+        process.send(&Role::Worker(startup));
         Ok(process)
     }
 
@@ -104,6 +118,9 @@ impl Process {
     }
 
     pub fn kill(&mut self) {
+        if self.has_descendants && !self.has_ended {
+            os::kill_with_descendants(self.child.id());
+        }
         let _ = self.child.kill();
     }
 

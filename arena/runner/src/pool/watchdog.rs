@@ -14,13 +14,22 @@ pub(crate) const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 /// The least time allowed for loading, and for anything else that is not a call to a solver.
 const LOADING_TIME: Duration = Duration::from_secs(3);
 
+/// The least time allowed for a program to send its first line, which may follow a large import.
+const PROGRAM_LOADING_TIME: Duration = Duration::from_secs(60);
+
+/// A program that has waited this long for input before its first line will never send that.
+const LONGEST_EARLY_READ: Duration = Duration::from_secs(1);
+
 const LEAST_MARKING_TIME: Duration = Duration::from_secs(1);
 
 pub(super) struct Watchdog {
     limits: Limits,
+    is_program: bool,
     last: Option<Sample>,
     /// Time spent running or blocked since the heartbeat last changed.
     charged: Duration,
+    /// The part of that time for which a program has been waiting for input without a break.
+    awaited_input: Duration,
 }
 
 #[derive(Clone, Copy)]
@@ -37,11 +46,13 @@ pub(super) struct Overrun {
     /// These words complete "the solver …".
     pub what: String,
     pub at: Heartbeat,
+    /// Whether a program ran out of time because it and the worker were each waiting for the other.
+    pub awaits_input: bool,
 }
 
 impl Watchdog {
-    pub fn new(limits: Limits) -> Self {
-        Self { limits, last: None, charged: Duration::ZERO }
+    pub fn new(limits: Limits, is_program: bool) -> Self {
+        Self { limits, is_program, last: None, charged: Duration::ZERO, awaited_input: Duration::ZERO }
     }
 
     pub fn reset(&mut self) {
@@ -50,22 +61,28 @@ impl Watchdog {
 
     /// Takes the next sample, and returns the limit that the worker has broken, if any.
     pub fn check(&mut self, now: Sample) -> Option<Overrun> {
-        let overrun = |fault, what| Overrun { fault, what, at: now.heartbeat };
+        let overrun = |fault, what| Overrun { fault, what, at: now.heartbeat, awaits_input: false };
         if now.usage.is_some_and(|usage| usage.resident_bytes > self.limits.memory) {
             return Some(overrun(Fault::Memory, format!("used more than {} MiB of memory", self.limits.memory >> 20)));
         }
-        self.charged = match self.last.replace(now) {
-            Some(last) if last.heartbeat == now.heartbeat => self.charged + time_used(last, now),
-            _ => Duration::ZERO,
-        };
+        let last = self.last.replace(now).filter(|last| last.heartbeat == now.heartbeat);
+        let used = last.map(|last| time_used(last, now));
+        let awaits_input = self.is_program && now.usage.is_some_and(|usage| usage.awaits_input);
+        self.charged = used.map_or(Duration::ZERO, |used| self.charged + used);
+        self.awaited_input = used.filter(|_| awaits_input).map_or(Duration::ZERO, |used| self.awaited_input + used);
         let limit = match now.heartbeat.stage {
+            Stage::Loading if self.awaited_input > LONGEST_EARLY_READ => {
+                self.limits.move_timeout.and(Some(LONGEST_EARLY_READ))?
+            }
+            Stage::Loading if self.is_program => self.limits.move_timeout?.max(PROGRAM_LOADING_TIME),
             Stage::Loading | Stage::Idle => self.limits.move_timeout?.max(LOADING_TIME),
             Stage::Creating | Stage::Moving | Stage::Dropping => self.limits.move_timeout?,
             // Marks may take longer than a move under a short limit, since watching must not change how a game ends.
             Stage::Marking => self.limits.move_timeout?.max(LEAST_MARKING_TIME),
         };
         // The kernel counts CPU time in ticks of about a period, so one may belong to earlier calls.
-        (self.charged > limit + SAMPLE_PERIOD).then(|| overrun(Fault::Timeout, took_longer_than(limit)))
+        (self.charged > limit + SAMPLE_PERIOD)
+            .then(|| Overrun { awaits_input, ..overrun(Fault::Timeout, took_longer_than(limit)) })
     }
 }
 
@@ -90,10 +107,10 @@ mod tests {
 
     /// The first of 1,000 samples, 10 ms apart, at which a worker breaks the default limits.
     fn first_offence(worker: impl Fn(u32) -> (u64, Duration, u32)) -> Option<u32> {
-        let (mut watchdog, start) = (Watchdog::new(Limits::default()), Instant::now());
+        let (mut watchdog, start) = (Watchdog::new(Limits::default(), false), Instant::now());
         (0..1000).find(|&sample| {
             let (moves, cpu, parallel_threads) = worker(sample);
-            let usage = Some(Usage { cpu, parallel_threads, resident_bytes: 0 });
+            let usage = Some(Usage { cpu, parallel_threads, resident_bytes: 0, awaits_input: false });
             let at = start + SAMPLE_PERIOD * sample;
             watchdog
                 .check(Sample { at, heartbeat: Heartbeat { stage: Stage::Moving, open: 0, count: moves }, usage })

@@ -25,7 +25,7 @@ pub enum ArgumentError {
     EmptyLabel { whole: String },
     #[error("cannot read {}: {error}", printable(path))]
     Unreadable { path: String, error: io::Error },
-    #[error("there is no file or folder {}; give the path of a plugin, a folder of them or a crate", printable(.0))]
+    #[error("there is no file or folder {}; give the path of a plugin, a program or a folder", printable(.0))]
     NoSuchPath(String),
     #[error(
         "`{}` is neither a stock solver nor a file{}\nThe stock solvers are {}.",

@@ -8,6 +8,8 @@ use arena_results::text::printable;
 use super::argument::Target;
 use super::cargo::{self, BuildError};
 use super::file::{FileError, PluginFile};
+use super::kind::{self, Kind};
+use super::program::{Program, ProgramError};
 use super::source::Source;
 use super::stock;
 use crate::host::{Host, Warning};
@@ -24,51 +26,74 @@ pub enum FindError {
     Build { path: PathBuf, source: BuildError },
     #[error("cannot load {}", shown(path))]
     File { path: PathBuf, source: FileError },
+    #[error("cannot load {}", shown(path))]
+    Program { path: PathBuf, source: ProgramError },
+    #[error("cannot load {}: the script is not executable; `chmod +x` makes it so", shown(.0))]
+    NotExecutable(PathBuf),
     #[error("cannot read {}", shown(path))]
     Folder { path: PathBuf, source: io::Error },
-    #[error("the folder {} holds no plugin, and no Cargo.toml to build one", shown(.0))]
+    #[error("the folder {} holds no plugin, no Cargo.toml to build one, and no solver.toml", shown(.0))]
     EmptyFolder(PathBuf),
 }
 
-/// The solvers at `target`, of which there is at least one. A crate is built first.
+/// The solvers at `target`, of which there is at least one. A folder with a manifest is built first.
 pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindError> {
-    let open = |path: &Path| PluginFile::open(path).map_err(|source| FindError::File { path: path.into(), source });
-    match target {
-        Target::Stock(name) => Ok(vec![Found { name: (*name).into(), source: Source::Stock(name) }]),
-        Target::Path(path) if path.join("Cargo.toml").is_file() => {
+    let path = match target {
+        Target::Stock(name) => return Ok(vec![Found { name: (*name).into(), source: Source::Stock(name) }]),
+        Target::Path(path) => path,
+    };
+    let plugin = |opened: Result<PluginFile, FileError>| match opened {
+        Ok(file) => Ok(Source::File(file.into())),
+        Err(source) => Err(FindError::File { path: path.clone(), source }),
+    };
+    let program = |opened: Result<Program, ProgramError>| match opened {
+        Ok(program) => Ok(Source::Program(program.into())),
+        Err(source) => Err(FindError::Program { path: path.clone(), source }),
+    };
+    let source = match Kind::of(path) {
+        Kind::PlainFolder => return in_folder(path, host),
+        Kind::Crate => {
             let built = cargo::build(path, host).map_err(|source| FindError::Build { path: path.clone(), source })?;
-            let file = PluginFile::with_libraries(&built.plugin, built.libraries);
-            Ok(vec![found_at(path, file.map_err(|source| FindError::File { path: path.clone(), source })?)])
+            plugin(PluginFile::with_libraries(&built.plugin, built.libraries))?
         }
-        Target::Path(path) if path.is_dir() => in_folder(path, host),
-        Target::Path(path) => Ok(vec![found_at(path, open(path)?)]),
-    }
+        Kind::ProgramFolder => program(Program::from_folder(path, host))?,
+        Kind::ProgramFile => program(Program::from_file(path))?,
+        Kind::OtherFile if kind::names_an_interpreter(path) => return Err(FindError::NotExecutable(path.clone())),
+        Kind::Library | Kind::OtherFile => plugin(PluginFile::open(path))?,
+    };
+    Ok(vec![found_at(path, source)])
 }
 
+/// The plugins in a folder. Nothing else there is built or run, since the user may not know that it is there.
 fn in_folder(folder: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|source| FindError::Folder { path: folder.into(), source })?;
     paths.sort();
     let mut found = Vec::new();
-    for path in paths.into_iter().filter(|path| path.is_file()) {
-        let is_named_as_library =
-            path.extension().is_some_and(|extension| extension == std::env::consts::DLL_EXTENSION);
-        match PluginFile::open(&path) {
-            Ok(file) => found.push(found_at(&path, file)),
-            Err(FileError::NoSolver) => {}
-            Err(error) if is_named_as_library => {
-                host.warn(Warning::IgnoredFile { path: shown(&path), reason: error.to_string() })
+    for path in paths {
+        let pass_over = |reason: String| host.warn(Warning::IgnoredFile { path: shown(&path), reason });
+        let kind = Kind::of(&path);
+        match kind {
+            Kind::PlainFolder => {}
+            Kind::Crate => pass_over("it is a crate, which plays only if it is named itself".into()),
+            Kind::ProgramFolder | Kind::ProgramFile => {
+                pass_over("it is a program, which plays only if it is named itself".into());
             }
-            Err(_) => {}
+            Kind::Library | Kind::OtherFile => match PluginFile::open(&path) {
+                Ok(file) => found.push(found_at(&path, Source::File(file.into()))),
+                Err(FileError::NoSolver) => {}
+                Err(error) if kind == Kind::Library => pass_over(error.to_string()),
+                Err(_) => {}
+            },
         }
     }
     if found.is_empty() { Err(FindError::EmptyFolder(folder.into())) } else { Ok(found) }
 }
 
-fn found_at(path: &Path, file: PluginFile) -> Found {
+fn found_at(path: &Path, source: Source) -> Found {
     let name = path.to_string_lossy();
     let is_ambiguous = name.starts_with('-') || stock::canonical_name(&name).is_some();
-    Found { name: if is_ambiguous { format!("./{name}") } else { name.into() }, source: Source::File(file.into()) }
+    Found { name: if is_ambiguous { format!("./{name}") } else { name.into() }, source }
 }
 
 fn shown(path: &Path) -> String {

@@ -1,18 +1,21 @@
 //! Where a solver's code comes from.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::file::PluginFile;
+use super::program::{Program, ProgramCommand};
+use super::readable;
 use crate::os::SharedFile;
 
 #[derive(Clone, Debug)]
 pub enum Source {
     Stock(&'static str),
     File(Arc<PluginFile>),
+    Program(Arc<Program>),
 }
 
 /// A [`Source`] as a worker is told of it.
@@ -20,6 +23,7 @@ pub enum Source {
 pub(crate) enum Location {
     Stock(String),
     File { path: PathBuf, symbol: String },
+    Program(ProgramCommand),
 }
 
 impl Source {
@@ -27,7 +31,33 @@ impl Source {
         match self {
             Self::Stock(name) => Location::Stock((*name).into()),
             Self::File(file) => Location::File { path: file.copy.path(), symbol: file.symbol.clone() },
+            Self::Program(program) => Location::Program(program.command.clone()),
         }
+    }
+
+    pub fn is_program(&self) -> bool {
+        matches!(self, Self::Program(_))
+    }
+
+    /// The files and folders that the solver may read when it is sealed.
+    pub(crate) fn readable_when_sealed(&self) -> Vec<PathBuf> {
+        let mut paths = readable::for_any_solver();
+        match self {
+            Self::Stock(_) => {}
+            Self::File(file) => paths.extend(file.library_folder().map(Path::to_owned)),
+            Self::Program(program) => paths.extend(readable::for_program(program)),
+        }
+        paths
+    }
+
+    /// Whether the solver could read `file` even when it is sealed. The file need not exist yet.
+    pub fn can_read_when_sealed(&self, file: &Path) -> bool {
+        readable::includes(&self.readable_when_sealed(), file)
+    }
+
+    /// A file that was changed after admission, if a process of this solver may have read it since.
+    pub(crate) fn changed_file(&self, is_new_process: bool) -> Option<PathBuf> {
+        if let Self::Program(program) = self { program.changed_file(is_new_process) } else { None }
     }
 }
 
@@ -35,7 +65,7 @@ impl Location {
     /// The same place, in a form that a worker can still reach once it is confined.
     pub fn adopt(self) -> io::Result<Self> {
         match self {
-            Self::Stock(_) => Ok(self),
+            Self::Stock(_) | Self::Program(_) => Ok(self),
             Self::File { path, symbol } => Ok(Self::File { path: SharedFile::adopt(&path)?, symbol }),
         }
     }

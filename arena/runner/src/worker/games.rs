@@ -15,8 +15,8 @@ use crate::os;
 use crate::protocol::{CallError, Order, Reply, Setting};
 
 /// Follows orders until the supervisor has gone or a call into the solver fails.
-pub(super) fn follow_orders(solver: &impl LoadedSolver, setting: &Setting, link: &Link) -> Result<(), CallError> {
-    let timer = Timer::for_setting(setting);
+pub(super) fn follow_orders<S: LoadedSolver>(solver: &S, setting: &Setting, link: &Link) -> Result<(), CallError> {
+    let timer = Timer::for_setting(setting, S::RUNS_IN_CHILD);
     link.enter(Stage::Idle);
     while let Some(order) = link.next_order() {
         let result = match &timer {
@@ -83,6 +83,7 @@ fn play<I: Instance>(
         return Err(CallError::EndlessStall);
     }
     log.link.enter(Stage::Dropping);
+    player.game_ended(ending.outcome, game.position().score());
     player.destroy()?;
     log.writer.finish(ending, game.position().score() as u32, started.elapsed().as_nanos() as u64);
     Ok(())

@@ -1,8 +1,12 @@
 //! What runs inside a worker process. This is the only code that calls a solver.
 
+mod child;
 mod games;
+mod launch;
 mod link;
 mod native;
+mod program;
+mod sealed;
 mod seam;
 mod serve;
 mod timed;

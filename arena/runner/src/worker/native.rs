@@ -13,14 +13,9 @@ use arena_game::Player;
 use solver_api::abi::{self, Created, PanicListener, PluginRef, RawSetting, RawSetup, RawView};
 use solver_api::{Board, Direction, View};
 
-use super::seam::{Instance, LoadedSolver};
+use super::seam::{Instance, LoadedSolver, MARKS_PER_TILE, shortened};
 use crate::protocol::{CallError, WireMark};
 use crate::solver::{Location, OptionInfo, SolverInfo, stock};
-
-/// The most that is kept of any one text from a plugin, in bytes.
-const LONGEST_TEXT: usize = 1000;
-/// The most marks that are kept of one move, for each tile of the board.
-const MARKS_PER_TILE: usize = 8;
 
 /// A loaded plugin. It is never unloaded: the worker exits instead.
 pub(super) struct Library(PluginRef);
@@ -31,6 +26,7 @@ impl Library {
         let header = match location {
             Location::Stock(name) => stock::header(name).ok_or("there is no such stock solver")?,
             Location::File { path, symbol } => open(path, symbol)?,
+            Location::Program(_) => return Err("it is not a library".into()),
         };
         header.init_root_module().map(Self).map_err(mismatch)
     }
@@ -170,7 +166,5 @@ fn mismatch(error: LibraryError) -> String {
 }
 
 fn copy(text: RStr<'_>) -> String {
-    let bytes = text.as_rslice();
-    let kept = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_TEXT)]);
-    if bytes.len() > LONGEST_TEXT { format!("{}…", kept.trim_end_matches('\u{fffd}')) } else { kept.into() }
+    shortened(&text.as_rslice())
 }

@@ -2,14 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use arena_game::Player;
+use arena_game::{Outcome, Player};
 use solver_api::{Board, View};
 
 use crate::protocol::{CallError, WireMark};
 
+/// The most that is kept of any one text from a solver, in bytes.
+const LONGEST_TEXT: usize = 1000;
+/// The most marks that are kept of one move, for each tile of the board.
+pub(super) const MARKS_PER_TILE: usize = 8;
+
 /// A solver's code, ready to make a player for each game.
 pub(super) trait LoadedSolver {
     type Instance: Instance;
+    /// Whether the solver's work is done in other processes, while the worker waits.
+    const RUNS_IN_CHILD: bool = false;
 
     /// `seed` is for the solver's own random numbers, and `options` are those that the user gave.
     fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Instance, CallError>;
@@ -17,8 +24,20 @@ pub(super) trait LoadedSolver {
 
 /// The player of one game. After an error it is dropped without any further call.
 pub(super) trait Instance: Player<Error = CallError> {
+    /// Is called before the first move, if [`marks`](Self::marks) will be called after each.
+    fn expect_marks(&mut self) {}
+
     /// The marks that go with the move just chosen for `view`. Only those on the board are returned.
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError>;
 
+    /// Is called before [`destroy`](Self::destroy), if a game was played.
+    fn game_ended(&mut self, _outcome: Outcome, _score: usize) {}
+
     fn destroy(self) -> Result<(), CallError>;
+}
+
+/// As much as is kept of a text from a solver.
+pub(super) fn shortened(text: &[u8]) -> String {
+    let kept = String::from_utf8_lossy(&text[..text.len().min(LONGEST_TEXT)]);
+    if text.len() > LONGEST_TEXT { format!("{}…", kept.trim_end_matches('\u{fffd}')) } else { kept.into() }
 }

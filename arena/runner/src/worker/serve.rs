@@ -1,17 +1,24 @@
-//! The start of a worker process: it connects to the supervisor, confines itself and loads its solver.
+//! The start of a worker process: it connects to the supervisor, and loads or starts its solver.
 
 use std::fs::File;
 use std::io::{self, BufReader};
+use std::process::Stdio;
 use std::sync::Arc;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::child::Child;
 use super::games::follow_orders;
+use super::launch::launch;
 use super::link::Link;
 use super::native::Library;
+use super::program::RunningProgram;
+use super::sealed::SealedPlugin;
+use super::seam::LoadedSolver;
 use crate::journal::Heartbeat;
 use crate::os::{self, SharedWords};
-use crate::protocol::{self, Loaded, Reply, Startup};
+use crate::protocol::{self, CallError, Launch, Loaded, Reply, Role, Setting, Startup};
+use crate::solver::Location;
 
 /// Why a worker could not get as far as loading its solver.
 #[derive(Debug, thiserror::Error)]
@@ -24,39 +31,92 @@ pub enum ServeError {
     Journal(#[source] io::Error),
     #[error("cannot open the supervisor's copy of the plugin")]
     Plugin(#[source] io::Error),
+    #[error("cannot start the solver's process")]
+    Child(#[source] io::Error),
 }
 
-/// The whole life of a worker, whose stdin and stdout lead to the supervisor.
+/// The whole life of a worker or of a worker's child. Its stdin and stdout lead to the process that started it.
 pub fn serve() -> Result<(), ServeError> {
     os::tie_to_parent()?;
     survive_interrupts()?;
-    let (orders, replies) = os::take_standard_streams()?;
-    let mut orders = BufReader::new(orders);
-    let Startup { solver, journal, sandbox, setting } =
-        protocol::receive(&mut orders).ok_or(ServeError::NoSupervisor)?;
+    let (input, output) = os::take_standard_streams()?;
+    let mut input = BufReader::new(input);
+    match protocol::receive(&mut input).ok_or(ServeError::NoSupervisor)? {
+        Role::Worker(startup) => work(startup, input, output),
+        Role::Child(what) => Ok(launch(what, input, output)?),
+    }
+}
+
+fn work(
+    Startup { launch, journal, setting }: Startup,
+    orders: BufReader<File>,
+    replies: File,
+) -> Result<(), ServeError> {
     let journal = File::options().read(true).write(true).open(journal).and_then(|file| SharedWords::map(&file));
     let link: &Link = Box::leak(Link::new(orders, replies, journal.map_err(ServeError::Journal)?).into());
-    let location = solver.adopt().map_err(ServeError::Plugin)?;
-
-    let sandbox_gap = if sandbox { os::confine().err() } else { None };
-    let library = match Library::load(&location) {
-        Ok(library) => library,
-        Err(reason) => {
-            link.reply(&Reply::Unloadable(reason));
-            return Ok(());
-        }
-    };
-    let print_panics = setting.print_panics;
-    library.listen_for_panics(move |text| {
-        link.reply(&Reply::Panic { text, at: Heartbeat::of(&link.journal) });
-        print_panics
-    });
-    link.reply(&Reply::Loaded(Loaded { info: library.info(), sandbox_gap }));
-
-    if let Err(error) = follow_orders(&library, &setting, link) {
-        link.reply(&Reply::Failed(error));
+    if !launch.needs_child() {
+        return serve_plugin(launch, &setting, link);
+    }
+    let is_sealed = launch.is_sealed();
+    let is_program = matches!(launch.solver, Location::Program(_));
+    let stderr = if is_program { Stdio::piped() } else { Stdio::inherit() };
+    let child = Child::spawn(launch, stderr).map_err(ServeError::Child)?;
+    match &child.sandbox_gap {
+        Some(gap) if is_sealed => link.reply(&Reply::Unloadable(format!("this system cannot seal it: {gap}"))),
+        _ if is_program => serve_program(child, &setting, link),
+        _ => serve_sealed_plugin(child, &setting, link),
     }
     Ok(())
+}
+
+fn serve_plugin(Launch { solver, policy }: Launch, setting: &Setting, link: &'static Link) -> Result<(), ServeError> {
+    let location = solver.adopt().map_err(ServeError::Plugin)?;
+    let sandbox_gap = policy.and_then(|policy| os::confine(&policy).err());
+    match Library::load(&location) {
+        Ok(library) => {
+            let print_panics = setting.print_panics;
+            library.listen_for_panics(move |text| {
+                report_panic(text, link);
+                print_panics
+            });
+            play(&library, Loaded { info: library.info(), sandbox_gap }, setting, link);
+        }
+        Err(reason) => link.reply(&Reply::Unloadable(reason)),
+    }
+    Ok(())
+}
+
+fn serve_sealed_plugin(child: Child, setting: &Setting, link: &'static Link) {
+    match SealedPlugin::load(child, setting, move |text| report_panic(text, link)) {
+        Ok((plugin, info)) => {
+            play(&&plugin, Loaded { info, sandbox_gap: None }, setting, link);
+            plugin.close();
+        }
+        Err(reason) => link.reply(&Reply::Unloadable(reason)),
+    }
+}
+
+fn serve_program(child: Child, setting: &Setting, link: &Link) {
+    let sandbox_gap = child.sandbox_gap.clone();
+    match RunningProgram::greet(child) {
+        Ok(program) => {
+            if play(&&program, Loaded { info: program.info.clone(), sandbox_gap }, setting, link) {
+                program.close();
+            }
+        }
+        Err(CallError::Refused(reason)) => link.reply(&Reply::Unloadable(reason)),
+        Err(error) => link.reply(&Reply::Failed(error)),
+    }
+}
+
+/// Plays for as long as the supervisor wants, and says whether the solver lasted until then.
+fn play(solver: &impl LoadedSolver, loaded: Loaded, setting: &Setting, link: &Link) -> bool {
+    link.reply(&Reply::Loaded(loaded));
+    follow_orders(solver, setting, link).map_err(|error| link.reply(&Reply::Failed(error))).is_ok()
+}
+
+fn report_panic(text: String, link: &Link) {
+    link.reply(&Reply::Panic { text, at: Heartbeat::of(&link.journal) });
 }
 
 /// Ctrl-C and a job scheduler's SIGTERM reach workers too. Dying of them would look like the solver's fault.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::time::{Duration, Instant};
 
-use arena_game::Player;
+use arena_game::{Outcome, Player};
 use solver_api::{Board, Direction, View};
 
 use super::seam::{Instance, LoadedSolver};
@@ -31,11 +31,12 @@ struct State {
 
 impl Timer {
     /// There is none if no call needs to be timed.
-    pub fn for_setting(setting: &Setting) -> Option<Self> {
+    pub fn for_setting(setting: &Setting, runs_in_child: bool) -> Option<Self> {
         let limit = setting.move_timeout.filter(|&limit| limit < SHORT_LIMIT);
         let profile = setting.profile.then(CallTimes::default);
-        (limit.is_some() || profile.is_some())
-            .then(|| Self(State { limit, stopwatch: Stopwatch::new(TOLERANCE), profile, game: 0 }.into()))
+        (limit.is_some() || profile.is_some()).then(|| {
+            Self(State { limit, stopwatch: Stopwatch::new(TOLERANCE, runs_in_child), profile, game: 0 }.into())
+        })
     }
 
     pub fn begin_game(&self, game: u64) {
@@ -85,9 +86,17 @@ impl<I: Instance> Player for Timed<'_, I> {
 }
 
 impl<I: Instance> Instance for Timed<'_, I> {
+    fn expect_marks(&mut self) {
+        self.inner.expect_marks();
+    }
+
     /// Marks are not timed here, since watching must not change how a game ends. The supervisor still stops a hang.
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {
         self.inner.marks(view)
+    }
+
+    fn game_ended(&mut self, outcome: Outcome, score: usize) {
+        self.inner.game_ended(outcome, score);
     }
 
     fn destroy(self) -> Result<(), CallError> {

@@ -1,6 +1,6 @@
 //! Showing each turn of a game to the supervisor.
 
-use arena_game::Player;
+use arena_game::{Outcome, Player};
 use solver_api::abi::RawMark;
 use solver_api::{Direction, View};
 
@@ -19,8 +19,9 @@ pub(super) struct Watched<'a, I> {
     cycle: Vec<(i32, i32)>,
 }
 
-impl<'a, I> Watched<'a, I> {
-    pub fn new(instance: I, link: &'a Link, turns_at_once: u64) -> Self {
+impl<'a, I: Instance> Watched<'a, I> {
+    pub fn new(mut instance: I, link: &'a Link, turns_at_once: u64) -> Self {
+        instance.expect_marks();
         Self { instance, link, turns_at_once, cycle: Vec::new() }
     }
 
@@ -59,6 +60,10 @@ impl<I: Instance> Player for Watched<'_, I> {
 impl<I: Instance> Instance for Watched<'_, I> {
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {
         self.instance.marks(view)
+    }
+
+    fn game_ended(&mut self, outcome: Outcome, score: usize) {
+        self.instance.game_ended(outcome, score);
     }
 
     fn destroy(self) -> Result<(), CallError> {

@@ -15,6 +15,7 @@ use super::output::{ReportFormat, print_report, print_report_page};
 use crate::command_line::CommandLine;
 use crate::flags::{JobsFlag, LimitFlags, RulesFlags, at_least_one, whole_number};
 use crate::report::{Report, numbers};
+use crate::seed::{self, Seed};
 use crate::status::Status;
 use crate::{interrupt, progress, stderr};
 
@@ -133,17 +134,26 @@ impl Args {
             return "interrupted".into();
         }
         let flag = if self.force { "--resume in place of --force" } else { "--resume" };
-        format!("interrupted; the finished games are saved, and the same command with {flag} plays the rest")
+        let Seed { number, is_drawn } = self.rules.seed;
+        let seed = if is_drawn { format!(" and --seed {number} in place of --seed random") } else { String::new() };
+        format!("interrupted; the finished games are saved, and the same command with {flag}{seed} plays the rest")
     }
 }
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let game_set = args.game_set()?;
     args.warn_of_idle_flags();
+    ensure!(
+        !(args.rules.seed.is_drawn && (args.resume || args.shard.is_some())),
+        "--seed random draws another seed each time, and --resume and --shard need the same one; give its number"
+    );
     let rules = args.rules.rules();
     let limits = args.limits.limits();
     // The solvers come first, so that a bad one leaves the results file alone.
     let (entrants, solvers_left_out) = args.entrants(runner, rules, limits)?;
+    if limits.sealed {
+        seed::ensure_secret(rules.seed, &entrants, args.out.as_deref())?;
+    }
     let solvers = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
     let header = Header { rules, game_set, limits, solvers };
     if let Some(reason) = why_never_decided(&header.solvers).filter(|_| game_set.is_sequential()) {

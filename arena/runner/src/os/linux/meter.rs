@@ -1,42 +1,113 @@
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use procfs_core::FromRead;
 use procfs_core::process::Stat;
 use rustix::param::{clock_ticks_per_second, page_size};
 
+use super::descendants::Descendants;
 use super::machine::cores;
 use crate::os::usage::Usage;
 
-/// Reads the kernel's figures for a process.
+/// A look for new descendants costs about a microsecond for each process of the system. The next comes after this long
+/// for each, so that looking takes a small share of a core on any machine.
+const PAUSE_PER_PROCESS: Duration = Duration::from_micros(200);
+
+/// Reads the kernel's figures for a worker.
 pub(crate) struct Meter {
-    process: u32,
+    worker: Process,
+    descendants: Option<MeteredDescendants>,
+}
+
+impl Meter {
+    pub fn new(worker: u32, with_descendants: bool) -> Self {
+        let descendants = with_descendants.then(|| MeteredDescendants {
+            finder: Descendants::of(worker),
+            found: BTreeMap::new(),
+            next_look: Instant::now(),
+        });
+        Self { worker: Process::new(worker), descendants }
+    }
+
+    pub fn sample(&mut self) -> Option<Usage> {
+        let mut usage = self.worker.usage()?;
+        if let Some(descendants) = &mut self.descendants {
+            descendants.look_if_due();
+            for more in descendants.found.values().filter_map(Process::usage) {
+                usage.cpu += more.cpu;
+                usage.parallel_threads += more.parallel_threads;
+                usage.resident_bytes += more.resident_bytes;
+            }
+            usage.awaits_input = usage.parallel_threads == 0 && descendants.is_any_reading_from(self.worker.id);
+        }
+        if usage.parallel_threads > 1 {
+            usage.parallel_threads = usage.parallel_threads.min(cores());
+        }
+        Some(usage)
+    }
+}
+
+struct MeteredDescendants {
+    finder: Descendants,
+    found: BTreeMap<u32, Process>,
+    next_look: Instant,
+}
+
+impl MeteredDescendants {
+    fn look_if_due(&mut self) {
+        if self.found.is_empty() || Instant::now() >= self.next_look {
+            let kept_or_new = |id| (id, self.found.remove(&id).unwrap_or_else(|| Process::new(id)));
+            self.found = self.finder.look().into_iter().map(kept_or_new).collect();
+            self.next_look = Instant::now() + PAUSE_PER_PROCESS * self.finder.processes_seen() as u32;
+        }
+    }
+
+    /// Whether one of them is blocked in a read from its stdin, and that is a pipe which `worker` holds too.
+    fn is_any_reading_from(&self, worker: u32) -> bool {
+        let mut readers = self.found.values().filter(|process| process.is_reading_stdin());
+        readers.any(|reader| {
+            let Ok(stdin) = fs::read_link(format!("/proc/{}/fd/0", reader.id)) else { return false };
+            let mut held = fs::read_dir(format!("/proc/{worker}/fd")).into_iter().flatten().flatten();
+            held.any(|descriptor| descriptor.path().read_link().is_ok_and(|file| file == stdin))
+        })
+    }
+}
+
+struct Process {
+    id: u32,
     /// The process's `stat` file, which is kept open because it is read a hundred times a second.
     stat: Option<File>,
 }
 
-impl Meter {
-    pub fn new(process: u32) -> Self {
-        Self { process, stat: File::open(format!("/proc/{process}/stat")).ok() }
+impl Process {
+    fn new(id: u32) -> Self {
+        Self { id, stat: File::open(format!("/proc/{id}/stat")).ok() }
     }
 
-    pub fn sample(&self) -> Option<Usage> {
+    /// Its CPU time includes that of the children which it has waited for.
+    fn usage(&self) -> Option<Usage> {
         let mut buffer = [0; 2048];
         let length = self.stat.as_ref()?.read_at(&mut buffer, 0).ok()?;
         let stat = Stat::from_read(&buffer[..length]).ok()?;
-        let parallel_threads =
-            if stat.num_threads > 1 { self.runnable_threads().min(cores()) } else { is_runnable(&stat).into() };
+        let ticks = (stat.utime + stat.stime).saturating_add_signed(stat.cutime + stat.cstime);
         Some(Usage {
-            cpu: Duration::from_millis((stat.utime + stat.stime) * 1000 / clock_ticks_per_second()),
-            parallel_threads,
+            cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+            parallel_threads: if stat.num_threads > 1 { self.runnable_threads() } else { is_runnable(&stat).into() },
             resident_bytes: stat.rss * page_size() as u64,
+            awaits_input: false,
         })
     }
 
     fn runnable_threads(&self) -> u32 {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.process)).into_iter().flatten().flatten();
+        let threads = fs::read_dir(format!("/proc/{}/task", self.id)).into_iter().flatten().flatten();
         threads.filter_map(|thread| Stat::from_file(thread.path().join("stat")).ok()).filter(is_runnable).count() as u32
+    }
+
+    fn is_reading_stdin(&self) -> bool {
+        let call = fs::read_to_string(format!("/proc/{}/syscall", self.id)).unwrap_or_default();
+        call.starts_with(&format!("{} 0x0 ", libc::SYS_read))
     }
 }
 

@@ -1,27 +1,37 @@
-//! Landlock keeps a plugin from changing files; seccomp keeps it from everything else that reaches outside its process.
+//! Landlock decides which files a solver may open; seccomp keeps it from everything else that reaches outside it.
 
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;
 
-use landlock::{ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus};
+use landlock::{
+    ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, path_beneath_rules,
+};
 use rustix::process::{Resource, Rlimit, setrlimit};
 
-use super::syscalls;
+use super::syscalls::{self, Processes};
+use crate::os::policy::Policy;
 
-/// Confines this thread, and the threads that it starts, for good. Does all it can; the error says what is missing.
-pub(crate) fn confine() -> Result<(), String> {
-    // A core dump is a file written at the plugin's wish.
+/// Confines this thread, and all that it starts, for good. Does all it can; the error says what is missing.
+pub(crate) fn confine(policy: &Policy) -> Result<(), String> {
+    // A core dump is a file written at the solver's wish.
     let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
     disarm_inherited_files();
-    let files = match forbid_writing() {
+    let files = match restrict_files(policy) {
         Ok(RulesetStatus::FullyEnforced) => None,
-        Ok(RulesetStatus::PartiallyEnforced) => Some("this kernel's Landlock lets plugins truncate files".into()),
-        Ok(RulesetStatus::NotEnforced) => Some("this kernel has no Landlock, so plugins can write files".into()),
-        Err(error) => Some(format!("Landlock failed ({error}), so plugins can write files")),
+        Ok(RulesetStatus::PartiallyEnforced) => Some("this kernel's Landlock lets solvers truncate files".into()),
+        Ok(RulesetStatus::NotEnforced) => Some("this kernel has no Landlock, so solvers can write files".into()),
+        Err(error) => Some(format!("Landlock failed ({error}), so solvers can write files")),
     };
-    let calls = syscalls::restrict()
+    let processes = match policy.may_start_programs {
+        false => Processes::OnlyItself,
+        true if keep_signals_inside().is_ok_and(|status| status == RulesetStatus::FullyEnforced) => {
+            Processes::StartAndSignal
+        }
+        true => Processes::Start,
+    };
+    let calls = syscalls::restrict(processes)
         .err()
-        .map(|error| format!("seccomp failed ({error}), so plugins can open sockets and start programs"));
+        .map(|error| format!("seccomp failed ({error}), so solvers can open sockets and signal other processes"));
     let gaps: Vec<String> = files.into_iter().chain(calls).collect();
     if gaps.is_empty() { Ok(()) } else { Err(gaps.join("; ")) }
 }
@@ -42,8 +52,21 @@ fn disarm_inherited_files() {
     }
 }
 
-fn forbid_writing() -> Result<RulesetStatus, RulesetError> {
-    let ruleset = Ruleset::default().handle_access(AccessFs::from_write(ABI::V3))?.create()?;
-    let sink = landlock::path_beneath_rules(["/dev/null"], AccessFs::WriteFile);
-    Ok(ruleset.add_rules(sink)?.restrict_self()?.ruleset)
+/// This also keeps the solver from the memory and the descriptors of every process that it did not start.
+fn restrict_files(policy: &Policy) -> Result<RulesetStatus, RulesetError> {
+    let reading = AccessFs::ReadFile | AccessFs::ReadDir;
+    let mut ruleset = Ruleset::default().handle_access(AccessFs::from_write(ABI::V3))?;
+    if policy.readable.is_some() {
+        ruleset = ruleset.handle_access(reading)?;
+    }
+    let mut rules = ruleset.create()?.add_rules(path_beneath_rules(["/dev/null"], AccessFs::WriteFile))?;
+    for path in policy.readable.iter().flatten() {
+        rules = rules.add_rules(path_beneath_rules([path], reading))?;
+    }
+    Ok(rules.restrict_self()?.ruleset)
+}
+
+/// Lets signals reach only this process and those that it starts. It needs Linux 6.12.
+fn keep_signals_inside() -> Result<RulesetStatus, RulesetError> {
+    Ok(Ruleset::default().scope(Scope::Signal)?.create()?.restrict_self()?.ruleset)
 }

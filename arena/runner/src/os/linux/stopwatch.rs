@@ -2,13 +2,11 @@
 
 use std::fs::File;
 use std::mem::MaybeUninit;
-use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
-use procfs_core::FromRead;
-use procfs_core::process::Schedstat;
 use rustix::time::{ClockId, clock_gettime};
 
+use super::descendant_times::{DescendantTimes, read_schedstat};
 use super::machine::cores;
 
 /// Other threads that used less CPU time than this are taken to have slept. The two clocks are read one after the other.
@@ -21,6 +19,8 @@ pub(crate) struct Stopwatch {
     /// A reading takes several system calls, so one is reused for calls that start within this time of it.
     reuse_for: Duration,
     before: Reading,
+    /// Present if the calls' work is done by processes that this one has started.
+    descendants: Option<DescendantTimes>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,9 +35,11 @@ struct Reading {
 
 impl Stopwatch {
     /// A call may be charged too little by up to `tolerance`, but never too much.
-    pub fn new(tolerance: Duration) -> Self {
+    pub fn new(tolerance: Duration, with_descendants: bool) -> Self {
+        let mut descendants = with_descendants.then(DescendantTimes::new);
+        descendants.as_mut().map(DescendantTimes::since_last_reading);
         let schedstat = File::open("/proc/thread-self/schedstat").ok();
-        Self { before: Reading::take(schedstat.as_ref()), schedstat, reuse_for: tolerance }
+        Self { before: Reading::take(schedstat.as_ref()), schedstat, reuse_for: tolerance, descendants }
     }
 
     /// Call this just before the call to be timed. It reads the clock, and seldom does more.
@@ -47,14 +49,23 @@ impl Stopwatch {
         if now - self.before.at <= self.reuse_for {
             return now;
         }
+        self.descendants.as_mut().map(DescendantTimes::since_last_reading);
         self.before = Reading::take(self.schedstat.as_ref());
         Instant::now()
     }
 
     /// The least time that the call which began at `started` and took `elapsed` would have taken on an idle machine.
-    pub fn time_used(&self, started: Instant, elapsed: Duration) -> Duration {
+    pub fn time_used(&mut self, started: Instant, elapsed: Duration) -> Duration {
         let before = self.before;
         let after = Reading::take(self.schedstat.as_ref());
+        if let Some(descendants) = &mut self.descendants {
+            descendants.find_new_threads();
+            let theirs = descendants.since_last_reading();
+            let own_wait = before.waited_for_core.zip(after.waited_for_core).map(|(before, after)| after - before);
+            // This thread may have waited for the very core that they ran on, so their running counts in any case.
+            let not_waiting = elapsed.saturating_sub(own_wait.unwrap_or(elapsed) + theirs.waited_for_core);
+            return not_waiting.max(theirs.ran.saturating_sub(self.reuse_for)).min(elapsed);
+        }
         let outside_call = (after.at - before.at).saturating_sub(elapsed).max(started - before.at);
         let own_cpu = after.thread_cpu - before.thread_cpu;
         let all_cpu = after.process_cpu - before.process_cpu;
@@ -82,9 +93,7 @@ impl Reading {
 }
 
 fn time_waited_for_core(schedstat: &File) -> Option<Duration> {
-    let mut buffer = [0; 128];
-    let length = schedstat.read_at(&mut buffer, 0).ok()?;
-    Some(Duration::from_nanos(Schedstat::from_read(&buffer[..length]).ok()?.run_delay))
+    Some(Duration::from_nanos(read_schedstat(schedstat)?.run_delay))
 }
 
 fn sleeps() -> libc::c_long {

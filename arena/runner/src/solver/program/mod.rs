@@ -1,0 +1,13 @@
+//! Solvers that run as processes of their own: how to start one, and which files make it what it is.
+
+mod command;
+mod error;
+mod fingerprint;
+mod manifest;
+mod open;
+
+pub(crate) use self::command::ProgramCommand;
+pub(crate) use self::error::ProgramError;
+pub(crate) use self::manifest::MANIFEST;
+pub use self::open::Program;
+pub(crate) use self::open::interpreter_of;

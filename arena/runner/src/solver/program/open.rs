@@ -1,0 +1,56 @@
+use std::path::{self, Path, PathBuf};
+
+use super::command::ProgramCommand;
+use super::error::ProgramError;
+use super::fingerprint::Fingerprint;
+use super::manifest::Manifest;
+use crate::host::Host;
+
+/// A program that is ready to start. It runs from the user's own files, which may change at any time.
+#[derive(Debug)]
+pub struct Program {
+    pub(crate) command: ProgramCommand,
+    /// The lone file or the folder, as an absolute path.
+    pub(crate) path: PathBuf,
+    fingerprint: Fingerprint,
+}
+
+impl Program {
+    /// A script, or else an executable.
+    pub(crate) fn from_file(path: &Path) -> Result<Self, ProgramError> {
+        let path = path::absolute(path).map_err(ProgramError::unreadable(path))?;
+        let command = match interpreter_of(&path) {
+            Some(interpreter) => ProgramCommand::find(interpreter, vec![path.clone().into()], None)?,
+            None => ProgramCommand { executable: path.clone().into(), arguments: Vec::new(), folder: None },
+        };
+        Ok(Self { command, fingerprint: Fingerprint::of_file(&path)?, path })
+    }
+
+    /// A folder with a manifest. It is built first.
+    pub(crate) fn from_folder(folder: &Path, host: &dyn Host) -> Result<Self, ProgramError> {
+        let path = folder.canonicalize().map_err(ProgramError::unreadable(folder))?;
+        let manifest = Manifest::read(&path)?;
+        manifest.build(&path, host)?;
+        let command = manifest.run_command(&path)?;
+        Ok(Self { fingerprint: Fingerprint::of_folder(&path, command.executable.as_ref())?, command, path })
+    }
+
+    /// The SHA-256 of its files, in hexadecimal.
+    pub fn hash(&self) -> &str {
+        &self.fingerprint.hash
+    }
+
+    /// A file whose change may have reached a process of this program. A lone file is read only as a process starts.
+    pub(crate) fn changed_file(&self, is_new_process: bool) -> Option<PathBuf> {
+        if is_new_process || self.command.folder.is_some() { self.fingerprint.changed_file() } else { None }
+    }
+}
+
+/// The command that runs a script with this name.
+pub(crate) fn interpreter_of(path: &Path) -> Option<&'static str> {
+    match path.extension()?.to_str()? {
+        "py" => Some("python3"),
+        "js" | "mjs" | "cjs" => Some("node"),
+        _ => None,
+    }
+}

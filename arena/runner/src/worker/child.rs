@@ -1,0 +1,63 @@
+//! The process in which a worker runs a program or a sealed plugin. It shares no memory with the worker.
+
+use std::env;
+use std::io::{self, BufReader};
+use std::process::{self, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::thread::{self, JoinHandle};
+
+use crate::os;
+use crate::protocol::{self, Confined, Launch, Role, WORKER_ARGUMENT};
+
+/// The variables that a sealed solver keeps. Any other might hold the seed, as `SUDO_COMMAND` does.
+#[rustfmt::skip]
+const HARMLESS_VARIABLES: &[&str] = &[
+    "PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "GLIBC_TUNABLES", "RUST_BACKTRACE",
+    "PYENV_VERSION", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS",
+];
+
+pub(super) struct Child {
+    pub input: ChildStdin,
+    pub output: BufReader<ChildStdout>,
+    /// Present if it was asked to be piped.
+    pub stderr: Option<ChildStderr>,
+    pub exit: Exit,
+    /// What the sandbox cannot prevent on this system.
+    pub sandbox_gap: Option<String>,
+}
+
+/// The end of a child, and of all that it has started.
+pub(super) struct Exit(JoinHandle<io::Result<ExitStatus>>);
+
+impl Exit {
+    pub fn wait(self) -> Option<ExitStatus> {
+        self.0.join().ok()?.ok()
+    }
+}
+
+impl Child {
+    /// Starts the arena's own executable, and waits until that has confined itself as `launch` says.
+    pub fn spawn(launch: Launch, stderr: Stdio) -> io::Result<Self> {
+        os::lead_descendants()?;
+        let mut command = Command::new(os::own_executable()?);
+        command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr);
+        if launch.is_sealed() {
+            command.env_clear().envs(HARMLESS_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?))));
+        }
+        let mut child = os::name_as_arena(&mut command).spawn()?;
+        let (Some(input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
+            unreachable!("both are piped")
+        };
+        let stderr = child.stderr.take();
+        let exit = Exit(thread::Builder::new().spawn(move || {
+            let status = child.wait();
+            // Otherwise one of them could keep the pipes open, and the child's end would look like a hang.
+            os::kill_descendants(process::id());
+            status
+        })?);
+
+        protocol::send(&input, &Role::Child(launch))?;
+        let mut output = BufReader::new(output);
+        let Confined { sandbox_gap } = protocol::receive(&mut output).ok_or(io::ErrorKind::UnexpectedEof)?;
+        Ok(Self { input, output, stderr, exit, sandbox_gap })
+    }
+}

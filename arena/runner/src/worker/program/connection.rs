@@ -1,0 +1,101 @@
+//! The pipes to a running program.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{ChildStdin, ChildStdout, ExitStatus};
+use std::thread::{self, JoinHandle};
+
+use arena_game::Fault;
+
+use super::answers::Answer;
+use super::last_words::LastWords;
+use crate::os;
+use crate::protocol::CallError;
+use crate::worker::child::{Child, Exit};
+
+const LONGEST_LINE: usize = 16 << 20;
+
+pub(super) struct Connection {
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    /// The line that is being sent or received.
+    line: Vec<u8>,
+    /// Taken once the program has ended.
+    ending: Option<(Exit, JoinHandle<LastWords>)>,
+}
+
+impl Connection {
+    pub fn new(Child { input, output, stderr, exit, .. }: Child) -> io::Result<Self> {
+        let last_words = thread::Builder::new().spawn(|| stderr.map(LastWords::relay).unwrap_or_default())?;
+        Ok(Self { input, output, line: Vec::new(), ending: Some((exit, last_words)) })
+    }
+
+    /// Sends the line that `write` makes. If the program has gone, the next [`receive`](Self::receive) says why.
+    pub fn send(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.line.clear();
+        write(&mut self.line);
+        let _ = self.input.write_all(&self.line);
+    }
+
+    /// Waits for an answer, and passes on what the program prints meanwhile.
+    pub fn receive(&mut self) -> Result<Answer, CallError> {
+        loop {
+            self.line.clear();
+            match (&mut self.output).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut self.line) {
+                Ok(0) | Err(_) => return Err(self.explain_exit()),
+                Ok(length) if length > LONGEST_LINE => {
+                    return Err(bad_answer(format!("wrote a line longer than {} MiB", LONGEST_LINE >> 20)));
+                }
+                Ok(_) => match Answer::parse(&self.line).map_err(bad_answer)? {
+                    Some(answer) => return Ok(answer),
+                    None => drop(io::stderr().write_all(&self.line)),
+                },
+            }
+        }
+    }
+
+    /// Closes the program's stdin, and passes on what it prints until it has ended.
+    pub fn close(mut self) {
+        drop(self.input);
+        let _ = io::copy(&mut self.output, &mut io::stderr());
+        if let Some((exit, last_words)) = self.ending {
+            exit.wait();
+            let _ = last_words.join();
+        }
+    }
+
+    #[cold]
+    fn explain_exit(&mut self) -> CallError {
+        let ended = self.ending.take().and_then(|(exit, last_words)| Some((exit.wait()?, last_words.join().ok()?)));
+        let Some((status, last_words)) = ended else { return CallError::Child(Fault::Crash, "vanished".into()) };
+        // The supervisor knows what to make of a kill from outside, if it sees one.
+        if status.code().is_none() && os::is_kill(status) {
+            os::exit_like(status);
+        }
+        match last_words.exception().filter(|_| may_be_exception(status)) {
+            Some(exception) => CallError::Child(Fault::Panic, format!("raised {exception}{}", remedy(&exception))),
+            None => {
+                let words = last_words.last_line().map(|line| format!(" after printing: {line}"));
+                CallError::Child(Fault::Crash, os::describe_exit(status) + &words.unwrap_or_default())
+            }
+        }
+    }
+}
+
+pub(super) fn bad_answer(what: String) -> CallError {
+    CallError::Child(Fault::BadMove, what)
+}
+
+/// After an uncaught exception, most languages exit with status 1. Rust exits with 101, and C++ aborts.
+fn may_be_exception(status: ExitStatus) -> bool {
+    matches!(status.code(), Some(1 | 101)) || os::is_abort(status)
+}
+
+fn remedy(exception: &str) -> &'static str {
+    if exception.starts_with("ModuleNotFoundError") {
+        "; install that module for the Python that runs the solver, or name another Python in a solver.toml"
+    } else if exception.contains("Cannot find module") || exception.contains("Cannot find package") {
+        "; install that module beside the solver"
+    } else {
+        ""
+    }
+}

@@ -1,0 +1,84 @@
+//! What a program printed on stderr before it ended, which often says why.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+use crate::worker::seam::shortened;
+
+const LINES_KEPT: usize = 200;
+/// A longer line counts as several.
+const LONGEST_LINE: u64 = 8192;
+
+/// The last lines that were not blank, in order.
+#[derive(Default)]
+pub(super) struct LastWords(Vec<String>);
+
+impl LastWords {
+    /// Copies `stderr` to the worker's own until it ends.
+    pub fn relay(stderr: impl Read) -> Self {
+        let mut stderr = BufReader::new(stderr);
+        let mut kept = VecDeque::new();
+        let mut line = Vec::new();
+        while (&mut stderr).take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
+            let _ = io::stderr().write_all(&line);
+            if !line.trim_ascii().is_empty() {
+                kept.push_back(shortened(line.trim_ascii_end()));
+                kept.drain(..kept.len().saturating_sub(LINES_KEPT));
+            }
+            line.clear();
+        }
+        Self(kept.into())
+    }
+
+    pub fn last_line(&self) -> Option<&str> {
+        self.0.last().map(|line| line.trim())
+    }
+
+    /// The text of the last exception, in the forms that common languages print when nothing catches one.
+    pub fn exception(&self) -> Option<String> {
+        let lines = &self.0[..];
+        let text = (0..lines.len()).rev().find_map(|place| {
+            let (line, after) = (&lines[place], &lines[place + 1..]);
+            if line.starts_with("Traceback (most recent call last)") {
+                // Python indents the stack, and ends with the exception.
+                Some(after[after.iter().position(|line| !line.starts_with(' '))?..].join(" "))
+            } else if line.starts_with("thread '") && line.contains(" panicked at ") {
+                after.first().cloned()
+            } else if let Some(name) = line.strip_prefix("terminate called after throwing an instance of ") {
+                let what = after.first().and_then(|line| line.trim().strip_prefix("what():")).unwrap_or_default();
+                Some(format!("{}: {}", name.trim_matches('\''), what.trim()))
+            } else {
+                names_an_exception(line).then(|| line.clone())
+            }
+        })?;
+        Some(shortened(text.as_bytes()))
+    }
+}
+
+/// Whether `line` starts like `TypeError: …` or `Error [CODE]: …`.
+fn names_an_exception(line: &str) -> bool {
+    line.split([':', ' ']).next().is_some_and(|word| word.ends_with("Error") || word.ends_with("Exception"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn exception(stderr: &str) -> Option<String> {
+        LastWords(stderr.lines().map(String::from).collect()).exception()
+    }
+
+    #[test]
+    fn an_exception_is_found_in_each_languages_form() {
+        for (stderr, expected) in [
+            ("Traceback (most recent call last):\n  File \"a.py\", line 1\n    f()\nStuck: no\nway", "Stuck: no way"),
+            ("  File \"a.py\", line 1\n    (\n    ^\nSyntaxError: never closed", "SyntaxError: never closed"),
+            ("a.js:1\nthrow e\n^\nTypeError: bad\n    at f (a.js:1:1)\nNode.js v20.0.0", "TypeError: bad"),
+            ("thread 'main' (7) panicked at a.rs:1:1:\nstuck\nnote: run with `RUST_BACKTRACE=1`", "stuck"),
+            ("terminate called after throwing an instance of 'std::bad'\n  what():  stuck", "std::bad: stuck"),
+        ] {
+            assert_eq!(exception(stderr).as_deref(), Some(expected));
+        }
+        assert_eq!(exception("thinking\nno Error here"), None);
+    }
+}

@@ -1,0 +1,118 @@
+//! A program as a solver.
+
+use std::cell::{RefCell, RefMut};
+use std::collections::BTreeMap;
+
+use arena_game::{Outcome, Player};
+use solver_api::abi::RawMark;
+use solver_api::{Board, Direction, View};
+
+use super::answers::Answer;
+use super::connection::{Connection, bad_answer};
+use super::messages;
+use crate::protocol::{CallError, WireMark};
+use crate::solver::SolverInfo;
+use crate::worker::child::Child;
+use crate::worker::seam::{Instance, LoadedSolver};
+
+/// A program that has sent its first line.
+pub(in crate::worker) struct RunningProgram {
+    connection: RefCell<Connection>,
+    pub info: SolverInfo,
+}
+
+impl RunningProgram {
+    /// The child's stderr must be piped. A refusal in place of the first line says why the program cannot start.
+    pub fn greet(child: Child) -> Result<Self, CallError> {
+        let mut connection = Connection::new(child).map_err(|error| CallError::Refused(error.to_string()))?;
+        let info = unless_refused(connection.receive()?)?.greeting().map_err(bad_answer)?;
+        Ok(Self { connection: connection.into(), info })
+    }
+
+    /// Lets the program finish its work and exit.
+    pub fn close(self) {
+        self.connection.into_inner().close();
+    }
+}
+
+impl<'a> LoadedSolver for &'a RunningProgram {
+    type Instance = ProgramPlayer<'a>;
+    const RUNS_IN_CHILD: bool = true;
+
+    fn create(&self, board: Board, seed: u64, given: &BTreeMap<String, String>) -> Result<Self::Instance, CallError> {
+        let defaults = self.info.options.iter().map(|option| (option.name.clone(), option.default.clone()));
+        let options = defaults.chain(given.clone()).collect();
+        let mut connection = self.connection.borrow_mut();
+        connection.send(|line| messages::game(line, board, seed, &options));
+        unless_refused(connection.receive()?)?.ready().map_err(bad_answer)?;
+        Ok(ProgramPlayer { connection, planned: Vec::new(), length: 0, is_watched: false, marks: Vec::new() })
+    }
+}
+
+fn unless_refused(answer: Answer) -> Result<Answer, CallError> {
+    answer.refusal().map_or(Ok(answer), |reason| Err(CallError::Refused(reason)))
+}
+
+pub(in crate::worker) struct ProgramPlayer<'a> {
+    connection: RefMut<'a, Connection>,
+    /// The moves of the last answer that are yet to be played, with the next at the end.
+    planned: Vec<Direction>,
+    /// The snake's length when that answer was given.
+    length: usize,
+    is_watched: bool,
+    marks: Vec<WireMark>,
+}
+
+impl ProgramPlayer<'_> {
+    fn ask(&mut self, view: &View) -> Result<(), CallError> {
+        self.connection.send(|line| messages::turn(line, view, self.is_watched));
+        let answer = self.connection.receive()?;
+        self.length = view.body().len();
+        self.planned.clear();
+        answer.moves(&mut self.planned).map_err(bad_answer)?;
+        if self.is_watched {
+            self.marks = answer.marks(view.board()).map_err(bad_answer)?;
+        }
+        Ok(())
+    }
+
+    /// A route starts at the tile after the head, so it loses its first tile when the head gets there.
+    fn shorten_route(&mut self, view: &View) {
+        let head = (view.head().x, view.head().y);
+        if self.marks.first().is_some_and(|mark| mark.kind == RawMark::ROUTE && mark.tile == head) {
+            self.marks.remove(0);
+        }
+    }
+}
+
+impl Player for ProgramPlayer<'_> {
+    type Error = CallError;
+
+    fn next_move(&mut self, view: &View) -> Result<Option<Direction>, CallError> {
+        let has_eaten = view.body().len() != self.length;
+        if self.planned.is_empty() || has_eaten {
+            self.ask(view)?;
+        } else {
+            self.shorten_route(view);
+        }
+        Ok(self.planned.pop())
+    }
+}
+
+impl Instance for ProgramPlayer<'_> {
+    fn expect_marks(&mut self) {
+        self.is_watched = true;
+    }
+
+    fn marks(&mut self, _: &View) -> Result<Vec<WireMark>, CallError> {
+        Ok(self.marks.clone())
+    }
+
+    fn game_ended(&mut self, outcome: Outcome, score: usize) {
+        self.connection.send(|line| messages::end(line, outcome, score));
+    }
+
+    fn destroy(self) -> Result<(), CallError> {
+        Ok(())
+    }
+}

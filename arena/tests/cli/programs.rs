@@ -1,0 +1,219 @@
+//! Solvers that are processes of their own.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::fixtures::program;
+use crate::support::{Exits, arena, played};
+
+fn errant(options: &str) -> String {
+    format!("{},{options}", program("errant"))
+}
+
+/// A folder whose program is `errant`, with these arguments.
+fn folder_running(arguments: &[&str]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let errant = program("errant");
+    fs::write(folder.path().join("solver.toml"), format!("run = {:?}", [&[&errant[..]], arguments].concat())).unwrap();
+    folder
+}
+
+fn identity(solver: &Path) -> Value {
+    arena(["list", "--format", "json"]).arg(solver).exits(0).json()["solvers"][0]["hash"].take()
+}
+
+#[test]
+fn a_program_plays_the_games_of_a_plugin_with_its_policy() {
+    let games = |solver: &str| played(&mut arena(["run", solver, "-n", "20", "--size", "12x7"]), 0).1;
+    let plugins = games("greedy,as=x");
+    for options in ["as=x", "as=x,ahead=true", "as=x,do=chatter"] {
+        assert_eq!(games(&errant(options)), plugins, "{options}");
+    }
+}
+
+#[test]
+fn a_program_hears_of_every_end_and_its_printing_goes_to_stderr() {
+    let output = arena(["run", &errant("do=chatter"), "-n", "5", "-j", "1"]).exits(0);
+    assert_eq!(output.stderr.matches("ended with").count(), 5, "{output:#?}");
+    assert!(output.stderr.contains(r#"{"depth": 3}"#) && output.stderr.trim_end().ends_with("stdin closed"));
+    assert!(!output.stdout.contains("thinking"));
+}
+
+#[test]
+fn a_program_has_options_refusals_and_marks_and_passes_check() {
+    assert!(arena(["list", &program("errant")]).exits(0).stdout.contains("one-in=1"));
+    assert!(arena(["run", &errant("doo=1")]).exits(2).stderr.contains("did you mean `do`?"));
+    assert!(arena(["run", &program("errant"), "--size", "3"]).exits(2).stderr.contains("will not play: too narrow"));
+    assert!(arena(["watch", &program("errant"), "--format", "html"]).exits(0).stdout.contains("a note from errant"));
+    arena(["check", &program("errant"), "-n", "2", "--size", "6"]).exits(0);
+}
+
+fn costs_one_game(deed: &str, flags: &[&str], cause: &str, words: &str) {
+    let (_, sound) = played(&mut arena(["run", "greedy,as=x", "-n", "8"]), 0);
+    let (report, games) =
+        played(arena(["run", &errant(&format!("do={deed},one-in=5,as=x")), "-n", "8"]).args(flags), 1);
+    let report = report.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(report.contains(words), "{deed}: {report}");
+    let (faulted, others): (Vec<_>, Vec<_>) =
+        games.iter().zip(&sound).partition(|(game, _)| game["outcome"] == "fault");
+    assert!(!faulted.is_empty() && !others.is_empty() && others.iter().all(|(game, sound)| game == sound));
+    for (game, sound) in faulted {
+        assert_eq!(game["cause"], cause, "{deed}");
+        assert_eq!(game["moves"], sound["moves"].as_str().unwrap()[..3]);
+    }
+}
+
+#[test]
+fn an_exception_or_an_exit_costs_one_game() {
+    costs_one_game("panic", &[], "panic", "raised out of ideas");
+    costs_one_game("exit", &[], "crash", "exited with status 0");
+    costs_one_game("exit-before-child", &[], "crash", "exited with status 7");
+}
+
+#[test]
+fn a_bad_answer_costs_one_game() {
+    costs_one_game("bad-letter", &[], "bad-move", "north");
+    costs_one_game("endless-line", &["--move-timeout", "1m"], "bad-move", "longer than 16 MiB");
+}
+
+#[test]
+fn a_hang_or_a_flood_costs_one_game() {
+    for (deed, words) in
+        [("sleep", "longer than 300ms"), ("flood", "longer than 300ms"), ("forget-to-flush", "flush stdout")]
+    {
+        costs_one_game(deed, &["--move-timeout", "300ms"], "timeout", words);
+    }
+}
+
+#[test]
+fn a_childs_memory_counts() {
+    costs_one_game("hoard-in-child", &["--memory", "64MiB", "--move-timeout", "1m"], "memory", "more than 64 MiB");
+}
+
+#[test]
+fn a_short_limit_counts_sleep_but_not_waiting_for_a_core() {
+    costs_one_game("nap", &["--move-timeout", "55ms"], "timeout", "longer than 55ms");
+    arena(["run", &errant("do=work"), "-n", "48", "-j", "24", "--move-timeout", "200ms"]).exits(0);
+}
+
+#[test]
+fn a_slow_start_is_not_charged_to_a_move() {
+    arena(["list", "--move-timeout", "200ms"]).arg(folder_running(&["start-slowly"]).path()).exits(0);
+}
+
+#[test]
+fn a_program_that_cannot_start_says_why() {
+    let refusal = |solver: &Path| arena(["run"]).arg(solver).env("PATH", "/nowhere").exits(2).stderr;
+    for (deed, words) in
+        [("forget-to-flush", "flush stdout"), ("panic", "raised out of ideas"), ("bad-letter", "first line")]
+    {
+        let message = refusal(folder_running(&[deed]).path());
+        assert!(message.contains(words), "{message}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for (file, text, words) in [
+        ("bot.py", "", "`python3`, which is not on the PATH"),
+        ("bot.js", "", "`node`, which is not on the PATH"),
+        ("bot", "#!/bin/sh", "chmod +x"),
+        ("solver.toml", "run = 'bot'", "solver.toml is not valid"),
+        ("solver.toml", "run = []", "`run` is empty"),
+        ("solver.toml", "run = ['.venv/bin/python']", "`.venv/bin/python`, which is missing"),
+        ("solver.toml", &format!("run = ['x']\nbuild = [{:?}, 'panic']", program("errant")), "its build failed"),
+    ] {
+        let path = folder.path().join(file);
+        fs::write(&path, text).unwrap();
+        let message = refusal(if file == "solver.toml" { folder.path() } else { &path });
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn a_refused_write_names_the_flag_that_allows_it() {
+    let folder = folder_running(&["write"]);
+    assert!(arena(["list"]).arg(folder.path()).exits(2).stderr.contains("--no-sandbox"));
+    assert!(!folder.path().join("written").exists());
+    arena(["list", "--no-sandbox"]).arg(folder.path()).exits(0);
+    assert!(folder.path().join("written").exists());
+}
+
+#[test]
+fn a_folders_identity_is_its_own_files_wherever_it_is() {
+    let [folder, copy] = [(); 2].map(|()| folder_running(&[]));
+    let write = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    };
+    for name in [".hidden", "__pycache__/a.pyc", "env/pyvenv.cfg", "target/CACHEDIR.TAG", "train.log"] {
+        write(name, "x");
+    }
+    let run = || arena(["run", ".", "--out", "games.jsonl", "--resume", "-n", "3"]);
+    run().current_dir(&folder).exits(0);
+    run().current_dir(&folder).exits(0);
+    assert_eq!(identity(folder.path()), identity(copy.path()));
+
+    write("weights/a.bin", "1");
+    let with_weights = identity(folder.path());
+    write("weights/a.bin", "2");
+    assert!(with_weights != identity(copy.path()) && with_weights != identity(folder.path()));
+    run().current_dir(&folder).exits(2);
+}
+
+#[test]
+fn editing_a_program_stops_its_batch() {
+    let folder = folder_running(&[]);
+    let weights = folder.path().join("weights");
+    fs::write(&weights, "old").unwrap();
+    let mut run = arena(["run", "-n", "1000000000"]);
+    let mut child = run.arg(folder.path()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    lines.find(|line| line.starts_with("ended with")).unwrap();
+    fs::write(&weights, "newer").unwrap();
+    assert!(lines.any(|line| line.contains("weights has changed")));
+    assert_eq!(child.wait().unwrap().code(), Some(2));
+}
+
+#[test]
+fn no_child_of_a_program_outlives_its_game_or_a_killed_arena() {
+    let is_alive = |id: &str| fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|stat| !stat.contains(") Z"));
+    for timeout in ["1s", "off"] {
+        let mut run = arena(["run", &errant("do=sleep-in-child"), "-n", "1", "--move-timeout", timeout]);
+        let mut child = run.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let sleeper = lines.find_map(|line| Some(line.split_once("in process ")?.1.to_owned())).unwrap();
+        if timeout == "off" {
+            assert!(is_alive(&sleeper));
+            child.kill().unwrap();
+        }
+        child.wait().unwrap();
+        let ended = Instant::now();
+        while is_alive(&sleeper) {
+            assert!(ended.elapsed() < Duration::from_secs(60), "{sleeper} lives on");
+            thread::sleep(Duration::from_millis(10));
+        }
+    }
+}
+
+#[test]
+fn a_plain_folder_warns_of_each_solver_that_it_passes_over() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(crate::fixtures::plugin("solver-greedy"), folder.path().join("a.so")).unwrap();
+    fs::copy(program("errant"), folder.path().join("errant")).unwrap();
+    for name in ["crate/Cargo.toml", "team/solver.toml", "bot.py", "notes/README.md", "libmac.dylib"] {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, b"\xcf\xfa\xed\xfe").unwrap();
+    }
+    let warnings = arena(["list"]).arg(folder.path()).exits(0).stderr;
+    for words in ["errant: ", "crate: ", "team: ", "bot.py: ", "libmac.dylib: it was built for another platform, macOS"]
+    {
+        assert!(warnings.contains(words), "{words}: {warnings}");
+    }
+    assert!(!warnings.contains("notes"), "{warnings}");
+}
