@@ -19,7 +19,7 @@ pub(crate) fn play<O: Observer>(runner: &Runner, plan: &Plan, observer: &mut O) 
 }
 
 /// A bar that clears itself when it is dropped.
-fn bar(games: u64) -> ProgressBar {
+pub(crate) fn bar(games: u64) -> ProgressBar {
     // A bar for one game would say nothing, and would overwrite a debugger's prompt.
     if games < 2 || !io::stderr().is_terminal() {
         return ProgressBar::hidden();

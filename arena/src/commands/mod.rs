@@ -10,6 +10,7 @@ mod play;
 mod replay;
 mod report;
 mod run;
+mod tune;
 mod watch;
 
 use anyhow::Result;
@@ -36,6 +37,8 @@ pub(crate) enum Command {
     New(new::Args),
     /// Tests a solver for illegal moves, faults and games that do not repeat
     Check(check::Args),
+    /// Searches a solver's options for the best setting, and tests that on fresh games
+    Tune(tune::Args),
     /// Prints a completion script for a shell
     Completions(completions::Args),
 }
@@ -52,6 +55,7 @@ impl Command {
             Self::List(args) => list::execute(args, runner),
             Self::New(args) => new::execute(args),
             Self::Check(args) => check::execute(args, runner),
+            Self::Tune(args) => tune::execute(args, runner),
             Self::Completions(args) => completions::execute(args, grammar()),
         }
     }

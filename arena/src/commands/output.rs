@@ -64,7 +64,7 @@ pub(super) fn print_report_page(report: &Report, results: &Results, status: Stat
 }
 
 /// Prints a command's last output. A signal now ends the process, and it is no error if the reader leaves.
-fn print(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     interrupt::stop_listening();
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| Ok(out.flush()?)) {

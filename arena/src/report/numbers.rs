@@ -14,7 +14,7 @@ pub(crate) fn games(count: u64) -> String {
 }
 
 /// The decimal places, at least `fewest`, that show the first digit of `size`.
-pub(super) fn places_to_show(size: f64, fewest: usize) -> usize {
+pub(crate) fn places_to_show(size: f64, fewest: usize) -> usize {
     if size == 0.0 { fewest } else { (-size.abs().log10().floor() as usize).clamp(fewest, 9) }
 }
 

@@ -23,4 +23,5 @@ mod sealed;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod tune;
 mod verdicts;

@@ -9,8 +9,13 @@ use std::path::{Path, PathBuf};
 use self::imports::{Module, imports_of_crate};
 
 /// Each internal crate's folder, and the others that it may use.
-const LAYERS: [(&str, &[&str]); 4] =
-    [("game", &[]), ("results", &["game"]), ("analysis", &["game"]), ("runner", &["game", "results"])];
+const LAYERS: [(&str, &[&str]); 5] = [
+    ("game", &[]),
+    ("results", &["game"]),
+    ("analysis", &["game"]),
+    ("runner", &["game", "results"]),
+    ("tune", &["analysis"]),
+];
 
 fn arena() -> PathBuf {
     env!("CARGO_MANIFEST_DIR").into()

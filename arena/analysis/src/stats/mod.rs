@@ -3,6 +3,7 @@
 mod comparison;
 mod differences;
 mod interval;
+mod paired;
 mod tally;
 #[cfg(test)]
 mod tests;
