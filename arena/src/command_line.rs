@@ -1,6 +1,7 @@
 //! The commands that the arena suggests, such as the one that makes a fault happen again.
 
 use std::fmt::{self, Display};
+use std::path::Path;
 
 use arena_game::Rules;
 use arena_results::Limits;
@@ -25,8 +26,15 @@ impl CommandLine {
         self
     }
 
+    /// Adds a results file. A pipe cannot be read again, so `FILE` stands for it.
+    pub fn file(self, path: &Path) -> Self {
+        if path.is_file() { self.argument(&path.to_string_lossy()) } else { self.argument("FILE") }
+    }
+
     pub fn flag(mut self, name: &str, value: impl Display) -> Self {
-        self.0.extend([format!("--{name}"), shell::quote(&value.to_string()).into()]);
+        let value = value.to_string();
+        let joint = if value.starts_with('-') { '=' } else { ' ' };
+        self.0.push(format!("--{name}{joint}{}", shell::quote(&value)));
         self
     }
 

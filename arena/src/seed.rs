@@ -65,10 +65,15 @@ impl fmt::Display for Seed {
 }
 
 /// For a sealed run: refuses to write the seed where a solver could read it, and warns if a solver could guess it.
-pub(crate) fn ensure_secret(seed: u64, entrants: &[Entrant], results_file: Option<&Path>) -> Result<()> {
+pub(crate) fn ensure_secret<'a>(
+    seed: u64,
+    entrants: &[Entrant],
+    results_files: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let results_files = Vec::from_iter(results_files);
     for Entrant { entry, source, .. } in entrants {
         let label = printable(&entry.label);
-        if let Some(file) = results_file.filter(|file| source.can_read_when_sealed(file)) {
+        if let Some(file) = results_files.iter().find(|file| source.can_read_when_sealed(file)) {
             let file = file.to_string_lossy();
             bail!(
                 "cannot seal the run: {label} could read {}, which holds the seed; put it elsewhere",

@@ -9,6 +9,8 @@ pub(crate) enum Status {
     /// A solver faulted, failed `check` or was left out, or a game failed `--verify`.
     Failed = 1,
     BadInput = 2,
+    /// A solver is not shown to be within the margin of the baseline.
+    GateFailed = 3,
     Interrupted = 130,
 }
 

@@ -9,5 +9,5 @@ mod postmortem;
 pub mod samples;
 mod stats;
 
-pub use self::postmortem::{Escape, MarkLog, Timeline, Trace, TurnMarks};
-pub use self::stats::{Comparison, Interval, Metric, Tally, Totals, Verdict};
+pub use self::postmortem::{Escape, LossGroup, LossKind, Losses, MarkLog, Timeline, Trace, TurnMarks};
+pub use self::stats::{Comparison, Gate, GateVerdict, Interval, Metric, Tally, Totals, Verdict};

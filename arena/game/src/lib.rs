@@ -14,10 +14,12 @@ mod record;
 mod replay;
 mod rules;
 mod seeds;
+mod trapped;
 mod verify;
 mod withdrawal;
 
 pub use self::game::Game;
+pub use self::merit::merit;
 pub use self::moves::{MoveLog, Moves};
 pub use self::outcome::{Death, Ending, Fault, Outcome};
 pub use self::player::{Player, play};

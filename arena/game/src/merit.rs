@@ -5,14 +5,25 @@ use solver_api::Board;
 use crate::outcome::Outcome;
 use crate::record::GameSummary;
 
+/// The score as a percentage of the top score. A win adds par as a percentage of its moves, where par is about what a
+/// snake would need if it were never in its own way.
+///
+/// `pace` is [`GameSummary::pace`]. The mean score and the mean pace of some games give their mean merit.
+pub fn merit(board: Board, score: f64, pace: f64) -> f64 {
+    let top_score = (board.area() - 1) as f64;
+    let par = top_score * f64::from(board.width() + board.height()) / 3.0;
+    100.0 * (score / top_score + par * pace)
+}
+
 impl GameSummary {
-    /// The score as a percentage of the top score. A win adds par as a percentage of its moves, where par is about what
-    /// a snake would need if it were never in its own way.
+    /// See [`merit`].
     pub fn merit(&self, board: Board) -> f64 {
-        let top_score = (board.area() - 1) as f64;
-        let par = top_score * f64::from(board.width() + board.height()) / 3.0;
-        let speed = if self.outcome == Outcome::Won && self.moves > 0 { par / self.moves as f64 } else { 0.0 };
-        100.0 * (f64::from(self.score) / top_score + speed)
+        merit(board, self.score.into(), self.pace())
+    }
+
+    /// One divided by the moves of a win, and zero for any other game.
+    pub fn pace(&self) -> f64 {
+        if self.outcome == Outcome::Won && self.moves > 0 { 1.0 / self.moves as f64 } else { 0.0 }
     }
 }
 

@@ -87,6 +87,22 @@ impl Moves {
         (index < self.len).then(|| Direction::from_turns((word() >> Self::shift(index)) as u32))
     }
 
+    /// How far right and how far down the moves lead in all.
+    pub(crate) fn displacement(&self) -> (i64, i64) {
+        const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+        let count = |direction: Direction| -> i64 {
+            let matches = |word: &u64| {
+                let difference = word ^ (LOW_BITS * direction as u64);
+                i64::from((!(difference | difference >> 1) & LOW_BITS).count_ones())
+            };
+            self.words.iter().map(matches).sum()
+        };
+        let [right, down, left] = [Direction::Right, Direction::Down, Direction::Left].map(count);
+        // The unused bits of the last word read as moves up, so those are not counted directly.
+        let up = self.len as i64 - right - down - left;
+        (right - left, down - up)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Direction> + Clone {
         (0..).map_while(|index| self.get(index))
     }

@@ -30,6 +30,11 @@ impl Seeds {
         Rng::new(self.derive(Self::START))
     }
 
+    /// The tile on which the snake starts, which is the first thing that a start draws.
+    pub(crate) fn start_tile(self, board: Board) -> Tile {
+        board.random_tile(&mut self.start())
+    }
+
     /// The seed of the solver's own random numbers.
     pub fn solver(self) -> u64 {
         self.derive(Self::SOLVER)

@@ -17,6 +17,10 @@ pub enum GameSet {
     UntilDecided {
         games: u64,
     },
+    /// The games from 0 until a gate has its answer, `games` at most.
+    Gated {
+        games: u64,
+    },
     Only(u64),
 }
 
@@ -35,7 +39,7 @@ impl GameSet {
     pub fn count(self) -> u64 {
         match self {
             Self::Fixed { games, shard: Some(Shard { index, of }) } => games.saturating_sub(index).div_ceil(of),
-            Self::Fixed { games, shard: None } | Self::UntilDecided { games } => games,
+            Self::Fixed { games, shard: None } | Self::UntilDecided { games } | Self::Gated { games } => games,
             Self::Only(_) => 1,
         }
     }
@@ -56,7 +60,7 @@ impl GameSet {
     fn first_and_step(self) -> (u64, u64) {
         match self {
             Self::Fixed { shard: Some(Shard { index, of }), .. } => (index, of),
-            Self::Fixed { shard: None, .. } | Self::UntilDecided { .. } => (0, 1),
+            Self::Fixed { shard: None, .. } | Self::UntilDecided { .. } | Self::Gated { .. } => (0, 1),
             Self::Only(game) => (game, 1),
         }
     }
@@ -68,13 +72,13 @@ impl GameSet {
 
     /// Whether the results so far decide when the run stops.
     pub fn is_sequential(self) -> bool {
-        matches!(self, Self::UntilDecided { .. })
+        matches!(self, Self::UntilDecided { .. } | Self::Gated { .. })
     }
 
     /// How many games from 0 on these sets may play, if all their shards are run.
     pub fn planned_games<'a>(sets: impl IntoIterator<Item = &'a Self>) -> u64 {
         let games = |set: &Self| match *set {
-            Self::Fixed { games, .. } | Self::UntilDecided { games } => games,
+            Self::Fixed { games, .. } | Self::UntilDecided { games } | Self::Gated { games } => games,
             Self::Only(_) => 0,
         };
         sets.into_iter().map(games).max().unwrap_or(0)

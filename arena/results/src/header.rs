@@ -37,6 +37,8 @@ struct HeaderJson {
     only: Option<u64>,
     shard: Option<Shard>,
     until_decided: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    gated: bool,
     move_timeout_ns: Option<u64>,
     memory_bytes: u64,
     sandbox: bool,
@@ -83,7 +85,7 @@ impl Header {
     pub(crate) fn to_line(&self) -> Result<Vec<u8>, HeaderError> {
         let (games, only, shard) = match self.game_set {
             GameSet::Fixed { games, shard } => (games, None, shard),
-            GameSet::UntilDecided { games } => (games, None, None),
+            GameSet::UntilDecided { games } | GameSet::Gated { games } => (games, None, None),
             GameSet::Only(game) => (1, Some(game), None),
         };
         let mut line = serde_json::to_vec(&HeaderJson {
@@ -97,6 +99,7 @@ impl Header {
             only,
             shard,
             until_decided: self.game_set.is_sequential(),
+            gated: matches!(self.game_set, GameSet::Gated { .. }),
             move_timeout_ns: self.limits.move_timeout.map(|time| time.as_nanos().try_into().unwrap_or(u64::MAX)),
             memory_bytes: self.limits.memory,
             sandbox: self.limits.sandbox,
@@ -119,6 +122,7 @@ impl Header {
         let games = json.games;
         let game_set = match json.only {
             Some(game) => GameSet::Only(game),
+            None if json.gated => GameSet::Gated { games },
             None if json.until_decided => GameSet::UntilDecided { games },
             None => GameSet::Fixed { games, shard: json.shard },
         };

@@ -1,8 +1,9 @@
 //! Reads files once, keeping a few dozen bytes of each game.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use arena_game::GameSummary;
+use arena_game::{Death, GameSummary, Outcome};
 
 use crate::error::{Impossibility, LineError, ReadError};
 use crate::files::{Files, Input};
@@ -19,6 +20,9 @@ pub(crate) struct Indexer {
     pub roster: Roster,
     /// The games of each tag.
     games: Vec<Vec<Indexed>>,
+    /// The tag, number and offset of each game that was given up, unless it is known to have ended trapped. That takes the
+    /// rules, and a line may come before its header.
+    possible_resignations: Vec<(usize, u64, u64)>,
     /// `None` makes the first impossible game an error. Until [`Self::finish`], each `solver` here is a tag.
     impossible: Option<Vec<ImpossibleGame>>,
 }
@@ -43,6 +47,12 @@ impl Indexer {
                 (Ok(digest), _) => {
                     self.games.resize_with(self.games.len().max(tag + 1), Vec::new);
                     self.games[tag].push(Indexed { game, offset, moves, nanos, digest, score: score as u16, outcome });
+                    if outcome == Outcome::Died(Death::GaveUp) {
+                        let rules = self.roster.last_header().map(|header| header.rules);
+                        if !rules.zip(line.into_record()).is_some_and(|(rules, record)| record.ends_trapped(rules)) {
+                            self.possible_resignations.push((tag, game, offset));
+                        }
+                    }
                 }
                 (Err(reason), Some(list)) => list.push(ImpossibleGame { solver: tag, game, reason }),
                 (Err(reason), None) => return Err(LineError::ImpossibleGame(reason)),
@@ -80,9 +90,27 @@ impl Indexer {
             self.check_planned(&solvers[solver].label, games, &game_sets[solver])?;
             self.drop_repeats(&solvers[solver].label, games)?;
         }
+        let mut resignations = vec![BTreeSet::new(); solvers.len()];
+        for &(tag, game, offset) in &self.possible_resignations {
+            if let Some(solver) = numbers[tag]
+                && self.files.record(offset, game)?.is_resignation(rules)
+            {
+                resignations[solver].insert(game);
+            }
+        }
         let impossible = self.impossible.unwrap_or_default();
         Ok((
-            Results { files: self.files, rules, limits, solvers, aliases, game_sets, games: by_solver, impossible },
+            Results {
+                files: self.files,
+                rules,
+                limits,
+                solvers,
+                aliases,
+                game_sets,
+                games: by_solver,
+                resignations,
+                impossible,
+            },
             numbers,
         ))
     }

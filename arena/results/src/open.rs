@@ -1,10 +1,13 @@
 //! Opening results files, with or without checking their games.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use arena_game::verify;
 
+use crate::decoding::decoded;
 use crate::error::ReadError;
 use crate::files::Input;
 use crate::indexer::Indexer;
@@ -19,6 +22,19 @@ pub struct FalseGame<'a> {
 }
 
 impl Results {
+    /// Whether a path that could also name a solver is meant as results: it is a pipe, is named like a results file or
+    /// starts like one.
+    pub fn seem_to_be_at(path: &Path) -> bool {
+        if !path.is_file() {
+            return path == Path::new("-") || (path.exists() && !path.is_dir());
+        }
+        let mut start = Vec::new();
+        let is_read = File::open(path).and_then(|file| decoded(file).take(16).read_to_end(&mut start)).is_ok();
+        let is_json =
+            String::from_utf8_lossy(&start).trim_start_matches(['\u{feff}', '\r', '\n', ' ']).starts_with('{');
+        (is_read && is_json) || path.extension().is_some_and(|extension| extension == "jsonl")
+    }
+
     /// Reads and merges files. A path may be a pipe, or `-` for standard input.
     pub fn open(paths: &[PathBuf], warn: impl FnMut(Warning)) -> Result<Self, ReadError> {
         read(Indexer::default(), paths, warn)

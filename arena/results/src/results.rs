@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use arena_game::{GameRecord, GameSummary, Rules, verify};
 
 use crate::entry::SolverEntry;
@@ -20,6 +22,7 @@ pub struct Results {
     pub(crate) game_sets: Vec<Vec<GameSet>>,
     /// Each solver's games, in game order and without repeats.
     pub(crate) games: Vec<Vec<Indexed>>,
+    pub(crate) resignations: Vec<BTreeSet<u64>>,
     pub(crate) impossible: Vec<ImpossibleGame>,
 }
 
@@ -59,6 +62,11 @@ impl Results {
     /// Each game's number and figures, in game order.
     pub fn summaries(&self, solver: usize) -> impl Iterator<Item = (u64, GameSummary)> + Clone {
         self.games[solver].iter().map(|indexed| (indexed.game, indexed.summary()))
+    }
+
+    /// Whether the solver gave this game up although it had a legal move.
+    pub fn is_resignation(&self, solver: usize, game: u64) -> bool {
+        self.resignations[solver].contains(&game)
     }
 
     pub fn record(&self, solver: usize, game: u64) -> Result<Option<GameRecord>, ReadError> {

@@ -42,6 +42,11 @@ impl EarlierGames {
         self.results.summaries(self.numbers[solver])
     }
 
+    /// See [`Results::is_resignation`].
+    pub fn is_resignation(&self, solver: usize, game: u64) -> bool {
+        self.results.is_resignation(self.numbers[solver], game)
+    }
+
     pub fn record(&self, solver: usize, game: u64) -> Result<Option<GameRecord>, ReadError> {
         self.results.record(self.numbers[solver], game)
     }

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use arena_analysis::Losses;
 use arena_results::{FalseGame, Results, text};
 
 use super::output::{ReportFormat, print_report, print_report_page};
 use crate::report::{Report, numbers};
 use crate::status::Status;
-use crate::stderr;
+use crate::{replay, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -16,6 +17,9 @@ pub(crate) struct Args {
     /// Replays every game through the rules, and names any whose record is false
     #[arg(long)]
     verify: bool,
+    /// Says how each solver loses, at what lengths, and which games to replay
+    #[arg(long)]
+    why: bool,
     /// How to print the report
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
@@ -42,6 +46,12 @@ pub(super) fn execute(mut args: Args) -> Result<Status> {
     } else if args.verify {
         stderr::tell(format_args!("verified {}", numbers::games(results.game_count())));
     }
+    if args.why && false_games > 0 {
+        stderr::warn("--why has no effect, since false games cannot be explained");
+    } else if args.why {
+        add_losses(&mut report, &results)?;
+    }
+    report.files = args.files;
     if report.solvers.iter().any(|solver| solver.first_fault().is_some_and(|game| game > 0)) {
         stderr::tell(
             "note: if `--game N` does not reproduce a fault, it depends on earlier games; \
@@ -53,4 +63,17 @@ pub(super) fn execute(mut args: Args) -> Result<Status> {
         Some(format) => print_report(&report, format, status),
         None => print_report_page(&report, &results, status),
     }
+}
+
+/// Fails if a game is false.
+fn add_losses(report: &mut Report, results: &Results) -> Result<()> {
+    report.solvers.iter_mut().for_each(|solver| solver.losses = Some(Losses::default()));
+    results.for_each_record(|solver, record| {
+        let solver = &mut report.solvers[solver];
+        replay::ensure_true(&solver.entry.label, results.rules(), record)?;
+        if solver.totals.withdrawn_after.is_none_or(|last| record.game <= last) {
+            solver.losses.get_or_insert_default().add(results.rules(), record);
+        }
+        Ok(())
+    })
 }

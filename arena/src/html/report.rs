@@ -11,7 +11,7 @@ use super::featured::{self, Featured};
 use super::page::{self, Page};
 use super::profile::Profile;
 use crate::replay;
-use crate::report::{Column, Report, Solver};
+use crate::report::{Report, Section, Table};
 
 const PAGE: Page = Page {
     template: include_str!("templates/report.html"),
@@ -73,18 +73,20 @@ fn title(report: &Report) -> String {
 }
 
 fn words(report: &Report) -> Result<Value> {
-    let labels = Value::from_iter(report.solvers.iter().map(Solver::label));
-    let table = |name: &str, columns: Vec<Column>| {
-        let columns =
-            Value::from_iter(columns.into_iter().map(|Column { heading, cells }| context! { heading, cells }));
-        page::render(include_str!("templates/table.html"), context! { name, labels, columns })
-    };
+    let table =
+        |name: &str, table: &Table| page::render(include_str!("templates/table.html"), context! { name, table });
+    let sections = report.sections().into_iter().map(|Section { title, table: figures, items }| {
+        let table = figures.map(|figures| table(&title, &figures)).transpose()?;
+        Ok(context! { title, table, items })
+    });
     let faults = report.fault_summaries().into_iter();
     Ok(context! {
-        scores => table("Results", report.score_columns())?,
-        endings => table("Endings", report.ending_columns())?,
+        scores => table("Results", &report.table(report.score_columns()))?,
+        endings => table("Endings", &report.table(report.ending_columns()))?,
+        origins => report.origins(),
+        sections => sections.collect::<Result<Vec<_>>>()?,
         ranking => report.ranking_line(str::to_owned),
-        sentences => report.sentences(),
+        sentences => report.short_verdicts(),
         faults => Value::from_iter(faults.map(|fault| {
             context! { headline => fault.headline, causes => fault.causes, command => fault.command }
         })),

@@ -26,6 +26,8 @@ struct GameJson<'a> {
     message: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     escape: Option<Escape>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tail_in_reach: Option<u64>,
     #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
     stall_loop: Option<Loop>,
 }
@@ -72,6 +74,7 @@ pub(crate) fn write_json(trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
             fruits: escape.fruits.iter().map(pair).collect(),
             last: escape.is_last,
         }),
+        tail_in_reach: trace.tail_in_reach,
         stall_loop: trace.stall_loop.as_ref().map(|lap| Loop { at: lap.start, length: lap.end - lap.start }),
     };
     serde_json::to_writer(&mut *out, &game)?;

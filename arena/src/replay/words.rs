@@ -18,7 +18,9 @@ pub(crate) fn post_mortem(trace: &Trace) -> Option<String> {
     let lap = trace.stall_loop.as_ref();
     let lap =
         lap.map(|lap| format!("From move {} it went round a loop of {}.", lap.start + 1, moves(lap.end - lap.start)));
-    trace.escape.as_ref().map(|escape| escape_sentence(trace, escape)).or(lap)
+    let tail = trace.tail_in_reach.filter(|&made| made < trace.record.moves.len());
+    let tail = tail.map_or(String::new(), |made| format!(" Its tail was last in reach at move {}.", made + 1));
+    trace.escape.as_ref().map(|escape| escape_sentence(trace, escape) + &tail).or(lap)
 }
 
 fn ending(trace: &Trace) -> String {
@@ -28,6 +30,7 @@ fn ending(trace: &Trace) -> String {
         Outcome::Died(Death::Wall) => "Hit the wall",
         Outcome::Died(Death::Body) => "Hit its own body",
         Outcome::Died(Death::Reversed) => "Moved backwards",
+        Outcome::Died(Death::GaveUp) if trace.record.ends_trapped(trace.rules) => "Trapped",
         Outcome::Died(Death::GaveUp) => "Gave up",
         Outcome::Fault(Fault::Panic) => "Panicked",
         Outcome::Fault(Fault::Crash) => "Crashed",

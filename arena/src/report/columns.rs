@@ -4,19 +4,16 @@ use arena_analysis::Totals;
 use arena_game::{Death, Outcome};
 
 use super::numbers;
-use super::summary::Report;
-
-/// Stands for a figure that does not exist.
-const NONE: &str = "-";
-
-/// A heading, and a cell for each solver in the order given.
-#[derive(Clone, Debug)]
-pub(crate) struct Column {
-    pub heading: &'static str,
-    pub cells: Vec<String>,
-}
+use super::section::{Column, Row, Table};
+use super::summary::{Report, Solver};
 
 impl Report {
+    /// A table with a row for each solver.
+    pub fn table(&self, columns: Vec<Column>) -> Table {
+        let rows = self.shown().map(|(number, solver)| Row { label: solver.label(), solver: Some(number) });
+        Table { corner: "solver", rows: rows.collect(), columns }
+    }
+
     /// The main table, after its `solver` column.
     pub fn score_columns(&self) -> Vec<Column> {
         vec![
@@ -35,6 +32,7 @@ impl Report {
     pub fn ending_columns(&self) -> Vec<Column> {
         let percent = |share| numbers::percent(share, 1);
         let mut columns = vec![
+            self.column("merit", |totals| totals.avg_merit(self.rules.board).map(tenths)),
             self.column("win rate", |totals| totals.win_rate().map(percent)),
             self.column("95% interval", |totals| {
                 totals.win_rate_interval().map(|rate| format!("{} to {}", percent(rate.low), percent(rate.high)))
@@ -43,29 +41,24 @@ impl Report {
         if self.solvers.iter().any(|solver| solver.totals.wins() > 0) {
             columns.push(self.column("moves per win", |totals| totals.moves_per_win().map(tenths)));
         }
-        let deaths = [
-            ("hit wall", Death::Wall),
-            ("hit body", Death::Body),
-            ("reversed", Death::Reversed),
-            ("gave up", Death::GaveUp),
-        ];
-        for (heading, death) in deaths {
-            if self.solvers.iter().any(|solver| solver.totals.count(Outcome::Died(death)) > 0) {
-                columns.push(self.column(heading, |totals| Some(totals.count(Outcome::Died(death)))));
-            }
-        }
-        if self.solvers.iter().any(|solver| solver.totals.stalled() > 0) {
-            columns.push(self.column("stalled", |totals| Some(totals.stalled())));
-        }
-        if self.has_faults() {
-            columns.push(self.column("faults", |totals| Some(totals.faults())));
-        }
+        columns.extend(self.count_column("hit wall", |solver| solver.totals.count(Outcome::Died(Death::Wall))));
+        columns.extend(self.count_column("hit body", |solver| solver.totals.count(Outcome::Died(Death::Body))));
+        columns.extend(self.count_column("reversed", |solver| solver.totals.count(Outcome::Died(Death::Reversed))));
+        columns.extend(self.count_column("trapped", Solver::trapped));
+        columns.extend(self.count_column("gave up", |solver| solver.resignations));
+        columns.extend(self.count_column("stalled", |solver| solver.totals.stalled()));
+        columns.extend(self.count_column("faults", |solver| solver.totals.faults()));
         columns
     }
 
+    /// There is no column of zeros.
+    fn count_column(&self, heading: &'static str, count: fn(&Solver) -> u64) -> Option<Column> {
+        let counts = self.shown().map(|(_, solver)| Some(count(solver)));
+        self.solvers.iter().any(|solver| count(solver) > 0).then(|| Column::new(heading, counts))
+    }
+
     fn column<T: ToString>(&self, heading: &'static str, figure: impl Fn(&Totals) -> Option<T>) -> Column {
-        let cell = |totals| figure(totals).map_or(NONE.into(), |figure| figure.to_string());
-        Column { heading, cells: self.solvers.iter().map(|solver| cell(&solver.totals)).collect() }
+        Column::new(heading, self.shown().map(|(_, solver)| figure(&solver.totals)))
     }
 }
 

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use arena_analysis::{Comparison, Metric, Verdict};
+use arena_analysis::{Comparison, LossKind, Metric, Verdict};
 use arena_game::{Death, Outcome};
 use arena_results::text;
 use serde::Serialize;
 
+use super::gate::GateObject;
+use super::losses::LossObject;
+use super::profile::Profile;
 use super::summary::{Report, Solver};
 
 const VERSION: u32 = 1;
@@ -26,6 +29,8 @@ struct Document<'a> {
     solvers: Vec<SolverObject<'a>>,
     comparisons: Vec<ComparisonObject<'a>>,
     ranking: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gate: Option<GateObject<'a>>,
 }
 
 #[derive(Serialize)]
@@ -37,16 +42,24 @@ struct SolverObject<'a> {
     later: LaterFigures,
     options: &'a BTreeMap<String, String>,
     identity: &'a str,
+    argument: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<BTreeMap<LossKind, LossObject>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profile: Option<Profile>,
 }
 
 impl<'a> SolverObject<'a> {
-    fn new(solver: &'a Solver) -> Self {
+    fn new(report: &Report, solver: &'a Solver) -> Self {
         Self {
             figures: Figures::new(solver),
             causes: causes(solver).collect(),
-            later: LaterFigures::new(solver),
+            later: LaterFigures::new(report, solver),
             options: &solver.entry.options,
             identity: &solver.entry.identity,
+            argument: &solver.entry.argument,
+            why: report.loss_objects(solver),
+            profile: solver.call_times.as_ref().and_then(Profile::new),
         }
     }
 }
@@ -55,11 +68,14 @@ impl<'a> SolverObject<'a> {
 #[derive(Serialize)]
 struct LaterFigures {
     missing: u64,
+    avg_merit: Option<f64>,
+    trapped: u64,
 }
 
 impl LaterFigures {
-    fn new(solver: &Solver) -> Self {
-        Self { missing: solver.missing }
+    fn new(report: &Report, solver: &Solver) -> Self {
+        let avg_merit = solver.totals.avg_merit(report.rules.board);
+        Self { missing: solver.missing, avg_merit, trapped: solver.trapped() }
     }
 }
 
@@ -155,9 +171,10 @@ pub(super) fn json(report: &Report) -> io::Result<String> {
         sealed: report.is_sealed(),
         missing: report.solvers.iter().map(|solver| solver.missing).sum(),
         false_games: Some(report.false_games).filter(|&games| games > 0),
-        solvers: report.solvers.iter().map(SolverObject::new).collect(),
+        solvers: report.solvers.iter().map(|solver| SolverObject::new(report, solver)).collect(),
         comparisons: report.comparisons.iter().map(|pair| ComparisonObject::new(report, pair)).collect(),
         ranking: report.ranking.iter().map(|&solver| &*report.solvers[solver].entry.label).collect(),
+        gate: report.gate_object(),
     })?;
     // JSON lets the control characters above U+001F stand in a string, but a terminal obeys some of them.
     let mut safe = String::with_capacity(json.len());
@@ -179,7 +196,7 @@ pub(super) fn csv(report: &Report) -> io::Result<String> {
         writer.serialize((
             Figures { name: &name, ..Figures::new(solver) },
             Deaths::new(solver),
-            LaterFigures::new(solver),
+            LaterFigures::new(report, solver),
         ))?;
     }
     let bytes = writer.into_inner().map_err(|error| error.into_error())?;

@@ -15,7 +15,7 @@ pub(crate) enum TextFormat {
 
 /// Writes `report` to `out`, which stands for stdout: a table is fitted to the terminal there, if there is one.
 ///
-/// CSV and JSON hold figures alone, so their faults and notes go to stderr.
+/// CSV and JSON hold figures alone, so their faults and notes go to stderr. So do the sections that CSV has no place for.
 pub(crate) fn write(report: &Report, format: TextFormat, out: &mut dyn Write) -> io::Result<()> {
     let document = match format {
         TextFormat::Table => table::render(report, Screen::of_stdout()),
@@ -25,6 +25,9 @@ pub(crate) fn write(report: &Report, format: TextFormat, out: &mut dyn Write) ->
     };
     if matches!(format, TextFormat::Csv | TextFormat::Json) {
         table::remarks(report, Screen::PLAIN).iter().for_each(stderr::tell);
+    }
+    if format == TextFormat::Csv {
+        report.sections().iter().flat_map(|it| table::section(it, Screen::PLAIN)).for_each(stderr::tell);
     }
     out.write_all(document.as_bytes())
 }

@@ -2,32 +2,48 @@
 
 use arena_results::text;
 
-use super::columns::Column;
+use super::section::{Row, Section, Table};
 use super::summary::Report;
 
 pub(super) fn render(report: &Report) -> String {
-    let mut blocks = vec![table(report, &report.score_columns()), table(report, &report.ending_columns())];
+    let mut blocks = vec![table(&report.table(report.score_columns())), table(&report.table(report.ending_columns()))];
+    blocks.extend(Some(list(&report.origins())).filter(|origins| !origins.is_empty()));
     if let Some(ranking) = report.ranking_line(escape) {
-        blocks.extend([format!("**Ranking:** {ranking}"), list(&report.sentences())]);
+        blocks.extend([format!("**Ranking:** {ranking}"), list(&report.short_verdicts())]);
     }
     blocks.extend(report.notes.iter().map(|note| escape(&text::printable(note))));
     for faults in report.fault_summaries() {
-        // The command is one line that starts with a letter, so nothing in it can close the fence.
-        let command = format!("To reproduce:\n\n```sh\n{}\n```", faults.command);
+        let command = format!("To reproduce:\n\n{}", fenced(&faults.command));
         blocks.extend([escape(&faults.headline), list(&faults.causes), command]);
     }
+    blocks.extend(report.sections().iter().flat_map(section));
     blocks.push(report.caption());
     blocks.join("\n\n") + "\n"
 }
 
-fn table(report: &Report, columns: &[Column]) -> String {
+fn section(Section { title, table: figures, items }: &Section) -> Vec<String> {
+    let mut blocks = vec![format!("**{}**", escape(title))];
+    blocks.extend(figures.as_ref().map(table));
+    for item in items {
+        blocks.push(escape(&item.text));
+        blocks.extend(item.command.as_deref().map(fenced));
+    }
+    blocks
+}
+
+/// A command is one line that starts with a letter, so nothing in it can close the fence.
+fn fenced(command: &str) -> String {
+    format!("```sh\n{command}\n```")
+}
+
+fn table(Table { corner, rows: labels, columns }: &Table) -> String {
     let row = |first: &str, cells: Vec<&str>| format!("| {first} | {} |", cells.join(" | "));
     let mut rows = vec![
-        row("solver", columns.iter().map(|column| column.heading).collect()),
+        row(corner, columns.iter().map(|column| column.heading).collect()),
         row(":--", vec!["--:"; columns.len()]),
     ];
-    for (index, solver) in report.solvers.iter().enumerate() {
-        rows.push(row(&escape(&solver.label()), columns.iter().map(|column| &*column.cells[index]).collect()));
+    for (index, Row { label, .. }) in labels.iter().enumerate() {
+        rows.push(row(&escape(label), columns.iter().map(|column| &*column.cells[index]).collect()));
     }
     rows.join("\n")
 }

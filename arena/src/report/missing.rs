@@ -47,8 +47,9 @@ impl Missing {
     }
 
     /// How many are missing, and words like "3 of 10 games (2, 8-9).", unless none is. `is_decided` says that the
-    /// stopping rule was met.
+    /// stopping rule was met, which a gate's is taken to be.
     pub fn describe(mut self, is_decided: bool) -> Option<(u64, String)> {
+        let is_decided = is_decided || self.sets.iter().any(|set| matches!(set, GameSet::Gated { .. }));
         let planned = if is_decided { GameSet::fixed_games(&self.sets).max(self.next) } else { self.planned };
         self.skip_to(planned);
         let gaps = list(self.first_gaps.iter().map(|gap| match gap.end - gap.start {

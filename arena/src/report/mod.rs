@@ -2,21 +2,27 @@
 
 mod columns;
 mod data;
+mod extras;
 mod faults;
 mod format;
+mod gate;
+mod losses;
 mod markdown;
 mod missing;
 pub(crate) mod numbers;
+mod origins;
+mod profile;
 mod ranking;
 mod scoreboard;
 mod screen;
+mod section;
 mod sentences;
 mod summary;
 mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::columns::Column;
 pub(crate) use self::format::{TextFormat, write};
 pub(crate) use self::scoreboard::Scoreboard;
-pub(crate) use self::summary::{Report, Solver};
+pub(crate) use self::section::{Section, Table};
+pub(crate) use self::summary::Report;

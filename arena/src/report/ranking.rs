@@ -2,10 +2,7 @@
 
 use arena_analysis::{Comparison, Verdict};
 
-use super::summary::Report;
-
-/// Up to this many ranked solvers, every pair gets a sentence.
-const FEW_SOLVERS: usize = 4;
+use super::summary::{FEW_SOLVERS, Report};
 
 impl Report {
     /// The solver that beats every other in the ranking, if there are others.
@@ -23,9 +20,14 @@ impl Report {
         let spell = |tier: &[usize]| {
             let is_level = pairs(tier).all(|(a, b)| self.comparison(a, b).verdict == Verdict::Undecided);
             let labels: Vec<_> = tier.iter().map(|&solver| dress(&self.solvers[solver].label())).collect();
-            labels.join(if is_level { " ≈ " } else { ", " })
+            labels.join(if is_level { " ≈ " } else { self.list_separator() })
         };
         (self.ranking.len() > 1).then(|| self.tiers().into_iter().map(spell).collect::<Vec<_>>().join(" > "))
+    }
+
+    /// What goes between the labels of a list. A comma will not do if labels hold commas.
+    pub(super) fn list_separator(&self) -> &'static str {
+        if self.solvers.iter().any(|solver| solver.entry.label.contains(',')) { "; " } else { ", " }
     }
 
     /// The pairs that get a sentence, the higher solver as `a`. Among many, each solver is held against the next, and

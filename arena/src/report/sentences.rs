@@ -5,9 +5,22 @@ use arena_analysis::{Comparison, Interval, Metric, Verdict};
 use super::numbers;
 use super::summary::Report;
 
+/// This is as many as four solvers have pairs.
+const MOST_SENTENCES: usize = 6;
+
 impl Report {
+    /// The first of the [sentences](Self::sentences), and where the others are.
+    pub fn short_verdicts(&self) -> Vec<String> {
+        let mut sentences = self.sentences();
+        if sentences.len() > MOST_SENTENCES {
+            sentences.truncate(MOST_SENTENCES);
+            sentences.push("The verdicts on all other pairs are in --format json.".into());
+        }
+        sentences
+    }
+
     /// The verdicts behind the ranking, from its top down.
-    pub fn sentences(&self) -> Vec<String> {
+    pub(super) fn sentences(&self) -> Vec<String> {
         self.telling_pairs().into_iter().map(|pair| self.sentence(pair)).collect()
     }
 

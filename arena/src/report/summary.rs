@@ -1,6 +1,12 @@
-use arena_analysis::{Comparison, Tally, Totals};
-use arena_game::Rules;
+use std::path::PathBuf;
+
+use arena_analysis::{Comparison, Gate, Losses, Tally, Totals};
+use arena_game::{Death, Outcome, Rules};
 use arena_results::{GameSet, Limits, SolverEntry, text};
+use arena_runner::CallTimes;
+
+/// Up to this many solvers, tables keep the order given and every pair gets a sentence.
+pub(super) const FEW_SOLVERS: usize = 4;
 
 /// All that any format shows. Text from its methods is [printable](text::printable); a format adds its own escapes.
 #[derive(Clone, Debug)]
@@ -18,6 +24,18 @@ pub(crate) struct Report {
     pub notes: Vec<String>,
     /// How many games have failed verification.
     pub false_games: u64,
+    /// The results files that hold these games, for the commands that replay them.
+    pub files: Vec<PathBuf>,
+    pub baseline: Option<Baseline>,
+}
+
+/// What a gate holds the other solvers against.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Baseline {
+    pub solver: usize,
+    pub margin: f64,
+    /// How many games it has, if it is a results file.
+    pub stored_games: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,11 +48,31 @@ pub(crate) struct Solver {
     pub missing: u64,
     /// The games up to its first fault, if that game is known not to fault on its own.
     pub games_before_fault: Option<GameSet>,
+    /// How many games it gave up although it had a legal move.
+    pub resignations: u64,
+    pub gate: Option<Gate>,
+    pub losses: Option<Losses>,
+    pub call_times: Option<CallTimes>,
 }
 
 impl Solver {
     fn new(entry: SolverEntry, totals: Totals, limits: Limits) -> Self {
-        Self { entry, totals, limits, missing: 0, games_before_fault: None }
+        Self {
+            entry,
+            totals,
+            limits,
+            missing: 0,
+            games_before_fault: None,
+            resignations: 0,
+            gate: None,
+            losses: None,
+            call_times: None,
+        }
+    }
+
+    /// How many games it gave up because it had no legal move.
+    pub fn trapped(&self) -> u64 {
+        self.totals.count(Outcome::Died(Death::GaveUp)).saturating_sub(self.resignations)
     }
 
     pub fn first_fault(&self) -> Option<u64> {
@@ -59,16 +97,26 @@ impl Report {
             sequential: tally.is_sequential(),
             notes: Vec::new(),
             false_games: 0,
+            files: Vec::new(),
+            baseline: None,
         }
     }
 
     /// Takes over what a run found out, and its file does not hold.
     pub fn adopt_findings(&mut self, run: Self) {
-        for found in run.solvers {
-            for solver in self.solvers.iter_mut().filter(|solver| solver.entry.plays_like(&found.entry)) {
-                if solver.first_fault() == found.first_fault() {
-                    solver.games_before_fault = found.games_before_fault;
-                }
+        self.files = run.files;
+        for (number, found) in run.solvers.into_iter().enumerate() {
+            let alike = self.solvers.iter_mut().enumerate().filter(|(_, solver)| solver.entry.plays_like(&found.entry));
+            let Some((place, solver)) = alike.min_by_key(|(_, solver)| solver.entry.label != found.entry.label) else {
+                continue;
+            };
+            if solver.first_fault() == found.first_fault() {
+                solver.games_before_fault = found.games_before_fault;
+            }
+            solver.gate = found.gate;
+            solver.call_times = found.call_times;
+            if let Some(baseline) = run.baseline.filter(|baseline| baseline.solver == number) {
+                self.baseline = Some(Baseline { solver: place, ..baseline });
             }
         }
     }
@@ -76,6 +124,22 @@ impl Report {
     /// Whether every solver played all its games under `--sealed`.
     pub fn is_sealed(&self) -> bool {
         self.solvers.iter().all(|solver| solver.limits.sealed)
+    }
+
+    /// The solvers and their numbers, in the order in which tables list them: as given, or by rank if they are many.
+    pub fn shown(&self) -> impl Iterator<Item = (usize, &Solver)> {
+        let mut solvers: Vec<_> = self.solvers.iter().enumerate().collect();
+        if solvers.len() > FEW_SOLVERS {
+            let rank = |number| self.ranking.iter().position(|&ranked| ranked == number);
+            solvers.sort_by_key(|&(number, _)| rank(number).unwrap_or(usize::MAX));
+        }
+        solvers.into_iter()
+    }
+
+    /// Whether a solver other than the baseline has faulted. A change that mends the baseline's fault is no failure.
+    pub fn has_new_faults(&self) -> bool {
+        let is_baseline = |number| self.baseline.is_some_and(|baseline| baseline.solver == number);
+        self.solvers.iter().enumerate().any(|(number, solver)| solver.totals.faults() > 0 && !is_baseline(number))
     }
 
     pub fn has_faults(&self) -> bool {

@@ -4,12 +4,11 @@ use arena_results::text;
 use console::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::columns::Column;
 use super::screen::Screen;
+use super::section::{Column, Row, Section, Table};
 use super::summary::Report;
 
 const GAP: &str = "  ";
-const LABEL_HEADING: &str = "solver";
 /// Labels wrap down to this width to keep a table in one piece. Past that, its columns continue below.
 const NARROWEST_LABELS: usize = 10;
 
@@ -22,15 +21,14 @@ const FAULT: Style = Style::new().red().bold();
 const COMMAND: Style = Style::new().cyan();
 
 pub(super) fn render(report: &Report, screen: Screen) -> String {
-    let tables = [report.score_columns(), report.ending_columns()];
-    let widest_label = report.solvers.iter().map(|solver| solver.label().width()).fold(LABEL_HEADING.len(), usize::max);
-    let spare = screen.width.saturating_sub(tables[0].iter().map(span).sum());
-    let label_width = widest_label.min(if spare < NARROWEST_LABELS { (screen.width / 3).max(1) } else { spare });
-
-    let pieces = tables.iter().flat_map(|columns| split(columns, screen.width.saturating_sub(label_width)));
-    let mut blocks: Vec<_> = pieces.map(|columns| table(report, columns, label_width, screen)).collect();
+    let tables = [report.score_columns(), report.ending_columns()].map(|columns| report.table(columns));
+    let label_width = label_width(&tables[0], screen);
+    let mut blocks: Vec<_> =
+        tables.iter().flat_map(|table| pieces(table, label_width, report.winner(), screen)).collect();
+    blocks.push(report.origins().iter().flat_map(|origin| screen.paragraph(&BODY, 0, origin)).collect());
     blocks.push(verdicts(report, screen));
     blocks.push(remarks(report, screen));
+    blocks.extend(report.sections().iter().map(|it| section(it, screen)));
     blocks.push(screen.paragraph(&QUIET, 0, &report.caption()));
     let blocks: Vec<_> = blocks.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n").collect();
     blocks.join("\n")
@@ -49,11 +47,35 @@ pub(super) fn remarks(report: &Report, screen: Screen) -> Vec<String> {
     lines
 }
 
+pub(super) fn section(Section { title, table, items }: &Section, screen: Screen) -> Vec<String> {
+    let mut lines = screen.paragraph(&HEADING, 0, title);
+    if let Some(table) = table {
+        lines.extend(pieces(table, label_width(table, screen), None, screen).into_iter().flatten());
+    }
+    for item in items {
+        lines.extend(screen.paragraph(&BODY, 2, &item.text));
+        lines.extend(item.command.iter().map(|command| format!("    {}", screen.paint(&COMMAND, command))));
+    }
+    lines
+}
+
 fn verdicts(report: &Report, screen: Screen) -> Vec<String> {
     let Some(ranking) = report.ranking_line(str::to_owned) else { return Vec::new() };
     let mut lines = screen.paragraph(&HEADING, 0, &format!("Ranking: {ranking}"));
-    lines.extend(report.sentences().iter().flat_map(|sentence| screen.paragraph(&BODY, 0, sentence)));
+    lines.extend(report.short_verdicts().iter().flat_map(|sentence| screen.paragraph(&BODY, 0, sentence)));
     lines
+}
+
+fn label_width(table: &Table, screen: Screen) -> usize {
+    let widest = table.rows.iter().map(|row| row.label.width()).fold(table.corner.len(), usize::max);
+    let spare = screen.width.saturating_sub(table.columns.iter().map(span).sum());
+    widest.min(if spare < NARROWEST_LABELS { (screen.width / 3).max(1) } else { spare })
+}
+
+/// The lines of each piece of the table that fits the screen. The row of the solver `winner` stands out.
+fn pieces(table: &Table, label_width: usize, winner: Option<usize>, screen: Screen) -> Vec<Vec<String>> {
+    let runs = split(&table.columns, screen.width.saturating_sub(label_width));
+    runs.map(|columns| piece(table, columns, label_width, winner, screen)).collect()
 }
 
 /// The cells that a column takes, with the gap before it.
@@ -70,7 +92,7 @@ fn split(columns: &[Column], room: usize) -> impl Iterator<Item = &[Column]> {
     })
 }
 
-fn table(report: &Report, columns: &[Column], label_width: usize, screen: Screen) -> Vec<String> {
+fn piece(table: &Table, columns: &[Column], label_width: usize, winner: Option<usize>, screen: Screen) -> Vec<String> {
     let spans: Vec<_> = columns.iter().map(span).collect();
     let row = |label: &str, cells: Vec<&str>| {
         let mut labels = Screen { width: label_width, colour: false }.paragraph(&BODY, 0, label).into_iter();
@@ -79,16 +101,15 @@ fn table(report: &Report, columns: &[Column], label_width: usize, screen: Screen
         line.extend(cells.iter().zip(&spans).map(|(cell, &span)| padding(cell, span) + cell));
         [line].into_iter().chain(labels).collect::<Vec<_>>()
     };
-    let headings = row(LABEL_HEADING, columns.iter().map(|column| column.heading).collect());
+    let headings = row(table.corner, columns.iter().map(|column| column.heading).collect());
     let mut lines: Vec<_> = headings.iter().map(|line| screen.paint(&HEADING, line)).collect();
     if screen.colour {
         lines.push(screen.paint(&QUIET, &"─".repeat(label_width + spans.iter().sum::<usize>())));
     }
-    let winner = report.winner();
-    for (index, solver) in report.solvers.iter().enumerate() {
-        let style = if winner == Some(index) { &WINNER } else { &BODY };
+    for (index, Row { label, solver }) in table.rows.iter().enumerate() {
+        let style = if winner.is_some() && winner == *solver { &WINNER } else { &BODY };
         let cells = columns.iter().map(|column| &*column.cells[index]).collect();
-        lines.extend(row(&solver.label(), cells).iter().map(|line| screen.paint(style, line)));
+        lines.extend(row(label, cells).iter().map(|line| screen.paint(style, line)));
     }
     lines
 }

@@ -104,6 +104,39 @@ fn each_of_many_solvers_is_held_against_the_next_and_the_nearest_that_it_beats()
     assert_eq!(report.ranking_line(str::to_owned).unwrap(), "i ≈ j > g ≈ h > e ≈ f > c ≈ d > a ≈ b");
 }
 
+#[test]
+fn many_solvers_are_listed_by_rank_for_people_and_as_given_for_programs() {
+    let labels = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
+    let tally = tally::<10>(100, false, |_| std::array::from_fn(|solver| died(solver as u32 * 3 % 10)));
+    let [table, markdown, csv, _] = every_format(&report(&labels, &tally));
+    let firsts = |text: &str, skipped, at| -> String {
+        text.lines().skip(skipped).take(10).map(|line| &line[at..=at]).collect()
+    };
+    assert_eq!([firsts(&table, 1, 0), firsts(&markdown, 2, 2)], ["dgjcfibeha"; 2]);
+    assert!(table.lines().nth(1).unwrap().contains(" 9.0 "), "{table}");
+    assert_eq!(firsts(&csv, 1, 0), labels.concat());
+    assert_eq!(table.lines().filter(|line| line.contains(" beats ")).count(), 6);
+}
+
+#[test]
+fn labels_with_commas_are_listed_with_semicolons() {
+    let tally = tally(100, false, |game| [died(52), died(11 + game as u32 % 2 * 80), died(50)]);
+    assert_eq!(report(&["m,x=1", "m,x=2", "m"], &tally).ranking_line(str::to_owned).unwrap(), "m,x=1; m,x=2; m");
+}
+
+#[test]
+fn solvers_that_share_a_name_are_told_apart() {
+    let mut report = mixed_field(["a", "b", "c", "other"]);
+    assert_eq!(report.origins(), [""; 0]);
+    let builds = [("./old.so", "sha256:1111111111"), ("new/", "sha256:2222222222"), ("new/", "sha256:3333333333")];
+    for (solver, (argument, identity)) in report.solvers.iter_mut().zip(builds) {
+        let [name, argument, identity] = ["mine", argument, identity].map(String::from);
+        solver.entry = SolverEntry { name, argument, identity, ..solver.entry.clone() };
+    }
+    assert_eq!(report.origins(), ["a is ./old.so", "b is new/ (sha256:22222222…)", "c is new/ (sha256:33333333…)"]);
+    assert!(every_format(&report)[..2].iter().all(|text| text.contains("a is ./old.so")));
+}
+
 /// The ranking of solvers with these mean scores, of which those marked `true` are too erratic to compare.
 fn ranking(players: [(u32, bool); 4]) -> (String, Option<usize>) {
     let score = |game: u64, (mean, is_erratic)| died(if is_erratic { mean - 40 + game as u32 % 2 * 80 } else { mean });

@@ -44,7 +44,7 @@ impl Exits for Command {
 pub fn figures(command: &mut Command) -> Vec<Value> {
     let mut report = command.args(["--format", "json"]).exits(0).json();
     let solvers = report["solvers"].as_array_mut().unwrap();
-    for key in ["seconds_per_game", "identity"] {
+    for key in ["seconds_per_game", "identity", "argument"] {
         solvers.iter_mut().for_each(|solver| solver[key] = Value::Null);
     }
     std::mem::take(solvers)

@@ -1,13 +1,16 @@
 //! A finished game, replayed and explained. No solver is needed.
 
 mod escape;
+mod losses;
 mod marks;
 mod search;
 mod stall;
+mod tail;
 mod timeline;
 mod trace;
 
 pub use self::escape::Escape;
+pub use self::losses::{LossGroup, LossKind, Losses};
 pub use self::marks::{MarkLog, TurnMarks};
 pub use self::timeline::Timeline;
 pub use self::trace::Trace;

@@ -5,8 +5,8 @@ use solver_api::{Direction, Tile};
 
 use super::escape::{self, Escape};
 use super::marks::MarkLog;
-use super::stall;
 use super::timeline::Timeline;
+use super::{stall, tail};
 
 /// One solver's game, known to follow the rules, with its post-mortem.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Trace {
     pub fruits: Vec<Tile>,
     /// Present if and only if the snake died.
     pub escape: Option<Escape>,
+    /// For a death, the number of moves after which the head could last reach the tail.
+    pub tail_in_reach: Option<u64>,
     /// The first lap of the loop in which a stalled game ended: the positions at both ends of the range are equal.
     pub stall_loop: Option<Range<u64>>,
     /// Empty unless the game was watched.
@@ -35,9 +37,21 @@ impl Trace {
         let heading = first.position().view().heading();
         let fruits = Replay::new(first.clone(), record.moves.iter()).fruits();
         let escape = matches!(record.outcome, Outcome::Died(_)).then(|| escape::last(first.clone(), &record));
+        let tail_in_reach = escape.is_some().then(|| tail::last_in_reach(&first, &record));
         let stall_loop = (record.outcome == Outcome::Stalled).then(|| stall::find_loop(&record, rules.stall)).flatten();
         let marks = MarkLog::default();
-        Ok(Self { label: label.into(), rules, record, start, heading, fruits, escape, stall_loop, marks })
+        Ok(Self {
+            label: label.into(),
+            rules,
+            record,
+            start,
+            heading,
+            fruits,
+            escape,
+            tail_in_reach,
+            stall_loop,
+            marks,
+        })
     }
 
     pub fn timeline(&self) -> Timeline {

@@ -3,14 +3,14 @@
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// The chance that any of a report's comparisons is wrong.
-const RISK: f64 = 0.05;
+pub(super) const RISK: f64 = 0.05;
 
 /// The weight, in games, of the sequential test's prior on the effect size. Any value is valid; this one makes the
 /// interval tightest at a few hundred games.
 const PRIOR_GAMES: f64 = 30.0;
 
 /// The normal distribution's 80% point: a forecast of games aims at a verdict four times in five.
-const FORECAST_MARGIN: f64 = 0.8416;
+pub(super) const FORECAST_MARGIN: f64 = 0.8416;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
@@ -98,8 +98,7 @@ impl Method {
             let unlucky = Sample { mean: grown.mean.abs() - FORECAST_MARGIN * grown.standard_error(), ..grown };
             self.interval(unlucky).is_some_and(|interval| interval.low > 0.0)
         };
-        let round_numbers = (0..15).flat_map(|power| [10, 15, 20, 30, 40, 50, 70].map(|lead| lead * 10u64.pow(power)));
-        round_numbers.filter(|&games| games as f64 > sample.games).find(|&games| settles(games))
+        round_numbers().filter(|&games| games as f64 > sample.games).find(|&games| settles(games))
     }
 
     fn radius(self, sample: Sample) -> Option<f64> {
@@ -117,6 +116,11 @@ impl Method {
     pub fn telling_streak(self) -> f64 {
         (2.0 / self.risk).log2()
     }
+}
+
+/// The numbers of games that a forecast may name, in rising order.
+pub(super) fn round_numbers() -> impl Iterator<Item = u64> {
+    (0..15).flat_map(|power| [10, 15, 20, 30, 40, 50, 70].map(|lead| lead * 10u64.pow(power)))
 }
 
 /// The value that a standard normal variable exceeds, in either direction, with a chance of `risk`.

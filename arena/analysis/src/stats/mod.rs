@@ -1,7 +1,9 @@
 //! Totals and comparisons, from the games' summaries alone. `docs/verdicts.md` explains the methods.
 
+mod betting;
 mod comparison;
 mod differences;
+mod gate;
 mod interval;
 mod paired;
 mod tally;
@@ -10,6 +12,7 @@ mod tests;
 mod totals;
 
 pub use self::comparison::{Comparison, Metric, Verdict};
+pub use self::gate::{Gate, GateVerdict};
 pub use self::interval::Interval;
 pub use self::tally::Tally;
 pub use self::totals::Totals;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use arena_game::{FaultStreak, GameRecord, GameSummary, Outcome};
+use arena_game::{FaultStreak, GameRecord, GameSummary, Outcome, merit};
+use solver_api::Board;
 
 use super::interval::Interval;
 
@@ -17,6 +18,7 @@ pub struct Totals {
     score: u128,
     moves: u128,
     winning_moves: u128,
+    pace: f64,
     nanos: u128,
     fault_streak: FaultStreak,
     endings: BTreeMap<Outcome, OutcomeCount>,
@@ -48,6 +50,7 @@ impl Totals {
         self.worst = Some(self.worst.map_or(summary.score, |worst| worst.min(summary.score)));
         self.score += u128::from(summary.score);
         self.moves += u128::from(summary.moves);
+        self.pace += summary.pace();
         self.nanos += u128::from(summary.nanos);
         if summary.outcome == Outcome::Won {
             self.winning_moves += u128::from(summary.moves);
@@ -105,6 +108,10 @@ impl Totals {
 
     pub fn avg_score(&self) -> Option<f64> {
         average(self.score, self.games)
+    }
+
+    pub fn avg_merit(&self, board: Board) -> Option<f64> {
+        Some(merit(board, self.avg_score()?, self.pace / self.games as f64))
     }
 
     pub fn avg_moves(&self) -> Option<f64> {

@@ -1,3 +1,4 @@
+mod baseline;
 mod recheck;
 mod recorder;
 
@@ -9,6 +10,7 @@ use arena_game::Rules;
 use arena_results::{GameSet, Header, IfExists, Limits, Shard, SolverEntry, Writer, text};
 use arena_runner::{BatchEnd, Entrant, Plan, Runner};
 
+use self::baseline::{GateFlags, StoredBaseline};
 use self::recorder::Recorder;
 use super::entrants;
 use super::output::{ReportFormat, print_report, print_report_page};
@@ -59,6 +61,11 @@ pub(crate) struct Args {
     /// Leaves out any solver that does not build, load or accept the board, and plays the rest
     #[arg(long)]
     keep_going: bool,
+    #[command(flatten)]
+    gate: GateFlags,
+    /// Times every call, and lets a profiler such as `perf` name the plugin's functions
+    #[arg(long)]
+    profile: bool,
 }
 
 impl Args {
@@ -74,11 +81,15 @@ impl Args {
         Ok((entrants, left_out))
     }
 
-    fn game_set(&self) -> Result<GameSet> {
+    fn game_set(&self, stored: Option<&StoredBaseline>) -> Result<GameSet> {
+        if let Some(stored) = stored {
+            return Ok(GameSet::Gated { games: self.games.map_or(stored.games, |games| games.min(stored.games)) });
+        }
         let games = self.games.unwrap_or(DEFAULT_GAMES);
         let shard = self.shard;
         Ok(match self.game {
             Some(game) => GameSet::Only(game),
+            None if self.gate.is_on() => GameSet::Gated { games },
             None if self.until_decided => {
                 ensure!(
                     shard.is_none(),
@@ -91,6 +102,9 @@ impl Args {
     }
 
     fn warn_of_idle_flags(&self) {
+        if self.until_decided && self.gate.is_on() {
+            stderr::warn("--until-decided has no effect with --baseline, which stops once the gate has its answer");
+        }
         let Some(game) = self.game else { return };
         let flags = [
             ("--games", self.games.is_some()),
@@ -102,7 +116,13 @@ impl Args {
         }
     }
 
-    fn recorder(&self, runner: &Runner, plan: &Plan, header: &Header) -> Result<Recorder> {
+    fn recorder(
+        &self,
+        runner: &Runner,
+        plan: &Plan,
+        header: &Header,
+        stored: Option<StoredBaseline>,
+    ) -> Result<Recorder> {
         let if_exists = match (self.resume, self.force) {
             (true, _) => IfExists::Resume,
             (_, true) => IfExists::Replace,
@@ -117,7 +137,14 @@ impl Args {
         if self.format == ReportFormat::Html && !writers.iter().any(Writer::can_be_read_back) {
             writers.push(Writer::temporary(header)?);
         }
-        Ok(Recorder::new(header, writers, earlier.flatten()))
+        let mut recorder = Recorder::new(header, writers, earlier.flatten());
+        if self.gate.is_on() {
+            recorder.add_gates(header, self.gate.margin, stored);
+        }
+        if self.profile {
+            recorder.add_profile();
+        }
+        Ok(recorder)
     }
 
     /// An HTML page shows the whole file, and so leaves nothing out.
@@ -141,7 +168,6 @@ impl Args {
 }
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
-    let game_set = args.game_set()?;
     args.warn_of_idle_flags();
     ensure!(
         !(args.rules.seed.is_drawn && (args.resume || args.shard.is_some())),
@@ -149,18 +175,28 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     );
     let rules = args.rules.rules();
     let limits = args.limits.limits();
+    let stored = args.gate.stored(rules, args.out.as_deref())?;
+    let game_set = args.game_set(stored.as_ref())?;
     // The solvers come first, so that a bad one leaves the results file alone.
-    let (entrants, solvers_left_out) = args.entrants(runner, rules, limits)?;
-    if limits.sealed {
-        seed::ensure_secret(rules.seed, &entrants, args.out.as_deref())?;
+    let (mut entrants, solvers_left_out) = args.entrants(runner, rules, limits)?;
+    if stored.is_none() {
+        entrants.extend(args.gate.admit(runner, rules, limits)?);
     }
-    let solvers = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
+    if limits.sealed {
+        let files = args.out.as_deref().into_iter().chain(stored.as_ref().map(|stored| &*stored.path));
+        seed::ensure_secret(rules.seed, &entrants, files)?;
+    }
+    let mut stored_entry = stored.as_ref().map(StoredBaseline::entry);
+    SolverEntry::distinguish(entrants.iter_mut().map(|entrant| &mut entrant.entry).chain(&mut stored_entry));
+    let solvers = entrants.iter().map(|entrant| entrant.entry.clone()).chain(stored_entry).collect();
     let header = Header { rules, game_set, limits, solvers };
-    if let Some(reason) = why_never_decided(&header.solvers).filter(|_| game_set.is_sequential()) {
+    if let GameSet::UntilDecided { .. } = game_set
+        && let Some(reason) = why_never_decided(&header.solvers)
+    {
         stderr::warn(format_args!("{reason}, so --until-decided plays all of --games"));
     }
     let plan = Plan { rules, entrants: &entrants, games: game_set, jobs: args.jobs.jobs(), limits };
-    let mut recorder = args.recorder(runner, &plan, &header)?;
+    let mut recorder = args.recorder(runner, &plan, &header, stored)?;
 
     let end = progress::play(runner, &plan, &mut recorder).inspect_err(|_| recorder.save_after_error())?;
     let end = if interrupt::requested() { BatchEnd::Cancelled } else { end };
@@ -175,22 +211,27 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
         recheck::find_faults_that_need_earlier_games(runner, &plan, &mut report)?;
     }
     interrupt::stop_listening();
+    report.files.extend(args.out.filter(|path| path.is_file()));
 
-    let status = |report: &Report| {
-        let has_failed = report.has_faults() || solvers_left_out > 0;
-        match (interrupt::requested(), has_failed) {
-            (true, _) => Status::Interrupted,
-            (false, true) => Status::Failed,
-            (false, false) => Status::Done,
-        }
-    };
     if let Some(format) = args.format.as_text() {
-        return print_report(&report, format, status(&report));
+        return print_report(&report, format, status(&report, solvers_left_out));
     }
     let results = writer.context("a page needs a results file")?.into_results()?;
     let mut whole = Report::of(&results)?;
     whole.adopt_findings(report);
-    print_report_page(&whole, &results, status(&whole))
+    print_report_page(&whole, &results, status(&whole, solvers_left_out))
+}
+
+fn status(report: &Report, solvers_left_out: usize) -> Status {
+    if interrupt::requested() {
+        Status::Interrupted
+    } else if report.fails_gate() {
+        Status::GateFailed
+    } else if report.has_new_faults() || solvers_left_out > 0 {
+        Status::Failed
+    } else {
+        Status::Done
+    }
 }
 
 fn why_never_decided(solvers: &[SolverEntry]) -> Option<String> {

@@ -51,7 +51,7 @@ pub(super) fn find_faults_that_need_earlier_games(runner: &Runner, plan: &Plan, 
     let shard = match plan.games {
         GameSet::Only(_) => return Ok(()),
         GameSet::Fixed { shard, .. } => shard,
-        GameSet::UntilDecided { .. } => None,
+        GameSet::UntilDecided { .. } | GameSet::Gated { .. } => None,
     };
     for (number, solver) in report.solvers.iter_mut().enumerate().filter(|&(number, _)| can_vary(plan, number)) {
         let faults = solver.totals.fault_groups();
@@ -65,12 +65,12 @@ pub(super) fn find_faults_that_need_earlier_games(runner: &Runner, plan: &Plan, 
     Ok(())
 }
 
-/// A stock solver reads nothing, and keeps nothing from one game to the next.
+/// A stock solver reads nothing, and keeps nothing from one game to the next. A stored baseline is not in the plan.
 fn can_vary(plan: &Plan, solver: usize) -> bool {
-    !matches!(plan.entrants[solver].source, Source::Stock(_))
+    plan.entrants.get(solver).is_some_and(|entrant| !matches!(entrant.source, Source::Stock(_)))
 }
 
-/// Unlike [`GameSet::Only`], this does not have a panic printed in full.
+/// Under [`GameSet::Only`], a panic would be printed in full.
 fn alone(game: u64) -> GameSet {
     GameSet::spaced(game, 1, 1)
 }

@@ -1,18 +1,25 @@
 //! Passes a batch's games on to the results file and the scoreboard.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use anyhow::Result;
-use arena_game::{GameRecord, GameSummary};
+use arena_game::{GameRecord, GameSummary, Rules};
 use arena_results::{EarlierGames, GameSet, Header, Writer};
-use arena_runner::{BatchEnd, Observer};
+use arena_runner::{BatchEnd, CallTimes, Observer};
 
+use super::baseline::StoredBaseline;
 use crate::report::{Report, Scoreboard};
 use crate::{interrupt, stderr};
 
 pub(super) struct Recorder {
+    rules: Rules,
     scoreboard: Scoreboard,
+    /// Its games are recorded as those of one more solver.
+    stored_baseline: Option<StoredBaseline>,
+    /// Each solver's times, if a profile is wanted.
+    call_times: Option<BTreeMap<usize, CallTimes>>,
     writers: Vec<Writer>,
     earlier: Option<EarlierGames>,
     last_row: Option<u64>,
@@ -24,7 +31,19 @@ pub(super) struct Recorder {
 impl Recorder {
     pub fn new(header: &Header, writers: Vec<Writer>, earlier: Option<EarlierGames>) -> Self {
         let waiting = header.game_set.is_sequential().then(BTreeMap::new);
-        Self { scoreboard: Scoreboard::new(header), writers, earlier, last_row: None, waiting }
+        let scoreboard = Scoreboard::new(header);
+        let rules = header.rules;
+        Self { rules, scoreboard, stored_baseline: None, call_times: None, writers, earlier, last_row: None, waiting }
+    }
+
+    /// Holds the other solvers against the header's last, whose games come from `stored` if it is given.
+    pub fn add_gates(&mut self, header: &Header, margin: f64, stored: Option<StoredBaseline>) {
+        self.scoreboard = Scoreboard::with_gates(header, margin, stored.as_ref().map(|stored| stored.games));
+        self.stored_baseline = stored;
+    }
+
+    pub fn add_profile(&mut self) {
+        self.call_times = Some(BTreeMap::new());
     }
 
     /// Saves the finished games when an error ends the run.
@@ -37,7 +56,7 @@ impl Recorder {
         let Some(earlier) = &self.earlier else { return Ok(()) };
         earlier.for_each_row(|game, row| {
             if Some(game) > self.last_row && games.contains(game) {
-                add_earlier_faults(earlier, game, row, &mut self.scoreboard)?;
+                add_earlier_details(earlier, game, row, &mut self.scoreboard)?;
                 self.scoreboard.add_row(game, row);
             }
             Ok(())
@@ -56,7 +75,23 @@ impl Recorder {
         let save = if end == BatchEnd::Cancelled { Writer::flush } else { Writer::sync };
         self.writers.iter_mut().try_for_each(save)?;
         let limits = self.earlier.map_or_else(|| vec![header.limits; header.solvers.len()], |earlier| earlier.limits());
-        Ok((self.scoreboard.into_report(header.rules, &header.solvers, &limits), self.writers.pop()))
+        let mut report = self.scoreboard.into_report(header.rules, &header.solvers, &limits);
+        if self.call_times.as_ref().is_some_and(BTreeMap::is_empty) {
+            stderr::warn("--profile has no effect, since no move was played");
+        }
+        for (solver, times) in self.call_times.into_iter().flatten() {
+            report.solvers[solver].call_times = Some(times);
+        }
+        Ok((report, self.writers.pop()))
+    }
+
+    /// The stored baseline's result, which is recorded as if it had just been played.
+    fn play_stored_baseline(&mut self, solver: usize, game: u64) -> Result<Option<GameSummary>> {
+        if let Some(summary) = self.already_played(solver, game) {
+            return Ok(Some(summary));
+        }
+        let record = self.stored_baseline.as_ref().map(|stored| stored.record(game)).transpose()?.flatten();
+        record.map(|record| self.game(solver, &record).map(|()| record.summary())).transpose()
     }
 
     fn keep(&mut self, solver: usize, record: &GameRecord) -> Result<()> {
@@ -77,13 +112,16 @@ impl Recorder {
     }
 }
 
-/// Fetches the messages of the faults in `row` that an earlier run recorded.
-fn add_earlier_faults(
+/// Fetches what `row` does not say of the games that an earlier run recorded: resignations, and the messages of faults.
+fn add_earlier_details(
     earlier: &EarlierGames,
     game: u64,
     row: &[Option<GameSummary>],
     scoreboard: &mut Scoreboard,
 ) -> Result<()> {
+    for solver in (0..row.len()).filter(|&solver| earlier.is_resignation(solver, game)) {
+        scoreboard.add_resignation(solver, game);
+    }
     for solver in (0..row.len()).filter(|&solver| row[solver].is_some_and(|summary| summary.outcome.is_fault())) {
         if let Some(record) = earlier.record(solver, game)? {
             scoreboard.add_fault(solver, &record);
@@ -100,6 +138,9 @@ impl Observer for Recorder {
     }
 
     fn game(&mut self, solver: usize, record: &GameRecord) -> Result<()> {
+        if record.is_resignation(self.rules) {
+            self.scoreboard.add_resignation(solver, record.game);
+        }
         match &mut self.waiting {
             None => return self.keep(solver, record),
             Some(_) if self.writers.is_empty() && !record.outcome.is_fault() => {}
@@ -109,8 +150,14 @@ impl Observer for Recorder {
     }
 
     fn row(&mut self, game: u64, row: &[Option<GameSummary>]) -> Result<ControlFlow<()>> {
+        let mut row = Cow::Borrowed(row);
+        if self.stored_baseline.is_some() {
+            let baseline = self.play_stored_baseline(row.len(), game)?;
+            row.to_mut().push(baseline);
+        }
+        let row = &*row;
         if let Some(earlier) = &self.earlier {
-            add_earlier_faults(earlier, game, row, &mut self.scoreboard)?;
+            add_earlier_details(earlier, game, row, &mut self.scoreboard)?;
         }
         self.last_row = Some(game);
         self.scoreboard.add_row(game, row);
@@ -125,6 +172,16 @@ impl Observer for Recorder {
         } else {
             ControlFlow::Continue(())
         })
+    }
+
+    fn wants_profile(&self) -> bool {
+        self.call_times.is_some()
+    }
+
+    fn call_times(&mut self, solver: usize, times: &CallTimes) {
+        if let Some(all) = &mut self.call_times {
+            all.entry(solver).or_default().merge(times);
+        }
     }
 
     fn tick(&mut self) -> Result<()> {

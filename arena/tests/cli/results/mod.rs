@@ -1,6 +1,8 @@
 //! Results files: `run --out`, `--resume`, `--shard` and `report`.
 
 mod changing;
+mod explaining;
+mod gating;
 mod reporting;
 mod resaved;
 mod resuming;

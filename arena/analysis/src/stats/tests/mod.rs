@@ -1,5 +1,6 @@
 //! Batches whose right verdict is plain.
 
+mod gate_simulation;
 mod simulation;
 
 use arena_game::{Fault, GameSummary};

@@ -1,0 +1,155 @@
+//! Whether a solver is at most a margin of merit below a baseline. `docs/gate.md` explains the method.
+
+use arena_game::GameSummary;
+use serde::Serialize;
+use solver_api::Board;
+
+use super::betting::Evidence;
+
+/// The most merit that a game has without a win. Any game is taken to put at least this much at stake.
+const LEAST_AT_STAKE: f64 = 100.0;
+
+/// A forecast allows for the best game so far being beaten by this factor.
+const HEADROOM: f64 = 1.1;
+
+/// How many of the games with the greatest loss are kept.
+const SETBACKS_KEPT: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GateVerdict {
+    Passed,
+    /// It is shown to be more than the margin below the baseline.
+    Worse,
+    Undecided,
+}
+
+/// A game in which the solver had less merit than the baseline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Setback {
+    pub game: u64,
+    pub loss: f64,
+}
+
+/// One solver against the baseline. Its figures stop at the game that gave the verdict.
+#[derive(Clone, Debug)]
+pub struct Gate {
+    board: Board,
+    margin: f64,
+    verdict: GateVerdict,
+    for_passing: Evidence,
+    for_failing: Evidence,
+    solver: Side,
+    baseline: Side,
+    games: u64,
+    have_played_alike: bool,
+    setbacks: Vec<Setback>,
+}
+
+/// The sums of one of the two players.
+#[derive(Clone, Debug, Default)]
+struct Side {
+    merit: f64,
+    best_merit: f64,
+    moves: f64,
+    nanos: f64,
+}
+
+impl Side {
+    /// Returns the game's merit.
+    fn add(&mut self, summary: &GameSummary, board: Board) -> f64 {
+        let merit = summary.merit(board);
+        self.merit += merit;
+        self.best_merit = self.best_merit.max(merit);
+        self.moves += summary.moves as f64;
+        self.nanos += summary.nanos as f64;
+        merit
+    }
+
+    /// The most by which the other player could fall behind this one in a game.
+    fn at_stake(&self) -> f64 {
+        self.best_merit.max(LEAST_AT_STAKE)
+    }
+}
+
+impl Gate {
+    /// `margin` is not negative.
+    pub fn new(board: Board, margin: f64) -> Self {
+        Self {
+            board,
+            margin,
+            verdict: GateVerdict::Undecided,
+            for_passing: Evidence::new(),
+            for_failing: Evidence::new(),
+            solver: Side::default(),
+            baseline: Side::default(),
+            games: 0,
+            have_played_alike: true,
+            setbacks: Vec::new(),
+        }
+    }
+
+    /// Takes both results of one game. Games come in order.
+    pub fn add(&mut self, game: u64, solver: &GameSummary, baseline: &GameSummary) {
+        if self.verdict != GateVerdict::Undecided {
+            return;
+        }
+        let lead = self.solver.add(solver, self.board) - self.baseline.add(baseline, self.board);
+        self.games += 1;
+        self.have_played_alike &= GameSummary { nanos: baseline.nanos, ..*solver } == *baseline;
+        if lead < 0.0 {
+            let place = self.setbacks.partition_point(|setback| setback.loss >= -lead);
+            self.setbacks.insert(place, Setback { game, loss: -lead });
+            self.setbacks.truncate(SETBACKS_KEPT);
+        }
+
+        self.for_passing.add(lead + self.margin, self.baseline.at_stake());
+        self.for_failing.add(-lead - self.margin, self.solver.at_stake() + self.margin);
+        if self.for_passing.is_convincing() {
+            self.verdict = GateVerdict::Passed;
+        } else if self.for_failing.is_convincing() {
+            self.verdict = GateVerdict::Worse;
+        }
+    }
+
+    pub fn verdict(&self) -> GateVerdict {
+        self.verdict
+    }
+
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// Whether there were games, and each had the same outcome, score and number of moves for both.
+    pub fn have_played_alike(&self) -> bool {
+        self.games > 0 && self.have_played_alike
+    }
+
+    /// The solver's mean merit, less the baseline's.
+    pub fn difference(&self) -> Option<f64> {
+        (self.games > 0).then(|| (self.solver.merit - self.baseline.merit) / self.games as f64)
+    }
+
+    pub fn trails_by_the_margin(&self) -> bool {
+        self.difference().is_some_and(|lead| lead <= -self.margin)
+    }
+
+    /// About how many games in all would pass an undecided solver, if its lead so far is the true one. One that trails by
+    /// the margin would never pass, so it is taken to be as good as the baseline.
+    pub fn games_to_pass(&self) -> Option<u64> {
+        let lead = self.difference().filter(|_| self.verdict == GateVerdict::Undecided)?;
+        let lead = if self.trails_by_the_margin() { 0.0 } else { lead };
+        self.for_passing.values_needed(lead + self.margin, (self.baseline.best_merit * HEADROOM).max(LEAST_AT_STAKE))
+    }
+
+    /// The solver's time for a move, divided by the baseline's.
+    pub fn time_ratio(&self) -> Option<f64> {
+        let per_move = |side: &Side| side.nanos / side.moves;
+        Some(per_move(&self.solver) / per_move(&self.baseline)).filter(|ratio| ratio.is_normal())
+    }
+
+    /// The few games with the greatest loss, the greatest first.
+    pub fn setbacks(&self) -> &[Setback] {
+        &self.setbacks
+    }
+}

@@ -1,0 +1,83 @@
+//! The baseline of a gate, which is a solver or a results file. It is numbered after the run's other solvers.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::slice;
+
+use anyhow::{Context, Result, bail, ensure};
+use arena_game::{GameRecord, Rules};
+use arena_results::{Limits, Results, SolverEntry};
+use arena_runner::{Entrant, Runner};
+
+use crate::commands::entrants;
+use crate::flags::margin;
+use crate::stderr;
+
+#[derive(clap::Args)]
+pub(super) struct GateFlags {
+    /// A solver, or a results file of one; exits 3 unless every other solver is shown to be within --margin of it
+    #[arg(long, value_name = "SOLVER", conflicts_with_all = ["game", "shard"])]
+    baseline: Option<OsString>,
+    /// How much merit a solver may be below the baseline
+    #[arg(long, value_name = "M", default_value_t = 0.5, value_parser = margin, requires = "baseline")]
+    pub margin: f64,
+}
+
+impl GateFlags {
+    pub fn is_on(&self) -> bool {
+        self.baseline.is_some()
+    }
+
+    /// The baseline, if it is a results file. `out` is the file that the run will write.
+    pub fn stored(&self, rules: Rules, out: Option<&Path>) -> Result<Option<StoredBaseline>> {
+        let Some(path) = self.baseline.as_ref().map(PathBuf::from).filter(|path| Results::seem_to_be_at(path)) else {
+            return Ok(None);
+        };
+        let context = || format!("cannot use {} as the baseline", path.display());
+        StoredBaseline::open(&path, rules, out).with_context(context).map(Some)
+    }
+
+    /// The baseline, which must be one solver.
+    pub fn admit(&self, runner: &Runner, rules: Rules, limits: Limits) -> Result<Option<Entrant>> {
+        let Some(argument) = &self.baseline else { return Ok(None) };
+        let mut found = entrants::all(runner.admit(slice::from_ref(argument), Some(rules), limits))?;
+        ensure!(found.len() == 1, "the baseline must be one solver, but {} holds {}", argument.display(), found.len());
+        Ok(found.pop())
+    }
+}
+
+/// A baseline that need not be played.
+pub(super) struct StoredBaseline {
+    pub path: PathBuf,
+    results: Results,
+    /// How many games it has from game 0 on, with no gap. Games beyond a gap might have been chosen.
+    pub games: u64,
+}
+
+impl StoredBaseline {
+    fn open(path: &PathBuf, rules: Rules, out: Option<&Path>) -> Result<Self> {
+        let place = |path: &Path| path.canonicalize().ok();
+        ensure!(out.and_then(place).is_none_or(|out| Some(out) != place(path)), "it is also --out; use two files");
+        let results = Results::open(slice::from_ref(path), stderr::warn)?;
+        let solvers = results.solvers().len();
+        ensure!(solvers == 1, "it holds {solvers} solvers; record the baseline alone, with `run SOLVER --out FILE`");
+        let Rules { board, seed, stall } = results.rules();
+        if results.rules() != rules {
+            bail!("its games have other rules than this run's; give --size {board} --seed {seed} --stall {stall}");
+        }
+        let games = results.summaries(0).zip(0..).take_while(|&((game, _), place)| game == place).count() as u64;
+        ensure!(games > 0, "it lacks game 0; join all its shards, or finish its run with --resume");
+        if games < results.game_count() {
+            stderr::warn(format_args!("the baseline lacks game {games}, so only the games before it are used"));
+        }
+        Ok(Self { path: path.clone(), results, games })
+    }
+
+    pub fn entry(&self) -> SolverEntry {
+        self.results.solvers()[0].clone()
+    }
+
+    pub fn record(&self, game: u64) -> Result<Option<GameRecord>> {
+        Ok(self.results.record(0, game)?)
+    }
+}

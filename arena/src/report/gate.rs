@@ -1,0 +1,174 @@
+//! What `run --baseline` adds: whether each solver passes.
+
+use arena_analysis::{Gate, GateVerdict};
+use serde::Serialize;
+
+use super::numbers;
+use super::section::{Item, Section};
+use super::summary::{Baseline, Report, Solver};
+
+/// Times within this factor of each other are not told apart, since one program's own times vary as much.
+const SAME_SPEED: f64 = 1.1;
+
+#[derive(Serialize)]
+pub(super) struct GateObject<'a> {
+    baseline: &'a str,
+    margin: f64,
+    passed: bool,
+    solvers: Vec<CandidateObject<'a>>,
+}
+
+#[derive(Serialize)]
+struct CandidateObject<'a> {
+    name: &'a str,
+    verdict: GateVerdict,
+    games: u64,
+    difference: Option<f64>,
+    games_to_pass: Option<u64>,
+    time_ratio: Option<f64>,
+    worst: Vec<SetbackObject>,
+}
+
+#[derive(Serialize)]
+struct SetbackObject {
+    game: u64,
+    loss: f64,
+    command: String,
+}
+
+/// A solver that is held against the baseline.
+struct Candidate<'a> {
+    solver: &'a Solver,
+    baseline: &'a Solver,
+    gate: &'a Gate,
+}
+
+impl Candidate<'_> {
+    /// The baseline itself needs no statistics, provided that it has played as the baseline did.
+    fn is_the_baseline(&self) -> bool {
+        self.solver.entry.plays_like(&self.baseline.entry) && self.gate.have_played_alike()
+    }
+
+    fn verdict(&self) -> GateVerdict {
+        if self.is_the_baseline() { GateVerdict::Passed } else { self.gate.verdict() }
+    }
+
+    fn withdrawn(&self) -> Option<&Solver> {
+        [self.solver, self.baseline].into_iter().find(|solver| solver.totals.is_withdrawn())
+    }
+
+    fn games_to_pass(&self) -> Option<u64> {
+        self.gate.games_to_pass().filter(|_| !self.is_the_baseline() && self.withdrawn().is_none())
+    }
+
+    fn verdict_sentence(&self, baseline: &Baseline) -> String {
+        let label = self.solver.label();
+        let games = numbers::games(self.gate.games());
+        let so_far = match self.gate.difference() {
+            None => "no game was compared".into(),
+            Some(_) if self.gate.have_played_alike() => format!("it played all {games} as the baseline did"),
+            Some(lead) => {
+                let places = numbers::places_to_show(lead, 2);
+                let side = if lead < 0.0 { "below" } else { "above" };
+                format!("its merit is {:.places$} {side} the baseline's over {games}", lead.abs())
+            }
+        };
+        match self.verdict() {
+            GateVerdict::Passed => format!("{label} passes: {so_far}."),
+            GateVerdict::Worse => format!("{label} fails: {so_far}."),
+            GateVerdict::Undecided => format!("{label} fails for want of proof: {so_far}. {}", self.remedy(baseline)),
+        }
+    }
+
+    fn remedy(&self, baseline: &Baseline) -> String {
+        if let Some(solver) = self.withdrawn() {
+            return format!("{} was withdrawn for its faults.", solver.label());
+        }
+        let Some(needed) = self.games_to_pass() else {
+            return "At this rate no number of games would pass it; give a wider --margin.".into();
+        };
+        let why = if self.gate.have_played_alike() { "to rule out a rare collapse" } else { "to tell" };
+        let how = match baseline.stored_games.filter(|&stored| stored < needed) {
+            Some(stored) => format!(", but the baseline's file has only {}", numbers::grouped(stored)),
+            None => String::new(),
+        };
+        let condition = if self.gate.trails_by_the_margin() { "if it is as good as the baseline, " } else { "" };
+        let games = numbers::games(needed);
+        format!("Those are too few {why}; {condition}about {games} would do (--games {needed}){how}.")
+    }
+
+    fn speed_sentence(&self, baseline: &Baseline) -> Option<String> {
+        let ratio = self.gate.time_ratio()?;
+        let speed = match ratio {
+            _ if ratio > SAME_SPEED => "slower",
+            _ if ratio < 1.0 / SAME_SPEED => "faster",
+            _ => "about as fast",
+        };
+        let places = numbers::places_to_show(ratio, 2);
+        let caveat = if baseline.stored_games.is_some() { ", which was timed in another run" } else { "" };
+        let label = self.solver.label();
+        Some(format!("{label} is {speed}: a move takes {ratio:.places$} times as long as the baseline's{caveat}."))
+    }
+}
+
+impl Report {
+    /// Whether there is a baseline, and some solver is not shown to be within the margin of it.
+    pub fn fails_gate(&self) -> bool {
+        self.candidates().any(|candidate| candidate.verdict() != GateVerdict::Passed)
+    }
+
+    pub(super) fn gate_object(&self) -> Option<GateObject<'_>> {
+        let baseline = self.baseline.as_ref()?;
+        let solvers = self.candidates().map(|candidate| CandidateObject {
+            name: &candidate.solver.entry.label,
+            verdict: candidate.verdict(),
+            games: candidate.gate.games(),
+            difference: candidate.gate.difference(),
+            games_to_pass: candidate.games_to_pass(),
+            time_ratio: candidate.gate.time_ratio(),
+            worst: self.setbacks(&candidate),
+        });
+        Some(GateObject {
+            baseline: &self.solvers[baseline.solver].entry.label,
+            margin: baseline.margin,
+            passed: !self.fails_gate(),
+            solvers: solvers.collect(),
+        })
+    }
+
+    pub(super) fn gate_section(&self) -> Option<Section> {
+        let baseline = self.baseline.as_ref()?;
+        let mut items = Vec::new();
+        for candidate in self.candidates() {
+            items.push(Item::plain(candidate.verdict_sentence(baseline)));
+            items.extend(candidate.speed_sentence(baseline).map(Item::plain));
+            items.extend(self.setbacks(&candidate).into_iter().map(|SetbackObject { game, loss, command }| {
+                let places = numbers::places_to_show(loss, 1);
+                Item { text: format!("It lost {loss:.places$} merit in game {game}."), command: Some(command) }
+            }));
+        }
+        let outcome = if self.fails_gate() { "failed" } else { "passed" };
+        let label = self.solvers[baseline.solver].label();
+        let title = format!("Gate {outcome}: the baseline is {label}, and the margin {} merit", baseline.margin);
+        Some(Section { title, table: None, items })
+    }
+
+    fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
+        let baseline = self.baseline.as_ref().map(|baseline| &self.solvers[baseline.solver]);
+        self.solvers
+            .iter()
+            .filter_map(move |solver| Some(Candidate { solver, baseline: baseline?, gate: solver.gate.as_ref()? }))
+    }
+
+    fn setbacks(&self, candidate: &Candidate) -> Vec<SetbackObject> {
+        // Without a results file the game is played again, which a baseline that is only a file cannot do.
+        let can_show_both =
+            !self.files.is_empty() || self.baseline.as_ref().is_some_and(|it| it.stored_games.is_none());
+        let both = [candidate.solver, candidate.baseline];
+        let shown = if can_show_both { &both[..] } else { &both[..1] };
+        let setbacks = candidate.gate.setbacks().iter();
+        setbacks
+            .map(|it| SetbackObject { game: it.game, loss: it.loss, command: self.command_to_show(shown, it.game) })
+            .collect()
+    }
+}

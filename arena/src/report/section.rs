@@ -1,0 +1,54 @@
+//! The parts of a report for people, in a form that every format can lay out.
+
+use serde::Serialize;
+
+/// A table whose first column names the rows.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Table {
+    /// The heading of the first column.
+    pub corner: &'static str,
+    pub rows: Vec<Row>,
+    pub columns: Vec<Column>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Row {
+    pub label: String,
+    /// The solver that the row stands for, if it stands for one.
+    pub solver: Option<usize>,
+}
+
+/// A heading, and a cell for each row.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Column {
+    pub heading: &'static str,
+    pub cells: Vec<String>,
+}
+
+impl Column {
+    /// A dash stands for a figure that does not exist.
+    pub fn new<T: ToString>(heading: &'static str, figures: impl Iterator<Item = Option<T>>) -> Self {
+        Self { heading, cells: figures.map(|figure| figure.map_or("-".into(), |figure| figure.to_string())).collect() }
+    }
+}
+
+/// A part that a flag adds to the report. Its text is printable.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Section {
+    pub title: String,
+    pub table: Option<Table>,
+    pub items: Vec<Item>,
+}
+
+/// A sentence, and perhaps a command that shows what it speaks of.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Item {
+    pub text: String,
+    pub command: Option<String>,
+}
+
+impl Item {
+    pub fn plain(text: String) -> Self {
+        Self { text, command: None }
+    }
+}
