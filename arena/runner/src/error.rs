@@ -1,6 +1,7 @@
 use std::io;
 
 use arena_results::bounds;
+use arena_results::text::printable;
 
 /// The most moves in a row without a fruit that are played, whatever the stall limit. They take 25 MB.
 pub(crate) const LONGEST_STALL: u64 = 100_000_000;
@@ -9,10 +10,10 @@ pub(crate) const LONGEST_STALL: u64 = 100_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GameTooLong {
     #[error(
-        "a game has gone {LONGEST_STALL} moves without a fruit, which is the arena's limit; give a --stall of at most that"
+        "it has gone {LONGEST_STALL} moves without a fruit, which is the arena's limit; give a --stall of at most that"
     )]
     WithoutFruit,
-    #[error("a game has passed {} moves, which is the arena's limit; give a lower --stall", bounds::MOVES)]
+    #[error("it has passed {} moves, which is the arena's limit; give a lower --stall", bounds::MOVES)]
     InAll,
 }
 
@@ -23,8 +24,8 @@ pub enum RunError {
     Cancelled,
     #[error("cannot start a worker process{}", advice_on_starting(.0))]
     StartWorker(#[source] io::Error),
-    #[error(transparent)]
-    GameTooLong(#[from] GameTooLong),
+    #[error("game {game} of {} is too long", printable(label))]
+    GameTooLong { label: String, game: u64, source: GameTooLong },
     /// The path is printable.
     #[error(
         "{0} has changed since its solver was admitted, and to go on would mix two players' games; start again, or undo \

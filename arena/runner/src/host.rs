@@ -32,6 +32,12 @@ pub enum Warning {
     DebugBuild {
         name: String,
     },
+    /// A game was lost with its worker, perhaps through no fault of the solver's. `what` completes "its worker …".
+    GamePlayedAgain {
+        label: String,
+        game: u64,
+        what: String,
+    },
     /// What the sandbox cannot prevent on this system.
     IncompleteSandbox {
         gap: String,
@@ -44,6 +50,9 @@ impl fmt::Display for Warning {
             Self::IgnoredFile { path, reason } => write!(f, "ignoring {path}: {reason}"),
             Self::DebugBuild { name } => {
                 write!(f, "{name} is a debug build, and so slow; build it with `cargo build --release`")
+            }
+            Self::GamePlayedAgain { label, game, what } => {
+                write!(f, "playing game {game} of {label} again, since its worker {what}")
             }
             Self::IncompleteSandbox { gap } => write!(f, "the sandbox is incomplete: {gap}"),
         }

@@ -34,6 +34,7 @@ impl Watching {
 
 pub(crate) fn play(
     host: &Arc<dyn Host>,
+    label: &str,
     assignment: &Assignment,
     game: u64,
     watching: Watching,
@@ -51,7 +52,9 @@ pub(crate) fn play(
                 ControlFlow::Break(()) => return Ok(None),
             },
             Event::Finished { mut games, .. } => break games.pop(),
-            Event::Stopped { failure: Failure::GameTooLong(error), .. } => return Err(error.into()),
+            Event::Stopped { failure: Failure::GameTooLong(source), .. } => {
+                return Err(RunError::GameTooLong { label: label.into(), game, source });
+            }
             Event::Stopped { mut games, faulted, .. } => break games.pop().or(faulted),
             Event::Loaded(_) | Event::Progressed { .. } | Event::CallTimes(_) => {}
         }

@@ -139,7 +139,7 @@ pub(crate) enum CallError {
     Child(Fault, String),
     /// It returned, but took longer than this limit.
     Timeout(Duration),
-    /// The calls went well, but the game reached the longest stall that is played, which is below its own limit.
+    /// No call failed, but the game reached `LONGEST_STALL`, which is lower than its stall limit.
     EndlessStall,
 }
 

@@ -51,7 +51,7 @@ impl Runner {
         Supervisor::new(plan, observer, Pool::new(&self.host), &*self.host).run()
     }
 
-    /// Plays one game as a batch would, and calls `on_turn` with the turns that are watched while the solver waits, untimed.
+    /// Plays one game as a batch would, and calls `on_turn` with each watched turn. Meanwhile the solver is paused.
     /// Returns `None` if `on_turn` breaks off.
     pub fn watch(
         &self,
@@ -62,6 +62,13 @@ impl Runner {
         watching: Watching,
         on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<Option<GameRecord>, RunError> {
-        one_game::play(&self.host, &Assignment::new(entrant, rules, limits), game, watching, on_turn)
+        one_game::play(
+            &self.host,
+            &entrant.entry.label,
+            &Assignment::new(entrant, rules, limits),
+            game,
+            watching,
+            on_turn,
+        )
     }
 }

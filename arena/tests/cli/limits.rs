@@ -45,19 +45,38 @@ fn a_game_whose_worker_is_killed_from_outside_is_played_again() {
         let go_on = folder.path().join("go-on");
         let mut run = arena(["run", &unruly("do=linger"), "-n", "3", "-j", "1", "--move-timeout", "off"]);
         let (child, lines) = start(run.env("UNRULY_WAITS_FOR", &go_on));
+        let mut warnings = 0;
+        let lines = lines.inspect(|line| warnings += usize::from(line.starts_with("warning: playing game 0 of")));
         let mut workers = lines.filter_map(|line| process_of(&line));
         for worker in workers.by_ref().take(kills) {
             Command::new("sh").args(["-c", "kill -KILL $0", &worker]).exits(0);
         }
         workers.next().unwrap();
         fs::write(go_on, "").unwrap();
+        workers.for_each(drop);
         let output = child.wait_with_output().unwrap();
-        assert_eq!(output.status.code(), Some(status), "{output:?}");
+        assert_eq!((output.status.code(), warnings), (Some(status), 1), "{output:?}");
         assert_eq!(
             String::from_utf8_lossy(&output.stdout).contains("crash in game 0: was killed by SIGKILL"),
             kills == 2
         );
     }
+}
+
+#[test]
+fn time_spent_suspended_is_not_charged() {
+    let (child, mut lines) =
+        start(&mut arena(["run", &unruly("do=think-aloud"), "-n", "1", "--move-timeout", "500ms"]));
+    let both = [child.id().to_string(), lines.find_map(|line| process_of(&line)).unwrap()];
+    Command::new("sh").args(["-c", "kill -STOP $0 $1; sleep 0.7; kill -CONT $0 $1"]).args(both).exits(0);
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(0), "{output:?}");
+}
+
+#[test]
+fn a_plugin_that_damages_its_earlier_games_is_blamed_and_the_run_ends() {
+    let report = arena(["run", &unruly("do=scribble"), "-n", "12", "-j", "1", "--size", "4"]).exits(1).stdout;
+    assert!(report.contains("overwrote the arena's memory"), "{report}");
 }
 
 #[test]
@@ -74,5 +93,10 @@ fn a_huge_stall_limit_works_until_a_game_reaches_the_arena_s_own() {
     arena(["run", "greedy", "-n", "20", "--stall", &huge]).exits(0);
     let circles = format!("{},flaw=circles", plugin("misfit"));
     let refusal = arena(["run", &circles, "-n", "1", "--stall", &huge]).exits(2).stderr;
-    assert!(refusal.contains("100000000 moves without a fruit") && refusal.contains("--stall"), "{refusal}");
+    assert!(
+        refusal.contains("game 0 of misfit")
+            && refusal.contains("100000000 moves without a fruit")
+            && refusal.contains("--stall"),
+        "{refusal}"
+    );
 }

@@ -9,7 +9,7 @@ use crate::call_times::CallTimes;
 use crate::error::RunError;
 use crate::solver::Entrant;
 
-/// Who plays which games, and with what means.
+/// The solvers, games, job count and limits of a batch.
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
     pub rules: Rules,

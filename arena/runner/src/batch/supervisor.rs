@@ -12,7 +12,7 @@ use super::rows::{Row, Rows};
 use super::schedule::{Schedule, Task};
 use super::workforce::Workforce;
 use crate::error::RunError;
-use crate::host::Host;
+use crate::host::{Host, Warning};
 use crate::pool::{Assignment, Event, Failure, SAMPLE_PERIOD, WorkerId, Workers};
 use crate::protocol::Order;
 
@@ -124,11 +124,13 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
             }
             Event::Stopped { games, faulted, failure, may_be_blameless } => {
                 self.accept(worker, &games)?;
-                if let Failure::GameTooLong(error) = failure {
+                if let Failure::GameTooLong(source) = failure {
+                    let label = self.plan.entrants[solver].entry.label.clone();
+                    let game = self.plan.games.nth(self.workforce.tasks[&worker].indices.start);
                     self.keep_finished_games()?;
-                    return Err(RunError::from(error).into());
+                    return Err(RunError::GameTooLong { label, game, source }.into());
                 }
-                if let Some(record) = faulted.filter(|record| self.blames(solver, record.game, may_be_blameless)) {
+                if let Some(record) = faulted.filter(|record| self.blames(solver, record, may_be_blameless)) {
                     self.accept(worker, &[record])?;
                     self.schedule.shorten_tasks(solver);
                 }
@@ -142,7 +144,8 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
     }
 
     /// Whether a game that was lost with its worker counts as the solver's fault. If not, it is played again.
-    fn blames(&mut self, solver: usize, game: u64, may_be_blameless: bool) -> bool {
+    fn blames(&mut self, solver: usize, record: &GameRecord, may_be_blameless: bool) -> bool {
+        let game = record.game;
         // Whatever cancelled the batch may have killed the worker too.
         if self.host.is_cancelled() {
             return false;
@@ -150,6 +153,9 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
         let is_second_try = self.retried.remove(&(solver, game));
         if may_be_blameless && !is_second_try {
             self.retried.insert((solver, game));
+            let label = printable(&self.plan.entrants[solver].entry.label).into();
+            let what = printable(record.message.as_deref().unwrap_or("failed")).into();
+            self.host.warn(Warning::GamePlayedAgain { label, game, what });
             return false;
         }
         true

@@ -1,7 +1,7 @@
 //! Which workers a batch has, and which of them to keep.
 //!
 //! A solver may take long to start, as when it loads a model. So an idle worker is kept, however long it waits, until
-//! its solver has no games left or its place is needed.
+//! its solver has no games left, there are too many workers, or memory is short.
 
 use std::collections::BTreeMap;
 

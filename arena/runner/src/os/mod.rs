@@ -13,8 +13,8 @@ mod shared_words;
 mod usage;
 
 pub(crate) use self::platform::{
-    Meter, SharedFile, Stopwatch, confine, is_short_of_memory, kill_descendants, kill_with_descendants,
-    lead_descendants, own_executable, tie_to_parent,
+    Meter, SharedFile, Stopwatch, available_memory, confine, kill_descendants, kill_with_descendants, lead_descendants,
+    own_executable, tie_to_parent,
 };
 pub(crate) use self::policy::Policy;
 pub use self::process::prepare_process;

@@ -63,8 +63,8 @@ impl Stopwatch {
     }
 }
 
-pub(crate) fn is_short_of_memory() -> bool {
-    false
+pub(crate) fn available_memory() -> Option<u64> {
+    None
 }
 
 pub(crate) fn own_executable() -> io::Result<PathBuf> {

@@ -1,4 +1,7 @@
 //! Working out what a solver did, from the way in which its worker ended.
+//!
+//! The pool first sees a [`Symptom`], such as a failed call or a broken limit. With the worker's [`Exit`] that is
+//! diagnosed as a [`Failure`], and a game that the failure cost is recorded with a [`Fault`].
 
 use std::process::ExitStatus;
 

@@ -99,19 +99,23 @@ impl Worker {
     pub fn stop(mut self, symptom: Symptom, mut games: Vec<GameRecord>) -> Event {
         let spent_nanos = self.began.elapsed().as_nanos() as u64;
         if matches!(symptom, Symptom::Disconnected { error: Some(_), .. }) {
-            self.process.let_exit();
+            self.process.ask_to_exit();
         }
         let exit = self.process.stop();
         // The game that ran out of time may have ended just before the worker was killed.
         let has_moved_on = matches!(&symptom, Symptom::OverLimit(overrun)
             if overrun.fault == Fault::Timeout && !overrun.at.is_same_game(exit.heartbeat));
         let may_be_blameless = exit.may_be_blameless(&symptom);
+        let is_corrupt = matches!(symptom, Symptom::Corrupt);
         let failure = Failure::diagnose(symptom, &exit, self.process.limits);
         let snapshot = self.process.journal.take();
-        // A corrupt journal costs the game in which the damage starts, like any other failure.
-        let _ = self.read(&snapshot, &mut games);
+        // Damage costs the game in which it starts. Games after that cannot be numbered, so they are played again.
+        if !is_corrupt {
+            let _ = self.read(&snapshot, &mut games);
+        }
         // A worker's first order always costs a game, so that a solver which dies at once is not restarted for ever.
-        let never_began = self.has_finished_an_order && exit.heartbeat.stage == Stage::Idle && snapshot.is_blank();
+        let is_between_orders = exit.heartbeat.stage == Stage::Idle && snapshot.is_blank() && !is_corrupt;
+        let never_began = self.has_finished_an_order && is_between_orders;
         let lost = self.indices.next().filter(|_| !never_began && !has_moved_on);
         let faulted = lost.zip(failure.to_fault()).map(|(index, (fault, message))| {
             let record = self.reader.unfinished_game(&snapshot, self.games.nth(index), fault);
@@ -122,9 +126,6 @@ impl Worker {
 
     /// Ends a worker that has done nothing wrong, and returns the games that it had finished and not yet reported.
     pub fn dismiss(mut self) -> Vec<GameRecord> {
-        if self.is_waiting {
-            self.process.let_exit();
-        }
         self.process.stop();
         let mut games = Vec::new();
         let _ = self.read(&self.process.journal.take(), &mut games);

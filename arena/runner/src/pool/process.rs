@@ -58,6 +58,10 @@ pub(super) struct Process {
     orders: Option<ChildStdin>,
     meter: Meter,
     watchdog: Watchdog,
+    /// Its memory when its limits were last checked.
+    pub resident_bytes: u64,
+    /// Once it has been asked to exit, this is when it will be killed.
+    exit_deadline: Option<Instant>,
     /// Receives one value, once the worker's output has ended.
     output_ended: Receiver<Option<AbortCause>>,
 }
@@ -90,6 +94,8 @@ impl Process {
             has_ended: false,
             orders: Some(orders),
             watchdog: Watchdog::new(assignment.limits, assignment.source.is_program()),
+            resident_bytes: 0,
+            exit_deadline: None,
             output_ended,
         };
         thread::Builder::new().spawn(move || read_replies(replies, on_message))?;
@@ -110,6 +116,7 @@ impl Process {
     pub fn check_limits(&mut self, is_waiting: bool) -> Option<Overrun> {
         let heartbeat = self.journal.heartbeat();
         let usage = self.meter.sample();
+        self.resident_bytes = usage.map_or(0, |usage| usage.resident_bytes);
         // If the worker went on to another call while it was measured, the usage may belong to either.
         if is_waiting || self.journal.heartbeat() != heartbeat {
             self.watchdog.reset();
@@ -125,13 +132,20 @@ impl Process {
     }
 
     /// Gives a worker that is not playing a moment to exit by itself, which flushes what its solver has printed.
-    pub fn let_exit(&mut self) {
+    pub fn ask_to_exit(&mut self) {
         self.orders = None;
-        let _ = self.output_ended.recv_timeout(TIME_TO_EXIT);
+        self.exit_deadline = Some(Instant::now() + TIME_TO_EXIT);
     }
 
-    /// Kills the worker, and waits for it and for the end of its output.
+    pub fn is_past_exit_deadline(&self) -> bool {
+        self.exit_deadline.is_some_and(|deadline| deadline <= Instant::now())
+    }
+
+    /// Kills the worker, once any time to exit has passed, and waits for it and for the end of its output.
     pub fn stop(&mut self) -> Exit {
+        if let Some(deadline) = self.exit_deadline {
+            let _ = self.output_ended.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+        }
         self.kill();
         self.has_ended = true;
         let status = self.child.wait().ok();

@@ -38,7 +38,7 @@ pub(crate) trait Workers {
     /// Ends a worker. There are no more events from it.
     fn dismiss(&mut self, worker: WorkerId);
 
-    /// Whether idle workers should make way for a new one.
+    /// Whether the machine lacks room for two more workers like the largest so far.
     fn is_short_of_memory(&self) -> bool;
 
     /// Ends every worker, and returns the games that each had finished and not yet reported.
@@ -48,6 +48,8 @@ pub(crate) trait Workers {
 pub(crate) struct Pool {
     host: Arc<dyn Host>,
     workers: BTreeMap<WorkerId, Worker>,
+    /// Dismissed workers, oldest first. They exit while the pool goes on, and dropping one waits for that.
+    exiting: VecDeque<Process>,
     started: WorkerId,
     sender: Sender<(WorkerId, Message)>,
     messages: Receiver<(WorkerId, Message)>,
@@ -63,6 +65,7 @@ impl Pool {
         Self {
             host: host.clone(),
             workers: BTreeMap::new(),
+            exiting: VecDeque::new(),
             started: 0,
             sender,
             messages,
@@ -75,6 +78,7 @@ impl Pool {
     fn check_limits(&mut self) {
         self.checked = Instant::now();
         self.rounds_checked += 1;
+        self.exiting.retain(|process| !process.is_past_exit_deadline());
         for (&id, worker) in &mut self.workers {
             let is_due = !worker.is_waiting || (self.rounds_checked + id).is_multiple_of(ROUNDS_PER_IDLE_CHECK);
             if is_due && let Some(overrun) = worker.process.check_limits(worker.is_waiting) {
@@ -89,9 +93,16 @@ impl Workers for Pool {
     fn start(&mut self, assignment: &Assignment) -> Result<WorkerId, RunError> {
         let id = self.started;
         self.started += 1;
-        let sender = self.sender.clone();
-        let on_message = move |message| drop(sender.send((id, message)));
-        let process = Process::spawn(assignment, self.host.clone(), on_message).map_err(RunError::StartWorker)?;
+        let spawn = || {
+            let sender = self.sender.clone();
+            Process::spawn(assignment, self.host.clone(), move |message| drop(sender.send((id, message))))
+        };
+        let process = spawn().or_else(|_| {
+            // The system may be out of processes or descriptors, and dismissed workers still hold some.
+            self.exiting.clear();
+            spawn()
+        });
+        let process = process.map_err(RunError::StartWorker)?;
         self.workers.insert(id, Worker::new(process, assignment.setting.rules));
         Ok(id)
     }
@@ -114,16 +125,22 @@ impl Workers for Pool {
     }
 
     fn dismiss(&mut self, worker: WorkerId) {
-        self.workers.remove(&worker).map(Worker::dismiss);
+        if let Some(mut worker) = self.workers.remove(&worker).filter(|worker| worker.is_waiting) {
+            worker.process.ask_to_exit();
+            self.exiting.push_back(worker.process);
+        }
     }
 
     fn is_short_of_memory(&self) -> bool {
-        os::is_short_of_memory()
+        let largest = self.workers.values().map(|worker| worker.process.resident_bytes).max().unwrap_or(0);
+        os::available_memory().is_some_and(|available| available < 2 * largest)
     }
 
     fn dismiss_all(&mut self) -> Vec<(WorkerId, Vec<GameRecord>)> {
-        // Killing the busy workers before waiting for any lets them end side by side.
-        self.workers.values_mut().filter(|worker| !worker.is_waiting).for_each(|worker| worker.process.kill());
+        // Telling all the workers before waiting for any lets them end side by side.
+        for Worker { process, is_waiting, .. } in self.workers.values_mut() {
+            if *is_waiting { process.ask_to_exit() } else { process.kill() }
+        }
         mem::take(&mut self.workers).into_iter().map(|(id, worker)| (id, worker.dismiss())).collect()
     }
 }

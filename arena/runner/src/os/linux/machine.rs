@@ -10,8 +10,7 @@ pub(crate) fn cores() -> u32 {
     u32::try_from(online).unwrap_or(0).max(2)
 }
 
-/// Whether less than an eighth of the memory is available.
-pub(crate) fn is_short_of_memory() -> bool {
-    Meminfo::from_file("/proc/meminfo")
-        .is_ok_and(|memory| memory.mem_available.is_some_and(|free| free < memory.mem_total / 8))
+/// The bytes of memory that a new process could have without swapping.
+pub(crate) fn available_memory() -> Option<u64> {
+    Meminfo::from_file("/proc/meminfo").ok()?.mem_available
 }

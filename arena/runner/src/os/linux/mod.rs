@@ -13,7 +13,7 @@ use std::{fs, io, process};
 use rustix::process::{Signal, set_parent_process_death_signal};
 
 pub(crate) use self::descendants::{kill_descendants, kill_with_descendants, lead_descendants};
-pub(crate) use self::machine::is_short_of_memory;
+pub(crate) use self::machine::available_memory;
 pub(crate) use self::meter::Meter;
 pub(crate) use self::sandbox::confine;
 pub(crate) use self::shared_file::SharedFile;

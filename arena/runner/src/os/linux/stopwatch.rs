@@ -2,6 +2,8 @@
 
 use std::fs::File;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
@@ -21,6 +23,8 @@ pub(crate) struct Stopwatch {
     before: Reading,
     /// Present if the calls' work is done by processes that this one has started.
     descendants: Option<DescendantTimes>,
+    /// Whether the process has been stopped and continued since that reading, as by Ctrl-Z and `fg`.
+    was_suspended: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +43,9 @@ impl Stopwatch {
         let mut descendants = with_descendants.then(DescendantTimes::new);
         descendants.as_mut().map(DescendantTimes::since_last_reading);
         let schedstat = File::open("/proc/thread-self/schedstat").ok();
-        Self { before: Reading::take(schedstat.as_ref()), schedstat, reuse_for: tolerance, descendants }
+        let was_suspended = Arc::default();
+        signal_hook::flag::register(libc::SIGCONT, Arc::clone(&was_suspended)).expect("SIGCONT can be caught");
+        Self { before: Reading::take(schedstat.as_ref()), schedstat, reuse_for: tolerance, descendants, was_suspended }
     }
 
     /// Call this just before the call to be timed. It reads the clock, and seldom does more.
@@ -50,29 +56,35 @@ impl Stopwatch {
             return now;
         }
         self.descendants.as_mut().map(DescendantTimes::since_last_reading);
+        self.was_suspended.store(false, Ordering::Relaxed);
         self.before = Reading::take(self.schedstat.as_ref());
         Instant::now()
     }
 
     /// The least time that the call which began at `started` and took `elapsed` would have taken on an idle machine.
+    ///
+    /// If this thread slept while no other ran, that is the elapsed time less its wait for a core. Otherwise only CPU
+    /// time is sure to be the call's own, since it may have slept to wait for threads that were waiting for a core.
     pub fn time_used(&mut self, started: Instant, elapsed: Duration) -> Duration {
         let before = self.before;
         let after = Reading::take(self.schedstat.as_ref());
+        let was_suspended = self.was_suspended.load(Ordering::Relaxed);
         if let Some(descendants) = &mut self.descendants {
             descendants.find_new_threads();
             let theirs = descendants.since_last_reading();
             let own_wait = before.waited_for_core.zip(after.waited_for_core).map(|(before, after)| after - before);
             // This thread may have waited for the very core that they ran on, so their running counts in any case.
             let not_waiting = elapsed.saturating_sub(own_wait.unwrap_or(elapsed) + theirs.waited_for_core);
-            return not_waiting.max(theirs.ran.saturating_sub(self.reuse_for)).min(elapsed);
+            let ran = theirs.ran.saturating_sub(self.reuse_for);
+            return if was_suspended { ran } else { ran.max(not_waiting) }.min(elapsed);
         }
         let outside_call = (after.at - before.at).saturating_sub(elapsed).max(started - before.at);
         let own_cpu = after.thread_cpu - before.thread_cpu;
         let all_cpu = after.process_cpu - before.process_cpu;
-        let has_slept_alone = after.sleeps != before.sleeps && all_cpu.saturating_sub(own_cpu) < NOISE;
+        let has_slept = after.sleeps != before.sleeps && !was_suspended;
+        let has_slept_alone = has_slept && all_cpu.saturating_sub(own_cpu) < NOISE;
         let used = match before.waited_for_core.zip(after.waited_for_core) {
             Some((before, after)) if has_slept_alone => elapsed.saturating_sub(after - before),
-            // If it slept, that may have been to wait for threads that were waiting for a core themselves.
             _ => own_cpu.max(all_cpu / cores()).saturating_sub(outside_call.min(self.reuse_for + NOISE)),
         };
         used.min(elapsed)
