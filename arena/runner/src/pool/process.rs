@@ -39,7 +39,7 @@ impl<'a> Assignment<'a> {
         let Limits { sandbox, sealed, .. } = self.limits;
         let readable = sealed.then(|| self.source.readable_when_sealed().into_iter().map(Into::into).collect());
         let policy = (sandbox || sealed).then_some(Policy { may_start_programs: self.source.is_program(), readable });
-        Launch { solver: self.source.location(), policy }
+        Launch { solver: self.source.location(self.setting.profile && !sealed), policy }
     }
 }
 

@@ -3,9 +3,9 @@
 use std::env;
 use std::env::consts::{ARCH, OS};
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use arena_results::text::printable;
 use object::{Architecture, BinaryFormat, Object, ObjectKind, ObjectSegment};
@@ -24,6 +24,7 @@ const MORE_STATIC_TLS: &str = "glibc.rtld.optional_static_tls=16384";
 #[derive(Debug)]
 pub struct PluginFile {
     pub(super) copy: SharedFile,
+    original: PathBuf,
     pub(super) symbol: String,
     libraries: Option<Libraries>,
     /// The SHA-256 of the file, followed by the hash of its libraries if it has any. It is in hexadecimal.
@@ -70,7 +71,12 @@ impl PluginFile {
         let symbol = solver_symbol(&bytes)?;
         let copy = frozen_copy(&bytes).map_err(FileError::CannotCopy)?;
         bytes.extend(libraries.iter().flat_map(|libraries| libraries.hash));
-        Ok(Self { copy, symbol, libraries, hash: format!("{:x}", Sha256::digest(&bytes)) })
+        Ok(Self { copy, original: path.into(), symbol, libraries, hash: format!("{:x}", Sha256::digest(&bytes)) })
+    }
+
+    /// The file that was copied, unless it has changed since.
+    pub(super) fn unchanged_original(&self) -> Option<&Path> {
+        (fs::read(&self.original).ok()? == fs::read(self.copy.path()).ok()?).then_some(&self.original)
     }
 
     /// The folder of the shared libraries that were built with the plugin. A worker must be able to read it.

@@ -27,10 +27,18 @@ pub(crate) enum Location {
 }
 
 impl Source {
-    pub(crate) fn location(&self) -> Location {
+    /// A profiler reads a plugin's function names from its file after the run, when the private copy is gone. So a
+    /// worker loads the original `for_profiler`, as long as that is the same.
+    pub(crate) fn location(&self, for_profiler: bool) -> Location {
         match self {
             Self::Stock(name) => Location::Stock((*name).into()),
-            Self::File(file) => Location::File { path: file.copy.path(), symbol: file.symbol.clone() },
+            Self::File(file) => {
+                let original = for_profiler.then(|| file.unchanged_original()).flatten();
+                Location::File {
+                    path: original.map_or_else(|| file.copy.path(), Path::to_owned),
+                    symbol: file.symbol.clone(),
+                }
+            }
             Self::Program(program) => Location::Program(program.command.clone()),
         }
     }
