@@ -80,9 +80,12 @@ fn hamiltonian_takes_half_the_free_tiles_to_reach_each_fruit() {
 
 #[test]
 fn the_quick_winners_keep_to_their_move_bounds() {
-    for (solver, games, bound, spread) in
-        [("shortcut", 400, 1700.0, 110.0), ("cell-tree", 400, 1060.0, 70.0), ("champion", 20, 900.0, 55.0)]
-    {
+    for (solver, games, bound, spread) in [
+        ("shortcut", 400, 1700.0, 110.0),
+        ("cell-tree", 400, 1060.0, 70.0),
+        ("champion", 20, 900.0, 55.0),
+        ("grandmaster", 12, 855.0, 45.0),
+    ] {
         let batch = Batch::play(solver, "10", games);
         batch.assert_all_won();
         assert!(batch.get("avg_moves") < bound + batch.allowance(spread), "{}", batch.figures);
@@ -91,7 +94,7 @@ fn the_quick_winners_keep_to_their_move_bounds() {
 
 #[test]
 fn the_winners_win_narrow_and_uneven_boards() {
-    for solver in ["hamiltonian", "shortcut", "cell-tree", "champion"] {
+    for solver in ["hamiltonian", "shortcut", "cell-tree", "champion", "grandmaster"] {
         for size in ["2x2", "2x9", "9x2", "6x5", "5x6"] {
             Batch::play(solver, size, 40).assert_all_won();
         }
@@ -100,7 +103,7 @@ fn the_winners_win_narrow_and_uneven_boards() {
 
 #[test]
 fn boards_with_two_odd_sides_are_won_too() {
-    for solver in ["hamiltonian", "shortcut", "champion"] {
+    for solver in ["hamiltonian", "shortcut", "champion", "grandmaster"] {
         for size in ["3x3", "3x5", "7x7"] {
             Batch::play(solver, size, 40).assert_all_won();
         }

@@ -5,9 +5,12 @@
 //!
 //! The `search` tries the cheapest steps first, and records the routes in a `tree`. Each node of the tree has a path,
 //! which says where the snake is, and a `cover`, which is a set of loops through every tile. A route is taken only with
-//! a `proof` that the snake will still win. The costs, the distances and the graph of moves are in `solver-planning`.
+//! a `proof` that the snake will still win. The graph of moves, the path and the loops are in `solver-planning`.
 
+mod costs;
 mod cover;
+mod distances;
+mod frontier;
 mod proof;
 mod search;
 #[cfg(test)]
@@ -52,25 +55,25 @@ impl Champion {
         let [head, behind, fruit] =
             [view.head(), view.head().step(view.heading().opposite()), view.fruit()].map(|tile| graph.index(tile));
         if let Some(second_escape) = second_escape.take() {
-            second_escape.switch_if_needed(fruit, &mut tree.cover.links);
+            second_escape.switch_if_needed(fruit, &mut tree.cover.loops);
         }
-        if tree.cover.ahead(graph, head, behind).is_none() {
+        if tree.cover.loops.ahead(graph, head, behind).is_none() {
             // The snake has started out facing against the lanes.
             graph.reverse();
         }
         let ahead =
-            tree.cover.ahead(graph, head, behind).expect("a cycle can be followed in one direction or the other");
+            tree.cover.loops.ahead(graph, head, behind).expect("a cycle can be followed in one direction or the other");
         tree.path.reset(graph, view.body().iter().rev().map(|&tile| graph.index(tile)));
 
         if !tree.path.is_free(fruit) {
             // The snake is on the fruit's twin, and goes round until it has left. If it fills the whole cycle, the move
             // on which the tail leaves is the one that eats the last fruit.
-            route.extend(tree.cover.walk(graph, head, ahead).take(tree.path.free_at(fruit)));
+            route.extend(tree.cover.loops.walk(graph, head, ahead).take(tree.path.free_at(fruit)));
         } else if let Some(proof) = search.run(graph, tree, behind, fruit) {
             route.extend(&tree.path.tiles()[view.body().len()..]);
             *second_escape = proof.apply(graph, tree);
         } else {
-            route.extend(tree.cover.walk(graph, head, ahead).take_while(|&tile| tile != fruit).chain([fruit]));
+            route.extend(tree.cover.loops.walk(graph, head, ahead).take_while(|&tile| tile != fruit).chain([fruit]));
         }
     }
 
@@ -105,8 +108,10 @@ impl Solver for Champion {
     fn mark(&self, view: &View, marks: &mut Marks) {
         let Self { graph, tree, route, .. } = self;
         let start = graph.index(view.fruit());
-        if let Some(way) = (tree.cover.links[start] & graph.exits(start)).next() {
-            marks.cycle(tree.cover.walk(graph, start, way).take(graph.cycle_len()).map(|tile| self.locate(tile, view)));
+        if let Some(way) = (tree.cover.loops.links(start) & graph.exits(start)).next() {
+            marks.cycle(
+                tree.cover.loops.walk(graph, start, way).take(graph.cycle_len()).map(|tile| self.locate(tile, view)),
+            );
         }
         marks.route(route.iter().map(|&tile| self.locate(tile, view)));
     }

@@ -1,8 +1,7 @@
 //! The proof that a snake which has just eaten will win, wherever the next fruit falls.
 
-use solver_planning::Graph;
+use solver_planning::{Graph, Loops};
 
-use crate::cover::Links;
 use crate::tree::Tree;
 
 /// The most moves that a snake may be away from lying on a cycle.
@@ -22,7 +21,7 @@ pub(crate) enum Proof {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct SecondEscape {
     first_escape: Vec<usize>,
-    second_cycle: Links,
+    second_cycle: Loops,
 }
 
 impl Proof {
@@ -51,7 +50,7 @@ impl Proof {
         let Self::TwoEscapes(first, second) = self else { return None };
         let eaten = tree.path.tiles().len();
         tree.go_to(graph, second);
-        let second_cycle = tree.cover.links.clone();
+        let second_cycle = tree.cover.loops.clone();
         tree.go_to(graph, first);
         Some(SecondEscape { first_escape: tree.path.tiles()[eaten..].to_vec(), second_cycle })
     }
@@ -59,7 +58,7 @@ impl Proof {
 
 impl SecondEscape {
     /// Replaces `cycle` with that of the second escape if the first escape would eat `fruit`.
-    pub(crate) fn switch_if_needed(self, fruit: usize, cycle: &mut Links) {
+    pub(crate) fn switch_if_needed(self, fruit: usize, cycle: &mut Loops) {
         if self.first_escape.contains(&fruit) {
             *cycle = self.second_cycle;
         }

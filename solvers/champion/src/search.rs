@@ -1,7 +1,10 @@
 //! The best-first search for a route to one fruit.
 
-use solver_planning::{Cost, Costs, Distances, Frontier, Graph, RouteEnd, Shape, Step};
+use solver_planning::Graph;
 
+use crate::costs::{Cost, Costs, Shape};
+use crate::distances::Distances;
+use crate::frontier::{Frontier, RouteEnd, Step};
 use crate::proof::{LONGEST_ESCAPE, Proof};
 use crate::tree::{ROOT, Tree};
 
@@ -101,7 +104,7 @@ impl Search {
             }
             let moves_left = self.distances.to_fruit(tile).unwrap_or(last.moves_left + 1);
             let shape = costs.extend(last.shape, graph, &tree.path, tile, moves + moves_left);
-            let on_cycle = last.on_cycle && tree.cover.links[last.tile].has(way);
+            let on_cycle = last.on_cycle && tree.cover.loops.links(last.tile).has(way);
             let step = Step { from: tree.current(), way, end: RouteEnd { tile, moves, moves_left, shape, on_cycle } };
             self.frontier.push(step, costs.estimate(moves, moves_left, shape));
         }

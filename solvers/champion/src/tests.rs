@@ -46,9 +46,9 @@ fn assert_has_a_cycle_for_every_fruit(champion: &Champion, position: &Position) 
     // Without a reserve, the cycle does not depend on the fruit.
     for fruit in fruits.map(|tile| graph.index(tile)).take(if second_escape.is_some() { 200 } else { 1 }) {
         let mut cover = tree.cover.clone();
-        second_escape.iter().for_each(|second_escape| second_escape.clone().switch_if_needed(fruit, &mut cover.links));
-        let ahead = cover.ahead(graph, body[0], body[1]).unwrap();
-        let lap: Vec<_> = cover.walk(graph, body[0], ahead).take(graph.cycle_len()).collect();
+        second_escape.iter().for_each(|second_escape| second_escape.clone().switch_if_needed(fruit, &mut cover.loops));
+        let ahead = cover.loops.ahead(graph, body[0], body[1]).unwrap();
+        let lap: Vec<_> = cover.loops.walk(graph, body[0], ahead).take(graph.cycle_len()).collect();
         assert_eq!(HashSet::<_>::from_iter(lap.clone()), graph.tiles().collect(), "no full cycle at {position:?}");
 
         // The tiles that the snake must shed are those from the first that is not on the cycle.
@@ -89,7 +89,7 @@ fn assert_wins_every_game(champion: &Champion) {
             assert!(position.place_fruit(fruit));
             eat(&mut champion, &mut position);
             let memory = (
-                champion.tree.cover.links.clone(),
+                champion.tree.cover.loops.clone(),
                 champion.second_escape.clone(),
                 champion.graph.exits(board.index(Tile::new(0, 0))),
             );

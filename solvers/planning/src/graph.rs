@@ -15,11 +15,13 @@ const LANES_FROM_SIDE: i32 = 10;
 /// On a small board every move is allowed. On a large one, rows and columns are one-way lanes of alternating direction.
 /// That lengthens a route by a step or two, but keeps corridors two tiles wide, so that far more routes are safe.
 ///
-/// A board with two odd sides has no full cycle. There the bottom right corner is left out and counts as its diagonal
-/// neighbour, its twin. The twin's only edges lead to the two tiles that are next to both.
+/// A board with two odd sides has no full cycle, so a cycle leaves one tile out. In a graph from [`new`](Self::new) or
+/// [`with_lanes`](Self::with_lanes), that is the bottom right corner, which counts as its diagonal neighbour, its twin.
+/// The twin's only edges lead to the two tiles that are next to both.
 #[derive(Clone)]
 pub struct Graph {
     board: Board,
+    has_lanes: bool,
     offsets: [isize; 4],
     /// For each tile, the directions in which it may be left.
     exits: Vec<DirectionSet>,
@@ -31,24 +33,50 @@ pub struct Graph {
 impl Graph {
     /// The graph for `board`, with lanes if the board is large.
     pub fn new(board: Board) -> Self {
-        Self::with_lanes(board, board.area() > LANES_ABOVE_AREA && board.width().min(board.height()) >= LANES_FROM_SIDE)
+        Self::with_lanes(board, Self::suits_lanes(board))
+    }
+
+    /// Whether `board` is large enough to be played in one-way lanes.
+    pub fn suits_lanes(board: Board) -> bool {
+        board.area() > LANES_ABOVE_AREA && board.width().min(board.height()) >= LANES_FROM_SIDE
     }
 
     /// The graph for `board`, with or without one-way lanes.
     pub fn with_lanes(board: Board, lanes: bool) -> Self {
         let present = |tile| board.contains(tile) && Some(tile) != spare(board);
         let may_leave = |tile, way| Some(tile) != spare(board).map(twin_of) || matches!(way, Right | Down);
-        let is_edge = |from: Tile, way: Direction| {
-            let to = from.step(way);
-            let two_way = || may_leave(from, way) && may_leave(to, way.opposite());
-            present(from) && present(to) && if lanes { is_lane(board, from, way) } else { two_way() }
+        Self::build(board, lanes, present, |from, way| {
+            let two_way = || may_leave(from, way) && may_leave(from.step(way), way.opposite());
+            if lanes { is_lane(board, from, way) } else { two_way() }
+        })
+    }
+
+    /// Like [`with_lanes`](Self::with_lanes), but no corner is left out. In lanes, the bottom right corner of a board
+    /// with two odd sides lies between the same two tiles as its twin.
+    pub fn with_every_tile(board: Board, lanes: bool) -> Self {
+        let passes_corner = |from: Tile, way| match way {
+            Down => Some(from.step(way)) == spare(board),
+            Left => Some(from) == spare(board),
+            Up | Right => false,
         };
+        let is_allowed = |from, way| !lanes || is_lane(board, from, way) || passes_corner(from, way);
+        Self::build(board, lanes, |tile| board.contains(tile), is_allowed)
+    }
+
+    fn build(
+        board: Board,
+        has_lanes: bool,
+        present: impl Fn(Tile) -> bool,
+        is_allowed: impl Fn(Tile, Direction) -> bool,
+    ) -> Self {
+        let is_edge = |from: Tile, way| present(from) && present(from.step(way)) && is_allowed(from, way);
         let touches_wall =
             |tile: Tile| Direction::ALL.iter().any(|&way| !present(tile.step(way).step(way.turn_right())));
         let mask = || (0..board.mask_len()).map(|index| board.tile_at(index));
         let stride = board.stride() as isize;
         Self {
             board,
+            has_lanes,
             offsets: [-stride, 1, stride, -1],
             exits: mask().map(|tile| DirectionSet::matching(|way| is_edge(tile, way))).collect(),
             entries: mask().map(|tile| DirectionSet::matching(|way| is_edge(tile.step(way), way.opposite()))).collect(),
@@ -60,6 +88,12 @@ impl Graph {
     #[inline]
     pub fn board(&self) -> Board {
         self.board
+    }
+
+    /// Whether the rows and columns are one-way lanes.
+    #[inline]
+    pub fn has_lanes(&self) -> bool {
+        self.has_lanes
     }
 
     /// The number of tiles on a full cycle.
@@ -74,7 +108,7 @@ impl Graph {
         self.cycle_len().isqrt()
     }
 
-    /// The tiles on a full cycle.
+    /// The tiles of the graph, row by row.
     pub fn tiles(&self) -> impl Iterator<Item = usize> {
         (0..self.exits.len()).filter(|&tile| self.exits[tile] != DirectionSet::default())
     }

@@ -5,18 +5,16 @@
 //!
 //! Throughout the crate, a tile is an index into the board's mask.
 
-mod costs;
 mod direction_set;
-mod distances;
-mod frontier;
 mod graph;
+mod loops;
+mod reach;
 mod snake_path;
 mod visits;
 
-pub use costs::{Cost, Costs, MOVE, Shape};
 pub use direction_set::DirectionSet;
-pub use distances::Distances;
-pub use frontier::{Frontier, RouteEnd, Step};
 pub use graph::Graph;
+pub use loops::Loops;
+pub use reach::search_outwards;
 pub use snake_path::{FixedPart, SnakePath};
 pub use visits::Visits;

@@ -39,6 +39,14 @@ impl SnakePath {
         Self { tiles: Vec::new(), free_at, fixed: FixedPart::default() }
     }
 
+    /// Becomes equal to `other`, which is on the same board, reusing its own memory.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.tiles.clone_from(&other.tiles);
+        self.free_at.copy_from_slice(&other.free_at);
+        self.fixed = other.fixed;
+    }
+
     /// Replaces the path with `body`, which comes tail first, and fixes all of it.
     #[inline]
     pub fn reset(&mut self, graph: &Graph, body: impl Iterator<Item = usize>) {
@@ -89,6 +97,25 @@ impl SnakePath {
     #[inline]
     pub fn perimeter_change(&self, graph: &Graph, tile: usize) -> i32 {
         graph.neighbours(tile).into_iter().map(|next| if self.is_free(next) { 1 } else { -1 }).sum()
+    }
+
+    /// The sum of the perimeters that the fixed tiles leave as they clear one by one.
+    #[inline]
+    pub fn lasting_perimeter(&self, graph: &Graph) -> i64 {
+        let perimeter_change = |tile| -> i64 {
+            let sides = graph.neighbours(tile).into_iter();
+            sides.map(|next| if self.free_at(next) < self.free_at(tile) { 1 } else { -1 }).sum()
+        };
+        (1..).zip(self.fixed_tiles()).map(|(stays, &tile)| stays * perimeter_change(tile)).sum()
+    }
+
+    /// About how much a step to `tile` adds to the [`lasting_perimeter`](Self::lasting_perimeter) of a snake of `length`
+    /// tiles that will eat on move `eats_at`.
+    #[inline]
+    pub fn lasting_perimeter_change(&self, graph: &Graph, tile: usize, length: usize, eats_at: usize) -> i32 {
+        let stays = |tile| self.free_at(tile).saturating_sub(eats_at).min(length) as i32;
+        let covered: i32 = graph.neighbours(tile).into_iter().map(stays).sum();
+        2 * (length as i32 - covered)
     }
 
     /// Whether fixing `tile`, which is next to the head, would cut the free region in two.

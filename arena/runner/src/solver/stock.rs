@@ -15,6 +15,7 @@ static STOCK: &[(&str, &LibHeader)] = &[
     ("shortcut", &solver_shortcut::SNAKE_SOLVER),
     ("cell-tree", &solver_cell_tree::SNAKE_SOLVER),
     ("champion", &solver_champion::SNAKE_SOLVER),
+    ("grandmaster", &solver_grandmaster::SNAKE_SOLVER),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {

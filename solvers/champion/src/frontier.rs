@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use solver_api::Direction;
+use solver_planning::Graph;
 
 use crate::costs::{Cost, MOVE, Shape};
-use crate::graph::Graph;
 
 /// The effort, per tile of the board's side, that lets one more route use each edge of the graph.
 const EFFORT_PER_ROUTE: usize = 30;
@@ -17,33 +17,33 @@ const SIDE_PER_TOLERANCE: usize = 12;
 
 /// The last step of a route.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub(crate) struct Step {
     /// The node of the search tree that the step starts from.
-    pub from: usize,
+    pub(crate) from: usize,
     /// The direction of the step.
-    pub way: Direction,
+    pub(crate) way: Direction,
     /// Where the step leaves the route.
-    pub end: RouteEnd,
+    pub(crate) end: RouteEnd,
 }
 
 /// The state of a route after its last step.
 #[derive(Clone, Copy)]
-pub struct RouteEnd {
+pub(crate) struct RouteEnd {
     /// The tile that the route has reached.
-    pub tile: usize,
+    pub(crate) tile: usize,
     /// The length of the route.
-    pub moves: usize,
+    pub(crate) moves: usize,
     /// An estimate of the moves from here to the fruit.
-    pub moves_left: usize,
+    pub(crate) moves_left: usize,
     /// The shape that the route has given the snake.
-    pub shape: Shape,
+    pub(crate) shape: Shape,
     /// Whether the route has kept to the old cycle. Such a route is sure to arrive, so it is never skipped.
-    pub on_cycle: bool,
+    pub(crate) on_cycle: bool,
 }
 
 /// A priority queue of steps, which limits how many routes may use each edge of the graph.
 #[derive(Clone)]
-pub struct Frontier {
+pub(crate) struct Frontier {
     routes_per_edge: usize,
     tolerance: i32,
     steps: Vec<Step>,
@@ -65,7 +65,7 @@ const UNUSED: EdgeUse = EdgeUse { routes: 0, least_perimeter: i32::MAX };
 
 impl Frontier {
     /// An empty frontier, whose limit on each edge rises with `effort`.
-    pub fn new(graph: &Graph, effort: usize) -> Self {
+    pub(crate) fn new(graph: &Graph, effort: usize) -> Self {
         Self {
             routes_per_edge: 1 + effort / (EFFORT_PER_ROUTE * graph.side()),
             tolerance: (graph.side() / SIDE_PER_TOLERANCE) as i32,
@@ -76,8 +76,7 @@ impl Frontier {
     }
 
     /// Forgets every step and every use of an edge.
-    #[inline]
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         for step in self.steps.drain(..) {
             self.edge_use[step.end.tile] = [UNUSED; 4];
         }
@@ -85,8 +84,7 @@ impl Frontier {
     }
 
     /// Queues `step`, unless it is over its edge's limit.
-    #[inline]
-    pub fn push(&mut self, step: Step, estimate: Cost) {
+    pub(crate) fn push(&mut self, step: Step, estimate: Cost) {
         if !self.is_over_limit(&step) {
             let rounding = if self.tolerance == 0 { 0 } else { estimate.rem_euclid(MOVE * Cost::from(self.tolerance)) };
             self.queue.push((Reverse(estimate - rounding), self.steps.len()));
@@ -95,8 +93,7 @@ impl Frontier {
     }
 
     /// Removes the step with the lowest estimate among those within their edge's limit, and returns both.
-    #[inline]
-    pub fn pop(&mut self) -> Option<(Step, Cost)> {
+    pub(crate) fn pop(&mut self) -> Option<(Step, Cost)> {
         loop {
             let (Reverse(estimate), place) = self.queue.pop()?;
             if !self.is_over_limit(&self.steps[place]) {
@@ -106,8 +103,7 @@ impl Frontier {
     }
 
     /// Counts `step` towards its edge's limit.
-    #[inline]
-    pub fn take(&mut self, step: &Step) {
+    pub(crate) fn take(&mut self, step: &Step) {
         let edge_use = &mut self.edge_use[step.end.tile][step.way as usize];
         edge_use.routes += 1;
         edge_use.least_perimeter = edge_use.least_perimeter.min(step.end.shape.perimeter);
@@ -115,7 +111,6 @@ impl Frontier {
 
     /// Whether enough routes have used the edge of this step. A route with less perimeter than any before it is exempt.
     /// That lets a long route beside the body get through where every short one would cut the free region in two.
-    #[inline]
     fn is_over_limit(&self, Step { way, end, .. }: &Step) -> bool {
         let edge_use = self.edge_use[end.tile][*way as usize];
         let has_less_perimeter = end.shape.perimeter + self.tolerance < edge_use.least_perimeter;

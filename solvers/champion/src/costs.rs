@@ -3,15 +3,15 @@
 //! A snake that keeps close to itself leaves the free tiles in one compact region, which later routes can cross without
 //! cutting it in two. So the measure of shape is the free region's perimeter, in sides of tiles.
 
+use solver_planning::{Graph, SnakePath};
+
 use crate::distances::Distances;
-use crate::graph::Graph;
-use crate::snake_path::SnakePath;
 
 /// A cost, in thousandths of a move.
-pub type Cost = i64;
+pub(crate) type Cost = i64;
 
 /// The cost of one move.
-pub const MOVE: Cost = 1000;
+pub(crate) const MOVE: Cost = 1000;
 
 /// The cost of a move still to be made. It is above `MOVE`, so that among equal routes the search finishes one before
 /// it starts the next.
@@ -35,7 +35,7 @@ const LONG_SNAKE_SIDES: usize = 5;
 
 /// The prices for one fruit.
 #[derive(Clone, Copy)]
-pub struct Costs {
+pub(crate) struct Costs {
     length: usize,
     /// How much shape counts, out of `MOVE`.
     shape_weight: Cost,
@@ -43,55 +43,41 @@ pub struct Costs {
 
 /// The shape of an unfinished route.
 #[derive(Clone, Copy, Default)]
-pub struct Shape {
-    /// The perimeter of the free region, as in [`FixedPart`](crate::FixedPart).
-    pub perimeter: i32,
+pub(crate) struct Shape {
+    /// The perimeter of the free region, as in [`FixedPart`](solver_planning::FixedPart).
+    pub(crate) perimeter: i32,
     /// The sum, over the sides that the route has added to the perimeter, of the moves for which each will stay.
     lasting: i32,
 }
 
 impl Costs {
     /// The prices for a snake of `length` tiles.
-    pub fn new(graph: &Graph, length: usize) -> Self {
+    pub(crate) fn new(graph: &Graph, length: usize) -> Self {
         let long = LONG_SNAKE_SIDES * graph.side();
         Self { length, shape_weight: MOVE * length.min(long) as Cost / long as Cost }
     }
 
     /// The shape after a step to `tile`, for a route that is expected to eat on move `eta`.
-    #[inline]
-    pub fn extend(self, shape: Shape, graph: &Graph, path: &SnakePath, tile: usize, eats_at: usize) -> Shape {
-        let stays = |tile| path.free_at(tile).saturating_sub(eats_at).min(self.length) as i32;
-        let covered: i32 = graph.neighbours(tile).into_iter().map(stays).sum();
+    pub(crate) fn extend(self, shape: Shape, graph: &Graph, path: &SnakePath, tile: usize, eats_at: usize) -> Shape {
         Shape {
             perimeter: path.fixed.perimeter + path.perimeter_change(graph, tile),
-            lasting: shape.lasting + 2 * (self.length as i32 - covered),
+            lasting: shape.lasting + path.lasting_perimeter_change(graph, tile, self.length, eats_at),
         }
     }
 
     /// The estimated cost of an unfinished route, which decides how soon the search continues it.
-    #[inline]
-    pub fn estimate(self, moves: usize, moves_left: usize, shape: Shape) -> Cost {
+    pub(crate) fn estimate(self, moves: usize, moves_left: usize, shape: Shape) -> Cost {
         let shape = SIDE_ON_THE_WAY * Cost::from(shape.perimeter)
             + LASTING_SIDE_ON_THE_WAY * Cost::from(shape.lasting) / self.length as Cost;
         MOVE * moves as Cost + MOVE_LEFT * moves_left as Cost + shape * self.shape_weight / MOVE
     }
 
     /// The cost of a route that takes `moves` to reach the fruit and leaves the snake on the fixed tiles of `path`.
-    #[inline]
-    pub fn on_arrival(self, graph: &Graph, path: &SnakePath, distances: &mut Distances, moves: usize) -> Cost {
+    pub(crate) fn on_arrival(self, graph: &Graph, path: &SnakePath, distances: &mut Distances, moves: usize) -> Cost {
         let length = path.fixed_tiles().len() as Cost;
         let free = (graph.cycle_len() as Cost - length).max(1);
         let next = NEXT_MOVE * distances.total(graph, path) as Cost / free;
-        let shape = SIDE * Cost::from(path.fixed.perimeter) + LASTING_SIDE * lasting_perimeter(graph, path) / length;
+        let shape = SIDE * Cost::from(path.fixed.perimeter) + LASTING_SIDE * path.lasting_perimeter(graph) / length;
         MOVE * moves as Cost + next + shape * self.shape_weight / MOVE
     }
-}
-
-/// The sum of the perimeters as the fixed tiles clear one by one.
-fn lasting_perimeter(graph: &Graph, path: &SnakePath) -> Cost {
-    let perimeter_change = |tile| -> Cost {
-        let sides = graph.neighbours(tile).into_iter();
-        sides.map(|next| if path.free_at(next) < path.free_at(tile) { 1 } else { -1 }).sum()
-    };
-    (1..).zip(path.fixed_tiles()).map(|(stays, &tile)| stays * perimeter_change(tile)).sum()
 }
