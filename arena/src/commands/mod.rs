@@ -11,6 +11,7 @@ mod replay;
 mod report;
 mod run;
 mod tune;
+mod update;
 mod watch;
 
 use anyhow::Result;
@@ -33,8 +34,10 @@ pub(crate) enum Command {
     Play(play::Args),
     /// Shows solvers' names, versions, descriptions and options
     List(list::Args),
-    /// Writes a solver crate that builds and plays
+    /// Writes a solver that already plays, in Rust, Python, JavaScript or C++
     New(new::Args),
+    /// Brings a solver's copy of the arena's libraries up to date
+    Update(update::Args),
     /// Tests a solver for illegal moves, faults and games that do not repeat
     Check(check::Args),
     /// Searches a solver's options for the best setting, and tests that on fresh games
@@ -54,6 +57,7 @@ impl Command {
             Self::Play(args) => play::execute(args, runner),
             Self::List(args) => list::execute(args, runner),
             Self::New(args) => new::execute(args),
+            Self::Update(args) => update::execute(args),
             Self::Check(args) => check::execute(args, runner),
             Self::Tune(args) => tune::execute(args, runner),
             Self::Completions(args) => completions::execute(args, grammar()),

@@ -1,6 +1,8 @@
 //! The libraries that a solver crate depends on. They are in no registry, so the crate gets copies.
 
-/// The crate's subfolder for the copies. Many repositories ignore `vendor` and `lib`.
+use std::path::{Path, PathBuf};
+
+/// The subfolder for the copies, in a starter of any language. Many repositories ignore `vendor` and `lib`.
 pub(super) const FOLDER: &str = "sdk";
 
 pub(super) struct Library {
@@ -10,6 +12,15 @@ pub(super) struct Library {
     /// The files under its `src/`.
     pub sources: &'static [(&'static str, &'static str)],
 }
+
+impl Library {
+    /// The place of its copy within a crate.
+    pub fn folder(&self) -> PathBuf {
+        Path::new(FOLDER).join(self.name)
+    }
+}
+
+pub(super) const LIBRARIES: [Library; 2] = [API, SEARCH];
 
 pub(super) const API: Library = Library {
     name: "solver-api",
@@ -27,7 +38,6 @@ pub(super) const SEARCH: Library =
 mod tests {
     use std::collections::BTreeSet;
     use std::fs;
-    use std::path::{Path, PathBuf};
 
     use super::*;
 

@@ -123,10 +123,10 @@ fn a_library_that_the_build_script_makes_is_loaded_and_is_part_of_the_identity()
     write(folder.path().join("Cargo.toml"), &[manifest, &rest].concat());
     pin_versions(folder.path());
 
-    let identities = ["2", "3"].map(|moves| {
+    let identities = [("2", None), ("3", Some("--sealed"))].map(|(moves, flag)| {
         let file = folder.path().join(format!("{moves}.jsonl"));
         let mut run = arena(["run", ".", "-n", "40", "-j", "2", "--format", "json", "--out"]);
-        let report = share_builds(run.arg(&file)).current_dir(&folder).env("MOVES", moves).exits(0).json();
+        let report = share_builds(run.arg(&file).args(flag)).current_dir(&folder).env("MOVES", moves).exits(0).json();
         assert_eq!(report["solvers"][0]["avg_moves"].as_f64(), moves.parse().ok());
         let header = fs::read_to_string(file).unwrap();
         header.split_once("sha256:").unwrap().1[..64].to_owned()

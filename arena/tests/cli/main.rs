@@ -20,6 +20,7 @@ mod replay;
 mod results;
 mod sandbox;
 mod sealed;
+mod starters;
 mod support;
 #[cfg(unix)]
 mod terminal;

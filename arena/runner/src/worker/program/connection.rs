@@ -47,6 +47,8 @@ impl Connection {
                 }
                 Ok(_) => match Answer::parse(&self.line).map_err(bad_answer)? {
                     Some(answer) => return Ok(answer),
+                    // A program sends an empty line to end whatever it may have printed in part.
+                    None if self.line.trim_ascii().is_empty() => {}
                     None => drop(io::stderr().write_all(&self.line)),
                 },
             }

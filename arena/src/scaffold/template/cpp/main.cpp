@@ -1,0 +1,3 @@
+#include "player.hpp"
+
+int main() { serve<Player>(); }
