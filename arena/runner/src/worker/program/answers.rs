@@ -56,6 +56,19 @@ impl Answer {
         }
     }
 
+    /// Like [`parse`](Self::parse) for the answer to a turn. It puts the moves in `stack`, with the first on top.
+    pub fn parse_turn(line: &[u8], stack: &mut Vec<Direction>) -> Result<Option<Self>, String> {
+        if bare_moves(line).is_some_and(|letters| fill(stack, letters)) {
+            return Ok(Some(Self(Map::new())));
+        }
+        let Some(answer) = Self::parse(line)? else { return Ok(None) };
+        if answer.0.get("moves").and_then(Value::as_str).is_some_and(|letters| fill(stack, letters.as_bytes())) {
+            Ok(Some(answer))
+        } else {
+            Err(answer.instead_of(r#"{"moves": "…"} with the letters U, R, D and L"#))
+        }
+    }
+
     pub fn refusal(&self) -> Option<String> {
         let reason = self.0.get("refuse").filter(|reason| !reason.is_null())?;
         Some(shortened(reason.as_str().map_or_else(|| reason.to_string().into(), Cow::from).as_bytes()))
@@ -90,15 +103,6 @@ impl Answer {
         }
     }
 
-    /// Puts the moves in `stack`, which must be empty, with the first on top.
-    pub fn moves(&self, stack: &mut Vec<Direction>) -> Result<(), String> {
-        let bad = || self.instead_of(r#"{"moves": "…"} with the letters U, R, D and L"#);
-        for letter in self.0.get("moves").and_then(Value::as_str).ok_or_else(bad)?.chars().rev() {
-            stack.push(Direction::ALL.into_iter().find(|direction| direction.letter() == letter).ok_or_else(bad)?);
-        }
-        Ok(())
-    }
-
     /// Only those on the board.
     pub fn marks(&self, board: Board) -> Result<Vec<WireMark>, String> {
         let marks = Option::<Marks>::deserialize(self.0.get("marks").unwrap_or(&Value::Null))
@@ -124,6 +128,19 @@ impl Answer {
     }
 }
 
+/// The string of an answer that has the usual spelling and no other key. Most do, and need no JSON parser.
+fn bare_moves(line: &[u8]) -> Option<&[u8]> {
+    line.strip_prefix(br#"{"moves":"#)?.trim_ascii().strip_prefix(b"\"")?.strip_suffix(b"\"}")
+}
+
+/// Replaces `stack` with these moves in reverse, and says whether all the letters were moves.
+fn fill(stack: &mut Vec<Direction>, letters: &[u8]) -> bool {
+    let direction = |&letter: &u8| Direction::ALL.into_iter().find(|direction| direction.letter() as u8 == letter);
+    stack.clear();
+    stack.extend(letters.iter().rev().map_while(direction));
+    stack.len() == letters.len()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -142,12 +159,15 @@ mod tests {
     #[test]
     fn moves_are_capital_letters_in_a_string() {
         let mut stack = Vec::new();
-        answer("{\"other\": 1, \"moves\": \"UL\"}\r\n").moves(&mut stack).unwrap();
-        assert_eq!(stack, [Direction::Left, Direction::Up]);
-        for line in [r#"{"moves": "r"}"#, r#"{"moves": "R R"}"#, r#"{"moves": null}"#, r#"{"ready": true}"#] {
-            assert!(answer(line).moves(&mut Vec::new()).is_err(), "{line}");
+        let mut parse = |line: &str| Answer::parse_turn(line.as_bytes(), &mut stack).map(|_| stack.clone());
+        for line in ["{\"moves\": \"UL\"}\r\n", r#"{ "moves":"\u0055L"}"#, r#"{"moves":"UL","other":"R"}"#] {
+            assert_eq!(parse(line), Ok(vec![Direction::Left, Direction::Up]), "{line}");
         }
-        assert!(Answer::parse(br#"{"moves": R}"#).is_err());
+        for line in
+            [r#"{"moves": "r"}"#, r#"{"moves": "R R"}"#, r#"{"moves": null}"#, r#"{"moves": R}"#, r#"{"ready": true}"#]
+        {
+            assert!(parse(line).is_err(), "{line}");
+        }
     }
 
     #[test]

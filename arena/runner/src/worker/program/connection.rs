@@ -36,8 +36,11 @@ impl Connection {
         let _ = self.input.write_all(&self.line);
     }
 
-    /// Waits for an answer, and passes on what the program prints meanwhile.
-    pub fn receive(&mut self) -> Result<Answer, CallError> {
+    /// Waits for a line that `parse` takes for an answer, and passes on what the program prints meanwhile.
+    pub fn receive(
+        &mut self,
+        mut parse: impl FnMut(&[u8]) -> Result<Option<Answer>, String>,
+    ) -> Result<Answer, CallError> {
         loop {
             self.line.clear();
             match (&mut self.output).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut self.line) {
@@ -45,7 +48,7 @@ impl Connection {
                 Ok(length) if length > LONGEST_LINE => {
                     return Err(bad_answer(format!("wrote a line longer than {} MiB", LONGEST_LINE >> 20)));
                 }
-                Ok(_) => match Answer::parse(&self.line).map_err(bad_answer)? {
+                Ok(_) => match parse(&self.line).map_err(bad_answer)? {
                     Some(answer) => return Ok(answer),
                     // A program sends an empty line to end whatever it may have printed in part.
                     None if self.line.trim_ascii().is_empty() => {}

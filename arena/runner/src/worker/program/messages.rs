@@ -25,18 +25,19 @@ pub(super) fn turn(line: &mut Vec<u8>, view: &View, is_watched: bool) {
     line.extend_from_slice(itoa::Buffer::new().format(view.tick()).as_bytes());
     line.extend_from_slice(br#","body":["#);
     for &tile in view.body() {
-        push_tile(line, tile);
-        line.push(b',');
+        push_tile(line, tile, b',');
     }
     line.pop();
     line.extend_from_slice(br#"],"heading":""#);
     line.push(view.heading().letter() as u8);
     line.extend_from_slice(br#"","fruit":"#);
-    push_tile(line, view.fruit());
     if is_watched {
-        line.extend_from_slice(br#","watched":true"#);
+        push_tile(line, view.fruit(), b',');
+        line.extend_from_slice(br#""watched":true}"#);
+    } else {
+        push_tile(line, view.fruit(), b'}');
     }
-    line.extend_from_slice(b"}\n");
+    line.push(b'\n');
 }
 
 /// Puts `type` before the keys of the object `rest`, where a person who reads the line looks for it.
@@ -45,15 +46,15 @@ fn push_message(line: &mut Vec<u8>, kind: &str, rest: &Value) {
 }
 
 #[inline]
-fn push_tile(line: &mut Vec<u8>, Tile { x, y }: Tile) {
+fn push_tile(line: &mut Vec<u8>, Tile { x, y }: Tile, after: u8) {
     match (x, y) {
-        (0..10, 0..10) => line.extend_from_slice(&[b'[', b'0' + x as u8, b',', b'0' + y as u8, b']']),
+        (0..10, 0..10) => line.extend_from_slice(&[b'[', b'0' + x as u8, b',', b'0' + y as u8, b']', after]),
         _ => {
             for (before, number) in [(b'[', x), (b',', y)] {
                 line.push(before);
                 line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
             }
-            line.push(b']');
+            line.extend_from_slice(&[b']', after]);
         }
     }
 }

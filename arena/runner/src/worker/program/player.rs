@@ -25,7 +25,7 @@ impl RunningProgram {
     /// The child's stderr must be piped. A refusal in place of the first line says why the program cannot start.
     pub fn greet(child: Child) -> Result<Self, CallError> {
         let mut connection = Connection::new(child).map_err(|error| CallError::Refused(error.to_string()))?;
-        let info = unless_refused(connection.receive()?)?.greeting().map_err(bad_answer)?;
+        let info = unless_refused(connection.receive(Answer::parse)?)?.greeting().map_err(bad_answer)?;
         Ok(Self { connection: connection.into(), info })
     }
 
@@ -44,7 +44,7 @@ impl<'a> LoadedSolver for &'a RunningProgram {
         let options = defaults.chain(given.clone()).collect();
         let mut connection = self.connection.borrow_mut();
         connection.send(|line| messages::game(line, board, seed, &options));
-        unless_refused(connection.receive()?)?.ready().map_err(bad_answer)?;
+        unless_refused(connection.receive(Answer::parse)?)?.ready().map_err(bad_answer)?;
         Ok(ProgramPlayer { connection, planned: Vec::new(), length: 0, is_watched: false, marks: Vec::new() })
     }
 }
@@ -66,10 +66,8 @@ pub(in crate::worker) struct ProgramPlayer<'a> {
 impl ProgramPlayer<'_> {
     fn ask(&mut self, view: &View) -> Result<(), CallError> {
         self.connection.send(|line| messages::turn(line, view, self.is_watched));
-        let answer = self.connection.receive()?;
+        let answer = self.connection.receive(|line| Answer::parse_turn(line, &mut self.planned))?;
         self.length = view.body().len();
-        self.planned.clear();
-        answer.moves(&mut self.planned).map_err(bad_answer)?;
         if self.is_watched {
             self.marks = answer.marks(view.board()).map_err(bad_answer)?;
         }
