@@ -33,7 +33,7 @@ fn main() {
     }
 
     let confirms_luck = |&seed: &u64| {
-        let tuning = Simulation::new(Shape::Flat, 2, seed).tune(2000);
+        let tuning = Simulation::new(Shape::Flat, 2, seed).tune(1000);
         tuning.confirmation.is_some_and(|confirmation| confirmation.verdict == Verdict::A)
     };
     println!("false gains in 1000 runs: {}", (first..first + 1000).filter(confirms_luck).count());

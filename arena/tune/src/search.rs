@@ -18,6 +18,8 @@ pub const MOST_OPTIONS: usize = 32;
 
 /// The budget is divided by this to give the games of each side in the confirmation.
 const CONFIRMATION_DIVISOR: u64 = 10;
+/// The first round has this many settings, and more for each option.
+const BASE_OF_FIRST_ROUND: usize = 16;
 const MOST_IN_FIRST_ROUND: usize = 64;
 const MOST_IN_LAST_ROUND: f64 = 4.0;
 /// The fewest games of a setting in a round.
@@ -101,6 +103,7 @@ impl<'a> Search<'a> {
             budget,
             allotted: 0,
             played: 0,
+            // Twice the games buy a round and a half more: 5 rounds for 400 games, and 12 for 16,000.
             rounds: (budget.ilog2() as usize * 3 / 2).saturating_sub(7).clamp(2, 16),
             round: 0,
             next_game: 0,
@@ -131,7 +134,7 @@ impl<'a> Search<'a> {
     /// How many settings this round has room for. The number falls geometrically from the first round to the last.
     fn width(&self) -> usize {
         let needs = self.space.ranges.iter().map(|range| range.choices().unwrap_or(0).max(4));
-        let first = (16 + needs.sum::<usize>()).min(MOST_IN_FIRST_ROUND) as f64;
+        let first = (BASE_OF_FIRST_ROUND + needs.sum::<usize>()).min(MOST_IN_FIRST_ROUND) as f64;
         let progress = self.round as f64 / (self.rounds - 1) as f64;
         (first * (MOST_IN_LAST_ROUND / first).powf(progress)).round() as usize
     }

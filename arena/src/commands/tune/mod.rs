@@ -18,7 +18,7 @@ use super::{entrants, output};
 use crate::command_line::CommandLine;
 use crate::flags::{JobsFlag, LimitFlags, RulesFlags};
 use crate::status::Status;
-use crate::{interrupt, stderr};
+use crate::{interrupt, seed, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -54,6 +54,9 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let rules = args.rules.rules();
     let limits = args.limits.limits();
     let entrants = entrants::all(runner.admit(slice::from_ref(&args.solver), Some(rules), limits))?;
+    if limits.sealed {
+        seed::ensure_secret(rules.seed, &entrants, None)?;
+    }
     let subject = Subject::new(&args.solver, entrants, ranges)?;
     subject.warn_of_whole_ranges_for_reals();
 
