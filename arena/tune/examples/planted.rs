@@ -17,7 +17,7 @@ const BUDGET: u64 = 20_000;
 fn main() {
     let argument = |place, default| std::env::args().nth(place).map_or(default, |text| text.parse().expect("a number"));
     let first: u64 = argument(1, 0);
-    let count = argument(2, 20);
+    let count = argument(2, 9);
 
     println!("shape      options    tune  random");
     for shape in Shape::WITH_OPTIMUM {
