@@ -38,6 +38,12 @@ impl CommandLine {
         self
     }
 
+    /// Adds `--name=value`, for a value that may start with a dash.
+    pub fn joined_flag(mut self, name: &str, value: &str) -> Self {
+        self.0.push(format!("--{name}={}", shell::quote(value)));
+        self
+    }
+
     pub fn optional_flag(self, name: &str, value: Option<impl Display>) -> Self {
         value.into_iter().fold(self, |command, value| command.flag(name, value))
     }

@@ -33,13 +33,15 @@ pub fn clumsy(view: &View, rng: &mut Rng) -> Option<Direction> {
 
 /// Turns right whenever it can.
 pub fn in_circles(view: &View, _: &mut Rng) -> Option<Direction> {
-    let (legal, heading) = (view.legal_moves(), view.heading());
+    let legal = view.legal_moves();
+    let heading = view.heading();
     [heading.turn_right(), heading, heading.turn_left()].into_iter().find(|&direction| legal.contains(direction))
 }
 
 /// Wins on a board of even height: to and fro down the rows, and back up the first column.
 pub fn round_the_board(view: &View, rng: &mut Rng) -> Option<Direction> {
-    let (head, board) = (view.head(), view.board());
+    let head = view.head();
+    let board = view.board();
     let direction = match (head.x, head.y % 2) {
         (0, _) if head.y > 0 => Direction::Up,
         (x, 0) if x < board.width() - 1 => Direction::Right,

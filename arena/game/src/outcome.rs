@@ -86,6 +86,11 @@ impl Outcome {
         }
     }
 
+    /// Whether the game ended at a limit of time or memory, which it need not reach at the same move another time.
+    pub fn is_over_limit(self) -> bool {
+        matches!(self, Self::Fault(Fault::Timeout | Fault::Memory))
+    }
+
     #[inline]
     pub fn is_fault(self) -> bool {
         matches!(self, Self::Fault(_))

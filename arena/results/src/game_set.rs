@@ -30,7 +30,7 @@ impl GameSet {
         Self::Fixed { games, shard: None }
     }
 
-    /// `count` games from `first` on, `step` apart. Both must be at least 1. This is for playing, and not for a header.
+    /// `count` games from `first` on, `step` apart. `step` and `count` must be at least 1. A header cannot hold this.
     pub fn spaced(first: u64, step: u64, count: u64) -> Self {
         Self::Fixed { games: first + (count - 1) * step + 1, shard: Some(Shard { index: first, of: step }) }
     }
@@ -71,7 +71,7 @@ impl GameSet {
     }
 
     /// Whether the results so far decide when the run stops.
-    pub fn is_sequential(self) -> bool {
+    pub fn may_stop_early(self) -> bool {
         matches!(self, Self::UntilDecided { .. } | Self::Gated { .. })
     }
 
@@ -86,7 +86,7 @@ impl GameSet {
 
     /// How many of the planned games are played whatever the results.
     pub fn fixed_games(sets: &[Self]) -> u64 {
-        Self::planned_games(sets.iter().filter(|set| !set.is_sequential()))
+        Self::planned_games(sets.iter().filter(|set| !set.may_stop_early()))
     }
 }
 

@@ -98,7 +98,7 @@ impl Header {
             games,
             only,
             shard,
-            until_decided: self.game_set.is_sequential(),
+            until_decided: self.game_set.may_stop_early(),
             gated: matches!(self.game_set, GameSet::Gated { .. }),
             move_timeout_ns: self.limits.move_timeout.map(|time| time.as_nanos().try_into().unwrap_or(u64::MAX)),
             memory_bytes: self.limits.memory,

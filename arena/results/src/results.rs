@@ -41,12 +41,12 @@ impl Results {
         &self.game_sets
     }
 
-    /// Whether the results themselves had a say in how many games the solver played. They had none if a run of fixed
+    /// Whether a run that could stop early may have ended this solver's games. That is not so if a run of fixed
     /// size, before or after, covers all its games.
     pub fn may_have_stopped_early(&self, solver: usize) -> bool {
         let sets = &self.game_sets[solver];
         let last = self.games[solver].last().map_or(0, |indexed| indexed.game);
-        sets.iter().any(|set| set.is_sequential()) && last >= GameSet::fixed_games(sets)
+        sets.iter().any(|set| set.may_stop_early()) && last >= GameSet::fixed_games(sets)
     }
 
     /// The solvers, which have distinct labels. Other methods know a solver by its place here.

@@ -2,6 +2,7 @@
 //!
 //! A game line names its solver by a *tag*, which is a label and an `id`. Tags that stand for the same player count as
 //! one solver, unless some header lists them side by side, as it does when a solver plays against itself.
+//! The [`Roster`] collects the tags as they are read, and then gives the [`Lineup`]: the solvers that they stand for.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 

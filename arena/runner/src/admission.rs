@@ -13,7 +13,7 @@ use crate::error::RunError;
 use crate::host::{Host, Warning};
 use crate::pool::Assignment;
 use crate::probe::Probe;
-use crate::protocol::{Loaded, Setting};
+use crate::protocol::{Loaded, WorkerConfig};
 use crate::solver::{self, Argument, ArgumentError, Entrant, FindError, Found, SolverInfo, Source, UnknownOption};
 
 /// Why a solver cannot play. Each message names the solver.
@@ -60,9 +60,9 @@ impl<'a> Admission<'a> {
     fn examine(&mut self, argument: &Argument, Found { name, source }: Found) -> Result<Entrant, AdmissionError> {
         // Without rules no solver is made, so any board will do.
         let rules = self.rules.unwrap_or_else(|| Rules::new(Board::new(10, 10).expect("a valid size"), 0));
-        let setting = Setting::new(rules, argument.options.clone(), self.limits);
+        let config = WorkerConfig::new(rules, argument.options.clone(), self.limits);
         let load_error = |source| AdmissionError::Load { name: name.clone(), source };
-        let probe = Probe::start(self.host, &Assignment { source: &source, setting, limits: self.limits })
+        let probe = Probe::start(self.host, &Assignment { source: &source, config, limits: self.limits })
             .map_err(load_error)?;
         let info = probe.loaded.info.clone();
         info.check_options(argument.options.keys())?;

@@ -52,10 +52,10 @@ pub(crate) fn play(
                 ControlFlow::Break(()) => return Ok(None),
             },
             Event::Finished { mut games, .. } => break games.pop(),
-            Event::Stopped { failure: Failure::GameTooLong(source), .. } => {
+            Event::Failed { failure: Failure::GameTooLong(source), .. } => {
                 return Err(RunError::GameTooLong { label: label.into(), game, source });
             }
-            Event::Stopped { mut games, faulted, .. } => break games.pop().or(faulted),
+            Event::Failed { mut games, faulted, .. } => break games.pop().or(faulted),
             Event::Loaded(_) | Event::Progressed { .. } | Event::CallTimes(_) => {}
         }
     };

@@ -23,7 +23,7 @@ impl Probe {
     pub fn refusal(mut self) -> Result<Option<String>, RunError> {
         self.worker.send(Order::TryCreate);
         Ok(match self.worker.next_event()? {
-            Event::Stopped { failure: Failure::Refused(reason), .. } => Some(reason),
+            Event::Failed { failure: Failure::Refused(reason), .. } => Some(reason),
             _ => None,
         })
     }

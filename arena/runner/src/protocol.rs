@@ -38,7 +38,7 @@ pub(crate) enum Role {
 pub(crate) struct Startup {
     pub launch: Launch,
     pub journal: PathBuf,
-    pub setting: Setting,
+    pub config: WorkerConfig,
 }
 
 /// Which solver to run, and how to confine it.
@@ -67,7 +67,7 @@ pub(crate) struct Confined {
 
 /// What all of a worker's games have in common.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Setting {
+pub(crate) struct WorkerConfig {
     pub rules: Rules,
     pub options: BTreeMap<String, String>,
     /// Whether a panic also prints its usual message, and a backtrace if `RUST_BACKTRACE` asks for one.
@@ -77,7 +77,7 @@ pub(crate) struct Setting {
     pub profile: bool,
 }
 
-impl Setting {
+impl WorkerConfig {
     pub fn new(rules: Rules, options: BTreeMap<String, String>, limits: Limits) -> Self {
         Self { rules, options, print_panics: false, move_timeout: limits.move_timeout, profile: false }
     }

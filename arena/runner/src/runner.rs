@@ -12,7 +12,7 @@ use crate::batch::{BatchEnd, Observer, Plan, Supervisor};
 use crate::error::RunError;
 use crate::host::Host;
 use crate::one_game::{self, Watching};
-use crate::pool::{Assignment, Pool, Turn};
+use crate::pool::{Assignment, ProcessPool, Turn};
 use crate::probe::Probe;
 use crate::solver::Entrant;
 
@@ -48,7 +48,7 @@ impl Runner {
 
     /// Plays a batch, and tells `observer` of its games.
     pub fn play<O: Observer>(&self, plan: &Plan, observer: &mut O) -> Result<BatchEnd, O::Error> {
-        Supervisor::new(plan, observer, Pool::new(&self.host), &*self.host).run()
+        Supervisor::new(plan, observer, ProcessPool::new(&self.host), &*self.host).run()
     }
 
     /// Plays one game as a batch would, and calls `on_turn` with each watched turn. Meanwhile the solver is paused.

@@ -13,7 +13,7 @@ pub(crate) enum Attempt {
     Refused { board: Board, reason: String },
 }
 
-/// Tries each board and tells `progress` of it. A solver that overruns a limit gets no more, since each try is a wait.
+/// Tries each board and tells `progress` of it. After a timeout or a memory fault it stops, as each would be slow.
 pub(crate) fn attempt_boards(
     runner: &Runner,
     entrant: &Entrant,

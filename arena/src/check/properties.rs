@@ -8,7 +8,7 @@ use arena_runner::Entrant;
 use super::boards::Attempt;
 use super::metadata;
 use super::request::{Request, SMALL_AREA};
-use super::trial::{Trial, Watched, is_overrun};
+use super::trial::{Trial, WatchedOpening};
 use crate::command_line::CommandLine;
 use crate::report::numbers::duration;
 
@@ -44,7 +44,8 @@ pub(crate) fn judge(entrant: &Entrant, request: &Request, attempts: &[Attempt]) 
         Judgement::Passed(_) => judgement,
         _ => Judgement::Skipped(UNREPEATABLE),
     };
-    let (fresh_state, marks) = (if_repeatable(judge.fresh_state()), if_repeatable(judge.marks()));
+    let fresh_state = if_repeatable(judge.fresh_state());
+    let marks = if_repeatable(judge.marks());
     let findings = [
         ("loads", Judgement::Passed(entrant.entry.identity.clone())),
         ("metadata", judge.metadata()),
@@ -94,7 +95,8 @@ impl Judge<'_> {
             let mut position = record.replay(trial.rules).into_game().position().clone();
             let legal = position.view().legal_moves().next()?;
             let collision = position.advance(fatal).err()?;
-            let (place, tick) = (place(trial, record), record.moves.len());
+            let place = place(trial, record);
+            let tick = record.moves.len();
             let mut reason = format!("{place}, tick {tick}: it went {fatal} when {legal} was legal, and {collision}");
             if trial.rules.board.area() <= SMALL_AREA {
                 reason += &format!("\n{}", position.to_string().trim_end());
@@ -135,9 +137,11 @@ impl Judge<'_> {
     fn marks(&self) -> Judgement {
         let failure = |trial: &&Trial| {
             let what = match trial.watched.as_ref()? {
-                Watched::Same => return None,
-                Watched::DiffersAt(tick) => format!("it moves differently at tick {tick}; `mark` must change nothing"),
-                Watched::Faulted(record) => describe(record),
+                WatchedOpening::Same => return None,
+                WatchedOpening::DiffersAt(tick) => {
+                    format!("it moves differently at tick {tick}; `mark` must change nothing")
+                }
+                WatchedOpening::Faulted(record) => describe(record),
             };
             let reason = format!("{}, watched: {what}", place(trial, &trial.games[0]));
             Some(Judgement::Failed { reason, reproduce: self.command("watch", trial.rules, &[("game", 0)]) })
@@ -191,7 +195,7 @@ impl Judge<'_> {
         let game = record.game;
         let leaks =
             trial.alone.iter().any(|alone| first_difference(&trial.games[alone.game as usize], alone).is_some());
-        let needs_history = game > 0 && !trial.alone.contains(record) && (leaks || is_overrun(record));
+        let needs_history = game > 0 && !trial.alone.contains(record) && (leaks || record.outcome.is_over_limit());
         let games: &[_] = if needs_history { &[("games", game + 1), ("jobs", 1)] } else { &[("game", game)] };
         self.command("run", trial.rules, games)
     }
@@ -217,6 +221,7 @@ fn describe(fault: &GameRecord) -> String {
 fn first_difference(a: &GameRecord, b: &GameRecord) -> Option<u64> {
     let shared = a.moves.iter().zip(b.moves.iter()).take_while(|(a, b)| a == b).count() as u64;
     let same_end = (a.moves.len(), a.outcome, a.fatal) == (b.moves.len(), b.outcome, b.fatal);
-    let same = shared == a.moves.len().min(b.moves.len()) && (same_end || is_overrun(a) || is_overrun(b));
+    let same = shared == a.moves.len().min(b.moves.len())
+        && (same_end || a.outcome.is_over_limit() || b.outcome.is_over_limit());
     (!same).then_some(shared)
 }

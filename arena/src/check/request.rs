@@ -24,7 +24,7 @@ impl Request {
         self.board.map_or_else(|| shapes.collect(), |board| vec![board])
     }
 
-    /// On a large board, a game ends at the first fruit that lies far off: after some hundreds of moves, for any solver.
+    /// A large board gets a low stall limit, so that any solver's games end after some hundreds of moves.
     pub(super) fn rules(&self, board: Board) -> Rules {
         let usual = Rules::new(board, self.seed);
         let short = (board.area() > SMALL_AREA).then_some((board.width() + board.height()) as u64 / 2);

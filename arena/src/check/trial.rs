@@ -5,7 +5,7 @@ use std::slice;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use arena_game::{Fault, GameRecord, GameSummary, Outcome, Rules};
+use arena_game::{GameRecord, GameSummary, Rules};
 use arena_results::GameSet;
 use arena_runner::{BatchEnd, Entrant, Observer, Plan, RunError, Runner, Watching};
 
@@ -29,11 +29,11 @@ pub(crate) struct Trial {
     pub(super) again: Vec<GameRecord>,
     /// Some of the later games, each in a worker of its own.
     pub(super) alone: Vec<GameRecord>,
-    pub(super) watched: Option<Watched>,
+    pub(super) watched: Option<WatchedOpening>,
 }
 
 /// The start of game 0, with the solver asked for its marks.
-pub(super) enum Watched {
+pub(super) enum WatchedOpening {
     Same,
     DiffersAt(u64),
     Faulted(GameRecord),
@@ -74,7 +74,7 @@ impl Trial {
     }
 
     pub(super) fn overran(&self) -> bool {
-        self.records().any(is_overrun)
+        self.records().any(|record| record.outcome.is_over_limit())
     }
 
     pub fn moves(&self) -> u64 {
@@ -87,29 +87,25 @@ impl Trial {
     }
 }
 
-/// Whether the game ended at a limit, which the same game need not reach at the same move another time.
-pub(super) fn is_overrun(record: &GameRecord) -> bool {
-    matches!(record.outcome, Outcome::Fault(Fault::Timeout | Fault::Memory))
-}
-
 fn watch(
     runner: &Runner,
     entrant: &Entrant,
     rules: Rules,
     request: &Request,
     unwatched: &GameRecord,
-) -> Result<Watched> {
+) -> Result<WatchedOpening> {
     let cap = (WATCHED_TILES / rules.board.area()).clamp(2, WATCHED_MOVES) as u64;
-    let (mut tick, mut watched) = (0, Watched::Same);
+    let mut tick = 0;
+    let mut watched = WatchedOpening::Same;
     let record = runner.watch(entrant, rules, unwatched.game, request.limits, Watching::Live, |turn| {
         if turn.direction != unwatched.answer(tick) {
-            watched = Watched::DiffersAt(tick);
+            watched = WatchedOpening::DiffersAt(tick);
             return ControlFlow::Break(());
         }
         tick += 1;
         if tick < cap { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
-    Ok(record.filter(|record| record.outcome.is_fault()).map_or(watched, Watched::Faulted))
+    Ok(record.filter(|record| record.outcome.is_fault()).map_or(watched, WatchedOpening::Faulted))
 }
 
 /// Keeps the games of one worker, until one faults or they have taken longer than `patience`.

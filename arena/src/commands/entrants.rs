@@ -13,17 +13,17 @@ pub(super) fn all(admissions: impl Iterator<Item = Result<Entrant, AdmissionErro
     Ok(entrants)
 }
 
-/// The solvers that can play, with distinct labels, and how many cannot. `report` is told why each of those cannot.
+/// The solvers that can play, with distinct labels, and how many cannot. `on_failure` is told why each of those cannot.
 pub(super) fn those_that_can(
     admissions: impl Iterator<Item = Result<Entrant, AdmissionError>>,
-    report: impl Fn(anyhow::Error),
+    on_failure: impl Fn(anyhow::Error),
 ) -> Result<(Vec<Entrant>, usize)> {
     let mut failures = 0;
     let entrants = all(admissions.filter_map(|admission| match admission {
         Ok(entrant) => Some(Ok(entrant)),
         Err(error) => {
             failures += 1;
-            report(error.into());
+            on_failure(error.into());
             None
         }
     }))?;

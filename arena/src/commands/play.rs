@@ -88,7 +88,8 @@ impl Rivals {
 
     /// The games that end in time, and who is still playing.
     fn finish<'a>(self) -> (Vec<(&'a str, GameSummary)>, Vec<&'static str>) {
-        let (mut games, mut unfinished) = (Vec::new(), Vec::from_iter(stock::names()));
+        let mut games = Vec::new();
+        let mut unfinished = Vec::from_iter(stock::names());
         let start = Instant::now();
         while start.elapsed() < LONGEST_WAIT && !interrupt::requested() {
             match self.0.recv_timeout(Duration::from_millis(50)) {

@@ -87,7 +87,9 @@ fn select(results: &Results, args: &Args) -> Result<(Vec<usize>, Vec<u64>, usize
     };
     ensure!(!games.is_empty(), "there is no game to show; `run --resume` plays those that are missing");
     let Choice::Number(game) = args.game else { return Ok((solvers, games, 0)) };
-    let (count, first, last) = (games.len(), games[0], games[games.len() - 1]);
+    let count = games.len();
+    let first = games[0];
+    let last = games[games.len() - 1];
     let open = games.binary_search(&game);
     let open =
         open.map_err(|_| anyhow!("there is no game {game}; choose one of the {count} from {first} to {last}"))?;

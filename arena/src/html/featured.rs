@@ -6,7 +6,8 @@ use arena_results::Results;
 use serde::Serialize;
 
 use super::game::PageGame;
-use crate::{replay, shell};
+use crate::command_line::CommandLine;
+use crate::replay;
 
 /// The moves that a report holds in all, which take 2 MB. The longest games are left out to keep within it.
 const MOVE_BUDGET: u64 = 6_000_000;
@@ -37,7 +38,11 @@ pub(super) fn choose(results: &Results) -> Result<Vec<Vec<Featured>>> {
             number: game.to_string(),
             score: summary.score,
             moves: summary.moves,
-            command: format!("snake-arena replay FILE --solver={} --game {game}", shell::quote(label)),
+            command: CommandLine::new("replay")
+                .argument("FILE")
+                .joined_flag("solver", label)
+                .flag("game", game)
+                .to_string(),
             game: trace.as_ref().map(PageGame::new),
         })
     };
@@ -73,7 +78,7 @@ fn nth_worst(mut games: impl Iterator<Item = NumberedGame> + Clone, n: usize) ->
     games.find(|game| quality(game) == low)
 }
 
-/// The least length that does not fit, when the shortest games go first.
+/// Games of the returned length or more are left out, so that the rest fit.
 fn first_over_budget(mut lengths: Vec<u64>) -> u64 {
     lengths.sort_unstable();
     let mut total = 0;

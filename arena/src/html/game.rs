@@ -45,7 +45,8 @@ struct Fork {
 
 impl PageGame {
     pub fn new(trace: &Trace) -> Self {
-        let (board, record) = (trace.rules.board, &trace.record);
+        let board = trace.rules.board;
+        let record = &trace.record;
         Self {
             label: text::isolated(&trace.label).into(),
             number: record.game.to_string(),

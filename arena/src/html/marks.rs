@@ -34,7 +34,8 @@ type Entry = (i32, Option<usize>);
 pub(super) fn encode(board: Board, log: &MarkLog) -> Option<EncodedMarks> {
     let is_marked = log.iter().any(|(_, turn)| !turn.cycle.is_empty() || !turn.others.is_empty());
     let (first, _) = log.iter().next().filter(|_| is_marked)?;
-    let (mut stream, mut texts) = (Vec::new(), Texts::default());
+    let mut stream = Vec::new();
+    let mut texts = Texts::default();
     let mut before: Option<[Vec<Entry>; 5]> = None;
     for (_, turn) in log.iter() {
         let layers = layers(board, turn, &mut texts);

@@ -2,11 +2,11 @@
 //!
 //! Rust fills a template and embeds the data as JSON, whose shape `scripts/data.js` states; the scripts draw it.
 
+mod chart_data;
 mod featured;
 mod game;
 mod marks;
 mod page;
-mod profile;
 mod replay;
 mod report;
 mod tiles;

@@ -7,9 +7,9 @@ use arena_results::{Results, text};
 use minijinja::{Value, context};
 use serde::Serialize;
 
+use super::chart_data::ChartData;
 use super::featured::{self, Featured};
 use super::page::{self, Page};
-use super::profile::Profile;
 use crate::replay;
 use crate::report::{Report, Section, Table};
 
@@ -35,32 +35,28 @@ struct ReportData {
 struct SolverData {
     label: String,
     #[serde(flatten)]
-    profile: Profile,
+    charts: ChartData,
     featured: Vec<Featured>,
 }
 
 /// Replays every game of `results`, which `report` sums up. Writes nothing if one is false.
 pub(crate) fn report(results: &Results, report: &Report, out: &mut dyn Write) -> Result<()> {
-    let solvers = results.solvers().iter().zip(profiles(results)?).zip(featured::choose(results)?);
+    let solvers = results.solvers().iter().zip(chart_data(results)?).zip(featured::choose(results)?);
     let solvers = solvers
-        .map(|((entry, profile), featured)| SolverData {
-            label: text::isolated(&entry.label).into(),
-            profile,
-            featured,
-        })
+        .map(|((entry, charts), featured)| SolverData { label: text::isolated(&entry.label).into(), charts, featured })
         .collect();
     let leader = report.ranking.first().copied();
     PAGE.write(&title(report), results.rules(), words(report)?, ReportData { solvers, leader }, out)
 }
 
-fn profiles(results: &Results) -> Result<Vec<Profile>> {
-    let mut profiles: Vec<_> = results.solvers().iter().map(|_| Profile::default()).collect();
+fn chart_data(results: &Results) -> Result<Vec<ChartData>> {
+    let mut chart_data: Vec<_> = results.solvers().iter().map(|_| ChartData::default()).collect();
     results.for_each_record(|solver, record| {
         replay::ensure_true(&results.solvers()[solver].label, results.rules(), record)?;
-        profiles[solver].add(results.rules(), record);
+        chart_data[solver].add(results.rules(), record);
         anyhow::Ok(())
     })?;
-    Ok(profiles)
+    Ok(chart_data)
 }
 
 fn title(report: &Report) -> String {

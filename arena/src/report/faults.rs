@@ -30,7 +30,8 @@ impl Report {
         let totals = &solver.totals;
         let groups = totals.fault_groups();
         let command = self.command(solver, groups.first()?.first_game);
-        let (faults, games) = (numbers::grouped(totals.faults()), numbers::games(totals.games));
+        let faults = numbers::grouped(totals.faults());
+        let games = numbers::games(totals.games);
         let mut headline = format!("{} faulted in {faults} of {games}.", solver.label());
         if let Some(game) = totals.withdrawn_after {
             headline += &format!(" It was withdrawn after game {game}, for {} faults in a row.", FaultStreak::LIMIT);

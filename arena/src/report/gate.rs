@@ -36,7 +36,7 @@ struct SetbackObject {
     command: String,
 }
 
-/// A solver that is held against the baseline.
+/// A solver that is compared with the baseline.
 struct Candidate<'a> {
     solver: &'a Solver,
     baseline: &'a Solver,

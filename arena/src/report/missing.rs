@@ -66,7 +66,7 @@ impl Missing {
         Some((self.count, sentences))
     }
 
-    /// `None` too unless all sets split the games in the same way.
+    /// Names the shards that no file holds. Returns `None` if there are none, or if the files are sharded differently.
     fn absent_shards(&self) -> Option<String> {
         let shards = self.sets.iter().map(|set| match set {
             GameSet::Fixed { shard, .. } => *shard,

@@ -13,13 +13,13 @@ impl Report {
         }
     }
 
-    /// The ranking as `a > b ≈ c > d, e, f`, with each label passed through `dress`. None for fewer than two solvers.
+    /// The ranking as `a > b ≈ c > d, e, f`, with each label passed through `format_label`. None for fewer than two solvers.
     ///
     /// Neither a verdict nor the lack of one is transitive, so each sign holds for every pair that it spans.
-    pub fn ranking_line(&self, dress: impl Fn(&str) -> String) -> Option<String> {
+    pub fn ranking_line(&self, format_label: impl Fn(&str) -> String) -> Option<String> {
         let spell = |tier: &[usize]| {
             let is_level = pairs(tier).all(|(a, b)| self.comparison(a, b).verdict == Verdict::Undecided);
-            let labels: Vec<_> = tier.iter().map(|&solver| dress(&self.solvers[solver].label())).collect();
+            let labels: Vec<_> = tier.iter().map(|&solver| format_label(&self.solvers[solver].label())).collect();
             labels.join(if is_level { " ≈ " } else { self.list_separator() })
         };
         (self.ranking.len() > 1).then(|| self.tiers().into_iter().map(spell).collect::<Vec<_>>().join(" > "))
@@ -30,7 +30,7 @@ impl Report {
         if self.solvers.iter().any(|solver| solver.entry.label.contains(',')) { "; " } else { ", " }
     }
 
-    /// The pairs that get a sentence, the higher solver as `a`. Among many, each solver is held against the next, and
+    /// The pairs that get a sentence, the higher solver as `a`. Among many, each solver is compared with the next, and
     /// against the nearest that it beats.
     pub(super) fn telling_pairs(&self) -> Vec<Comparison> {
         if self.ranking.len() <= FEW_SOLVERS {
@@ -50,7 +50,9 @@ impl Report {
 
     /// The ranking, cut wherever every solver above beats every solver below.
     fn tiers(&self) -> Vec<&[usize]> {
-        let (mut tiers, mut start, mut end) = (Vec::new(), 0, 0);
+        let mut tiers = Vec::new();
+        let mut start = 0;
+        let mut end = 0;
         for (place, &solver) in self.ranking.iter().enumerate() {
             let is_unbeaten = |&other: &usize| self.comparison(solver, self.ranking[other]).verdict != Verdict::A;
             end = end.max((place + 1..self.ranking.len()).rfind(is_unbeaten).unwrap_or(place));

@@ -9,7 +9,7 @@ use arena_results::{Header, Limits, ReadError, Results, SolverEntry};
 use super::missing::Missing;
 use super::summary::{Baseline, Report};
 
-/// Its size does not grow with the games.
+/// Collects rows into the figures of a report. Its size does not grow with the games.
 pub(crate) struct Scoreboard {
     tally: Tally,
     /// The planned games that each solver lacks.
@@ -26,7 +26,7 @@ pub(crate) struct Scoreboard {
 impl Scoreboard {
     pub fn new(header: &Header) -> Self {
         let solvers = header.solvers.len();
-        let tally = Tally::new(solvers, header.game_set.is_sequential());
+        let tally = Tally::new(solvers, header.game_set.may_stop_early());
         Self::of(tally, vec![Missing::new(&[header.game_set]); solvers])
     }
 
@@ -81,7 +81,7 @@ impl Scoreboard {
 
     /// Whether a stopping rule is in force, and met.
     pub fn is_decided(&self) -> bool {
-        let Some(baseline) = self.baseline else { return self.tally.is_sequential() && self.tally.is_decided() };
+        let Some(baseline) = self.baseline else { return self.tally.may_stop_early() && self.tally.is_decided() };
         let is_withdrawn = |solver: usize| self.tally.totals()[solver].is_withdrawn();
         let is_over = |(solver, gate): (usize, &Gate)| gate.verdict() != GateVerdict::Undecided || is_withdrawn(solver);
         is_withdrawn(baseline.solver) || self.gates.iter().enumerate().all(is_over)
@@ -118,7 +118,7 @@ impl Report {
         let solvers = 0..results.solvers().len();
         let sequential = solvers.clone().any(|solver| results.may_have_stopped_early(solver));
         let missing = results.game_sets().iter().map(|sets| {
-            let counted = sets.iter().copied().filter(|set| sequential || !set.is_sequential());
+            let counted = sets.iter().copied().filter(|set| sequential || !set.may_stop_early());
             Missing::new(&counted.collect::<Vec<_>>())
         });
         let mut scoreboard = Scoreboard::of(Tally::new(solvers.len(), sequential), missing.collect());

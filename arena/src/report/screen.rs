@@ -25,7 +25,7 @@ impl Screen {
         }
         let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
-        // The first gives up on a terminal that knows its width but not its height.
+        // `size_checked` gives up on a terminal that knows its width but not its height.
         let columns = Term::stdout().size_checked().map(|(_, columns)| columns);
         let columns = columns.or_else(|| Some(terminal::window_size().ok()?.columns));
         let width = columns.filter(|&columns| columns > 0).map_or(80, usize::from);

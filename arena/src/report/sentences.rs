@@ -26,7 +26,8 @@ impl Report {
 
     /// The rules, and what the intervals promise.
     pub fn caption(&self) -> String {
-        let (board, seed) = (self.rules.board, self.rules.seed);
+        let board = self.rules.board;
+        let seed = self.rules.seed;
         let mut caption = format!("{}×{} board, seed {seed}", board.width(), board.height());
         if let Some(stall) = self.rules.unusual_stall() {
             caption += &format!(", stall limit {stall}");

@@ -94,7 +94,7 @@ impl Report {
             solvers: solvers.map(|((entry, totals), &limits)| Solver::new(entry, totals, limits)).collect(),
             comparisons: tally.comparisons(),
             ranking: tally.ranking(),
-            sequential: tally.is_sequential(),
+            sequential: tally.may_stop_early(),
             notes: Vec::new(),
             false_games: 0,
             files: Vec::new(),
@@ -102,7 +102,7 @@ impl Report {
         }
     }
 
-    /// Takes over what a run found out, and its file does not hold.
+    /// Copies from the report of a `run` what its results file does not record, such as which faults need earlier games.
     pub fn adopt_findings(&mut self, run: Self) {
         self.files = run.files;
         for (number, found) in run.solvers.into_iter().enumerate() {

@@ -6,15 +6,15 @@ use anyhow::Result;
 
 use super::files::{Files, Starter, fill};
 use super::name::package_name;
-use super::sdk::{self, Library};
+use super::sdk::{self, SdkCrate};
 use super::workspace::{Workspace, path_between};
 
 /// The crate for `folder`, which is canonical and has no manifest yet.
 pub(super) fn starter(folder: &Path, solver: &str) -> Result<Starter> {
     let workspace = Workspace::claiming(folder)?;
     let package = package_name(solver, &workspace.as_ref().map(Workspace::names).unwrap_or_default());
-    let shared = |library: &Library| workspace.as_ref().and_then(|workspace| workspace.folder_of(library.name));
-    let place = |library: &Library| shared(library).map_or_else(|| folder.join(library.folder()), Path::to_owned);
+    let shared = |library: &SdkCrate| workspace.as_ref().and_then(|workspace| workspace.folder_of(library.name));
+    let place = |library: &SdkCrate| shared(library).map_or_else(|| folder.join(library.folder()), Path::to_owned);
     let api = place(&sdk::API);
 
     let values = [
@@ -39,7 +39,7 @@ pub(super) fn starter(folder: &Path, solver: &str) -> Result<Starter> {
 }
 
 /// The copy of `library` for the crate in `folder`, whose `solver-api` is at `api`.
-pub(super) fn library_files(library: &Library, folder: &Path, api: &Path) -> Files {
+pub(super) fn library_files(library: &SdkCrate, folder: &Path, api: &Path) -> Files {
     let copy = library.folder();
     let api = format!("{} = {{ path = {} }}", sdk::API.name, path_between(&folder.join(&copy), api));
     let api = (library.name != sdk::API.name).then_some(api.as_str());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 /// The subfolder for the copies, in a starter of any language. Many repositories ignore `vendor` and `lib`.
 pub(super) const FOLDER: &str = "sdk";
 
-pub(super) struct Library {
+pub(super) struct SdkCrate {
     pub name: &'static str,
     /// Lines of its manifest, besides the one for `solver-api`.
     pub dependencies: &'static [&'static str],
@@ -13,16 +13,16 @@ pub(super) struct Library {
     pub sources: &'static [(&'static str, &'static str)],
 }
 
-impl Library {
+impl SdkCrate {
     /// The place of its copy within a crate.
     pub fn folder(&self) -> PathBuf {
         Path::new(FOLDER).join(self.name)
     }
 }
 
-pub(super) const LIBRARIES: [Library; 2] = [API, SEARCH];
+pub(super) const LIBRARIES: [SdkCrate; 2] = [API, SEARCH];
 
-pub(super) const API: Library = Library {
+pub(super) const API: SdkCrate = SdkCrate {
     name: "solver-api",
     dependencies: &[
         r#"abi_stable = { version = "0.11.3", default-features = false }"#,
@@ -31,8 +31,8 @@ pub(super) const API: Library = Library {
     sources: solver_api::SOURCES,
 };
 
-pub(super) const SEARCH: Library =
-    Library { name: "solver-search", dependencies: &[], sources: solver_search::SOURCES };
+pub(super) const SEARCH: SdkCrate =
+    SdkCrate { name: "solver-search", dependencies: &[], sources: solver_search::SOURCES };
 
 #[cfg(test)]
 mod tests {
@@ -41,7 +41,7 @@ mod tests {
 
     use super::*;
 
-    fn originals() -> [(Library, PathBuf); 2] {
+    fn originals() -> [(SdkCrate, PathBuf); 2] {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
         [(API, root.join("solver-api")), (SEARCH, root.join("solvers/search"))]
     }

@@ -61,7 +61,7 @@ fn wanted_in(folder: &Path) -> Result<Wanted> {
     let Ok(manifest) = fs::read_to_string(folder.join("Cargo.toml")) else {
         bail!("it holds no solver that `snake-arena new` wrote");
     };
-    let has_copy = |library: &sdk::Library| {
+    let has_copy = |library: &sdk::SdkCrate| {
         exists(&folder.join(library.folder())) || manifest.contains(&format!("\"{}/{}\"", sdk::FOLDER, library.name))
     };
     if !has_copy(&sdk::API) {

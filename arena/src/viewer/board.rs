@@ -63,7 +63,8 @@ struct Grid<'a> {
 
 impl Grid<'_> {
     fn draw(mut self, scene: &Scene) {
-        let (view, is_large) = (scene.game.position().view(), self.zoom > 1);
+        let view = scene.game.position().view();
+        let is_large = self.zoom > 1;
         for tile in view.board().tiles() {
             self.put(tile, "·", FAINT);
         }
@@ -120,7 +121,8 @@ impl Grid<'_> {
         for (index, &tile) in tiles[..count].iter().enumerate() {
             let previous = index.checked_sub(1).or(is_closed.then(|| count - 1));
             let side = |other: Option<usize>| tile.direction_to(*tiles.get(other?)?);
-            let (back, on) = (side(previous), side(Some(index + 1)));
+            let back = side(previous);
+            let on = side(Some(index + 1));
             if let Some(on) = on {
                 self.link(tile, on, stroke, colour(index));
             }

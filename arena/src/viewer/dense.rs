@@ -19,7 +19,8 @@ struct Pixels {
 impl Pixels {
     fn of(scene: &Scene, has_colour: bool) -> Self {
         let view = scene.game.position().view();
-        let (board, body) = (view.board(), view.body());
+        let board = view.board();
+        let body = view.body();
         let mut colours = vec![None; board.mask_len()];
         let mut paint = |tile, colour| colours[board.index(tile)] = Some(colour);
         if has_colour {

@@ -138,7 +138,7 @@ impl App for Human {
         let Some(pace) = self.pace.filter(|_| self.is_moving()) else { return Ok(()) };
         self.waited += time;
         if self.waited >= pace {
-            // One move a frame at most, so that a hitch of the machine does not kill.
+            // At most one move is made in a frame, so that a pause of the machine cannot crash the snake.
             self.waited = (self.waited - pace).min(pace / 2);
             let direction = self.turns.pop_front().unwrap_or(self.game.position().view().heading());
             self.step(direction)?;

@@ -74,7 +74,7 @@ impl Arrangement {
 }
 
 impl Content<'_> {
-    /// Draws the page and returns true, or says that the window is too small.
+    /// Draws the content and returns true, or says that the window is too small.
     pub fn draw(self, buffer: &mut Buffer, has_colour: bool) -> bool {
         let choice = self.arrange(buffer.area.as_size());
         match choice {

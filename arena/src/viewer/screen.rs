@@ -28,7 +28,7 @@ pub(crate) trait App {
     /// Breaks to quit.
     fn press(&mut self, key: KeyCode) -> Result<ControlFlow<()>>;
     fn pass(&mut self, time: Duration) -> Result<()>;
-    /// Whether passing time may change the page.
+    /// Whether passing time may change the content.
     fn is_moving(&self) -> bool;
 }
 
@@ -50,7 +50,9 @@ pub(crate) fn show(app: &mut impl App) -> Result<Status> {
     let mut terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?);
     // Crossterm starts to listen at its first poll, and would miss a resize between the first frame and then.
     event::poll(Duration::ZERO)?;
-    let (mut is_stale, mut fits, mut clock) = (true, true, Instant::now());
+    let mut is_stale = true;
+    let mut fits = true;
+    let mut clock = Instant::now();
     while !interrupt::requested() {
         if is_stale {
             terminal.draw(|frame| fits = app.content().draw(frame.buffer_mut(), has_colour))?;

@@ -36,15 +36,19 @@ enum State {
 
 impl From<Trace> for ShownGame {
     fn from(mut trace: Trace) -> Self {
-        let (label, marks, played) = (trace.label.clone(), std::mem::take(&mut trace.marks), trace.timeline());
-        let (rules, game) = (trace.rules, trace.record.game);
+        let label = trace.label.clone();
+        let marks = std::mem::take(&mut trace.marks);
+        let played = trace.timeline();
+        let rules = trace.rules;
+        let game = trace.record.game;
         Self { label, rules, game, played, escaped: None, marks, state: State::Ended(trace.into()) }
     }
 }
 
 impl ShownGame {
     pub fn live(label: String, rules: Rules, game: u64, live: LiveGame) -> Self {
-        let (played, marks) = (Timeline::new(rules, game), MarkLog::default());
+        let played = Timeline::new(rules, game);
+        let marks = MarkLog::default();
         Self { label, rules, game, played, escaped: None, marks, state: State::Live(live) }
     }
 

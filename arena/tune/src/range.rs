@@ -144,7 +144,8 @@ impl Range {
     fn scale(&self) -> (f64, f64) {
         let (low, high) = self.ends();
         let margin = if matches!(self, Self::Real { .. }) { 0.0 } else { 0.5 };
-        let (start, end) = (low - margin, high + margin);
+        let start = low - margin;
+        let end = high + margin;
         if self.is_logarithmic() { (start.ln(), end.ln()) } else { (start, end) }
     }
 }

@@ -10,8 +10,8 @@ use solver_planning::{Graph, Loops, SnakePath, Visits};
 #[derive(Clone)]
 pub(crate) struct Cover {
     pub(crate) loops: Loops,
-    /// The links made or broken since the journal was last emptied.
-    pub(crate) journal: Vec<(usize, Direction)>,
+    /// The links made or broken since the undo log was last emptied.
+    pub(crate) undo_log: Vec<(usize, Direction)>,
     visits: Visits,
     /// For each tile that a repair has visited, the direction of the tile from which it came.
     back: Vec<Direction>,
@@ -21,7 +21,12 @@ impl Cover {
     /// A cover with one loop for each 2×2 cell.
     pub(crate) fn new(graph: &Graph) -> Self {
         let len = graph.board().mask_len();
-        Self { loops: Loops::new(graph), journal: Vec::new(), visits: Visits::new(len), back: vec![Direction::Up; len] }
+        Self {
+            loops: Loops::new(graph),
+            undo_log: Vec::new(),
+            visits: Visits::new(len),
+            back: vec![Direction::Up; len],
+        }
     }
 
     /// Links the fixed tile `end` to its free neighbour in direction `way`, or changes nothing and returns false.
@@ -61,13 +66,13 @@ impl Cover {
         let head = path.head();
         let neck = path.fixed_tiles().iter().rev().nth(1).unwrap_or(&head);
         let way = self.loops.ahead(graph, head, *neck).expect("the snake keeps to the lanes");
-        self.loops.join(graph, &mut self.visits, (head, way), path.tail(), |tile, way| self.journal.push((tile, way)))
+        self.loops.join(graph, &mut self.visits, (head, way), path.tail(), |tile, way| self.undo_log.push((tile, way)))
     }
 
-    /// Undoes some entries of the journal, or redoes them: each is its own inverse.
+    /// Undoes some entries of the undo log, or redoes them: each is its own inverse.
     pub(crate) fn replay(&mut self, graph: &Graph, entries: std::ops::Range<usize>) {
         for entry in entries {
-            let (tile, way) = self.journal[entry];
+            let (tile, way) = self.undo_log[entry];
             self.loops.toggle(graph, tile, way);
         }
     }
@@ -86,6 +91,6 @@ impl Cover {
 
     fn flip(&mut self, graph: &Graph, tile: usize, way: Direction) {
         self.loops.toggle(graph, tile, way);
-        self.journal.push((tile, way));
+        self.undo_log.push((tile, way));
     }
 }

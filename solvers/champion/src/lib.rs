@@ -6,6 +6,9 @@
 //! The `search` tries the cheapest steps first, and records the routes in a `tree`. Each node of the tree has a path,
 //! which says where the snake is, and a `cover`, which is a set of loops through every tile. A route is taken only with
 //! a `proof` that the snake will still win. The graph of moves, the path and the loops are in `solver-planning`.
+//!
+//! On a large board the snake keeps to *lanes*, in which each row and column is one-way. A board with two odd sides has no
+//! full cycle, so there two tiles, the *twins*, share one place in it.
 
 mod costs;
 mod cover;

@@ -43,7 +43,7 @@ fn assert_has_a_cycle_for_every_fruit(champion: &Champion, position: &Position) 
     let Champion { graph, tree, second_escape, .. } = champion;
     let body: Vec<_> = position.view().body().iter().map(|&tile| graph.index(tile)).collect();
     let fruits = position.board().tiles().filter(|&tile| position.view().is_open(tile));
-    // Without a reserve, the cycle does not depend on the fruit.
+    // Without a second escape, the cycle does not depend on the fruit.
     for fruit in fruits.map(|tile| graph.index(tile)).take(if second_escape.is_some() { 200 } else { 1 }) {
         let mut cover = tree.cover.clone();
         second_escape.iter().for_each(|second_escape| second_escape.clone().switch_if_needed(fruit, &mut cover.loops));

@@ -32,7 +32,7 @@ struct Node {
     /// The move on which `tile` was free to enter, before this step took it.
     previous_free_at: u32,
     fixed: FixedPart,
-    /// This step's entries in the cover's journal.
+    /// This step's entries in the cover's undo log.
     flips: Range<usize>,
 }
 
@@ -46,7 +46,7 @@ impl Tree {
     /// Forgets every route, and makes the present path and cover the root.
     pub(crate) fn restart(&mut self) {
         self.nodes.clear();
-        self.cover.journal.clear();
+        self.cover.undo_log.clear();
         self.nodes.push(Node {
             parent: ROOT,
             tile: self.path.head(),
@@ -97,14 +97,14 @@ impl Tree {
         self.work_units += WORK_UNITS_PER_NODE;
         let Self { path, cover, .. } = self;
         let head = path.head();
-        let first_flip = cover.journal.len();
+        let first_flip = cover.undo_log.len();
         let tile = graph.step(head, way);
         path.release(graph, released);
         if !path.is_free(tile) || path.would_split(graph, tile) || !cover.link(graph, path, head, way) {
             return false;
         }
         let previous_free_at = path.advance(graph, tile);
-        let flips = first_flip..cover.journal.len();
+        let flips = first_flip..cover.undo_log.len();
         self.nodes.push(Node { parent: self.current, tile, previous_free_at, fixed: path.fixed, flips });
         self.current = self.nodes.len() - 1;
         true
@@ -136,7 +136,7 @@ impl Tree {
         let is_cycle = path.fixed_tiles().len() == length && cover.join(graph, path);
         let node = &mut self.nodes[self.current];
         node.fixed = path.fixed;
-        node.flips.end = cover.journal.len();
+        node.flips.end = cover.undo_log.len();
         self.work_units += graph.cycle_len();
         is_cycle
     }

@@ -50,7 +50,7 @@ fn last_within(first: Game, record: &GameRecord, nodes: u64) -> Escape {
     Escape { at, fruits: Replay::new(game, moves.iter().copied()).fruits(), moves, is_last }
 }
 
-/// The last position that the game itself outlived by the snake's length, or else the first.
+/// The last position after which the snake survived for as many moves as it was long, or else the start.
 fn last_outlived(first: Game, record: &GameRecord) -> u64 {
     let replay = Replay::new(first, record.moves.iter());
     replay.take_while(|step| record.moves.len() - step.made > step.score as u64).count() as u64

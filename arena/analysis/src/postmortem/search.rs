@@ -1,4 +1,6 @@
 //! Whether a snake can last for as many moves as it is long: a depth-first search, with its stack on the heap.
+//!
+//! A *line* is a sequence of moves. A *pocket* is the set of free tiles that the head can reach now.
 
 use std::cmp::Reverse;
 
@@ -45,7 +47,7 @@ struct Snake {
     head: usize,
     heading: Direction,
     length: u32,
-    /// The stamp of the head's tile.
+    /// When the head entered its tile, in moves.
     clock: u32,
     fruit: usize,
 }
@@ -55,7 +57,7 @@ struct Choice {
     direction: Direction,
     untried: Directions,
     before: Snake,
-    old_stamp: u32,
+    entered_before: u32,
 }
 
 const WALL: u32 = u32::MAX;
@@ -64,8 +66,8 @@ struct Search {
     board: Board,
     seeds: Seeds,
     snake: Snake,
-    /// When the head last entered each tile. The body is the tiles with the latest `length` stamps.
-    stamps: Vec<u32>,
+    /// When the head last entered each tile. The body is the `length` tiles that it entered last.
+    entered_at: Vec<u32>,
     nodes: u64,
     /// Scratch for [`Self::is_sealed_in`].
     pocket: Vec<usize>,
@@ -75,20 +77,22 @@ struct Search {
 impl Search {
     fn new(game: &Game) -> Self {
         let view = game.position().view();
-        let (board, length) = (view.board(), view.body().len() as u32);
-        let mut stamps: Vec<_> = view.mask().iter().map(|&open| if open { 0 } else { WALL }).collect();
+        let board = view.board();
+        let length = view.body().len() as u32;
+        let mut entered_at: Vec<_> = view.mask().iter().map(|&open| if open { 0 } else { WALL }).collect();
         for (stamp, &tile) in (1..).zip(view.body().iter().rev()) {
-            stamps[board.index(tile)] = stamp;
+            entered_at[board.index(tile)] = stamp;
         }
-        let (head, fruit) = (board.index(view.head()), board.index(view.fruit()));
+        let head = board.index(view.head());
+        let fruit = board.index(view.fruit());
         let snake = Snake { head, heading: view.heading(), length, clock: length, fruit };
-        let in_pocket = vec![false; stamps.len()];
-        Self { board, seeds: game.seeds(), snake, stamps, nodes: 0, pocket: Vec::new(), in_pocket }
+        let in_pocket = vec![false; entered_at.len()];
+        Self { board, seeds: game.seeds(), snake, entered_at, nodes: 0, pocket: Vec::new(), in_pocket }
     }
 
     /// The first move, counted from now, that could enter `tile`: 0 for a free tile and 1 for the tail.
     fn opens_in(&self, tile: usize) -> u32 {
-        self.stamps[tile].saturating_sub(self.snake.clock - self.snake.length)
+        self.entered_at[tile].saturating_sub(self.snake.clock - self.snake.length)
     }
 
     fn exits(&self, tile: usize) -> Directions {
@@ -103,23 +107,24 @@ impl Search {
     /// edge of the free space, which wastes the least of it.
     fn preference(&self, direction: Direction) -> (Reverse<u32>, usize) {
         let tile = self.board.neighbour(self.snake.head, direction);
-        (Reverse(self.stamps[tile]), self.exits(tile).len())
+        (Reverse(self.entered_at[tile]), self.exits(tile).len())
     }
 
     fn make(&mut self, direction: Direction, untried: Directions) -> Choice {
-        let (before, head) = (self.snake, self.board.neighbour(self.snake.head, direction));
+        let before = self.snake;
+        let head = self.board.neighbour(self.snake.head, direction);
         self.nodes += 1;
         self.snake = Snake { head, heading: direction, clock: before.clock + 1, ..before };
-        let old_stamp = std::mem::replace(&mut self.stamps[head], self.snake.clock);
+        let entered_before = std::mem::replace(&mut self.entered_at[head], self.snake.clock);
         if head == before.fruit {
             self.snake.length += 1;
             self.place_fruit();
         }
-        Choice { direction, untried, before, old_stamp }
+        Choice { direction, untried, before, entered_before }
     }
 
     fn take_back(&mut self, choice: Choice) -> Directions {
-        self.stamps[self.snake.head] = choice.old_stamp;
+        self.entered_at[self.snake.head] = choice.entered_before;
         self.snake = choice.before;
         choice.untried
     }
@@ -143,7 +148,9 @@ impl Search {
         let free = self.board.area() - self.snake.length as usize;
         let colour = |tile: usize| (tile % self.board.stride() + tile / self.board.stride()) % 2;
         let own_colour = colour(self.snake.head);
-        let (mut same, mut other, mut first_gap) = (0, 0, WALL);
+        let mut same = 0;
+        let mut other = 0;
+        let mut first_gap = WALL;
         let mut is_sealed = true;
         self.pocket.push(self.snake.head);
         let mut counted = 0;

@@ -7,7 +7,8 @@ use solver_api::Tile;
 
 /// The first lap of the shortest loop through the last position, among the last `hungry` moves, which met no fruit.
 pub(super) fn find_loop(record: &GameRecord, hungry: u64) -> Option<Range<u64>> {
-    let (moves, end) = (&record.moves, record.moves.len());
+    let moves = &record.moves;
+    let end = record.moves.len();
     let last_meal = end.checked_sub(hungry)?;
     // The head's tile and this many of the latest moves fix the body and the heading.
     let shape = u64::from(record.score.max(1));

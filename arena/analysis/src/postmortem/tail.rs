@@ -32,7 +32,9 @@ pub(super) fn last_in_reach(first: &Game, record: &GameRecord) -> u64 {
 }
 
 fn reaches_tail(view: &View) -> bool {
-    let (board, head, tail) = (view.board(), view.head(), view.tail());
+    let board = view.board();
+    let head = view.head();
+    let tail = view.tail();
     let mut unseen = view.mask().to_vec();
     let mut frontier: Vec<_> = view.legal_moves().map(|direction| head.step(direction)).collect();
     while let Some(tile) = frontier.pop() {

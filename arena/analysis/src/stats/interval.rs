@@ -21,7 +21,8 @@ pub struct Interval {
 impl Interval {
     /// Wilson's 95% interval with continuity correction. `trials` is at least 1.
     pub(super) fn of_proportion(successes: u64, trials: u64) -> Self {
-        let (n, z) = (trials as f64, normal_point(RISK));
+        let n = trials as f64;
+        let z = normal_point(RISK);
         let lower_bound = |count: u64| {
             if count == 0 {
                 return 0.0;
@@ -76,7 +77,7 @@ impl Method {
         Self { risk: RISK / tests as f64, sequential }
     }
 
-    pub fn is_sequential(self) -> bool {
+    pub fn may_stop_early(self) -> bool {
         self.sequential
     }
 
@@ -108,7 +109,7 @@ impl Method {
         // without it the t interval can overshoot its risk.
         let step = sample.reach / sample.games;
         let radius = point * sample.standard_error() + step / 2.0;
-        // Where a few games make up the spread, it is poorly known: allow for a streak more of the farthest kind.
+        // If a few games cause most of the spread, the interval is widened as if several more were as extreme.
         Some(radius.max(self.telling_streak() * step))
     }
 

@@ -51,8 +51,8 @@ impl Tally {
         playing.peek().is_some() && playing.all(|pair| pair.may_stop(self.method))
     }
 
-    pub fn is_sequential(&self) -> bool {
-        self.method.is_sequential()
+    pub fn may_stop_early(&self) -> bool {
+        self.method.may_stop_early()
     }
 
     pub fn totals(&self) -> &[Totals] {

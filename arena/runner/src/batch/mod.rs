@@ -6,7 +6,7 @@ mod schedule;
 mod supervisor;
 #[cfg(test)]
 mod tests;
-mod workforce;
+mod worker_tasks;
 
 pub use self::plan::{BatchEnd, Observer, Plan};
 pub(crate) use self::supervisor::Supervisor;

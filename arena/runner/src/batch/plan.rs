@@ -56,6 +56,6 @@ pub trait Observer {
 pub enum BatchEnd {
     Finished,
     /// The observer had seen enough.
-    Stopped,
+    StoppedEarly,
     Cancelled,
 }

@@ -19,7 +19,7 @@ pub(super) struct Rows {
 struct Column {
     games: VecDeque<Option<GameSummary>>,
     /// How many games at the front are finished, with no gap.
-    settled: usize,
+    finished_in_order: usize,
     faults: FaultStreak,
 }
 
@@ -50,17 +50,17 @@ impl Rows {
             column.games.resize(place + 1, None);
         }
         column.games[place] = Some(summary);
-        while let Some(Some(game)) = column.games.get(column.settled)
+        while let Some(Some(game)) = column.games.get(column.finished_in_order)
             && !column.is_withdrawn()
         {
             column.faults.add(game.outcome);
-            column.settled += 1;
+            column.finished_in_order += 1;
         }
     }
 
     /// The next row and its index, if no solver that is still playing has yet to finish it.
     pub fn pop_complete(&mut self) -> Option<Row<'_>> {
-        let complete = self.columns.iter().all(|column| column.settled > 0 || column.is_withdrawn());
+        let complete = self.columns.iter().all(|column| column.finished_in_order > 0 || column.is_withdrawn());
         if complete { self.pop() } else { None }
     }
 
@@ -71,7 +71,7 @@ impl Rows {
         }
         for (cell, column) in self.row.iter_mut().zip(&mut self.columns) {
             *cell = column.games.pop_front().flatten();
-            column.settled = column.settled.saturating_sub(1);
+            column.finished_in_order = column.finished_in_order.saturating_sub(1);
         }
         self.front += 1;
         Some((self.front - 1, &mut self.row))

@@ -10,10 +10,10 @@ use arena_results::text::printable;
 use super::plan::{BatchEnd, Observer, Plan};
 use super::rows::{Row, Rows};
 use super::schedule::{Schedule, Task};
-use super::workforce::Workforce;
+use super::worker_tasks::WorkerTasks;
 use crate::error::RunError;
 use crate::host::{Host, Warning};
-use crate::pool::{Assignment, Event, Failure, SAMPLE_PERIOD, WorkerId, Workers};
+use crate::pool::{Assignment, Event, Failure, SAMPLE_PERIOD, WorkerId, WorkerPool};
 use crate::protocol::Order;
 
 const TICK_PERIOD: Duration = Duration::from_millis(100);
@@ -24,17 +24,17 @@ pub(crate) struct Supervisor<'a, O, W> {
     host: &'a dyn Host,
     schedule: Schedule,
     rows: Rows,
-    workforce: Workforce<W>,
+    tasks: WorkerTasks<W>,
     /// Each solver and game that was lost with a worker, and is being played once more before the solver is blamed.
     retried: BTreeSet<(usize, u64)>,
 }
 
-impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
-    pub fn new(plan: &'a Plan<'a>, observer: &'a mut O, workers: W, host: &'a dyn Host) -> Self {
+impl<'a, O: Observer, W: WorkerPool> Supervisor<'a, O, W> {
+    pub fn new(plan: &'a Plan<'a>, observer: &'a mut O, pool: W, host: &'a dyn Host) -> Self {
         let solvers = plan.entrants.len();
         let schedule = Schedule::new(solvers, plan.games.count(), plan.jobs);
-        let workforce = Workforce::new(workers, solvers, plan.jobs);
-        Self { plan, observer, host, schedule, rows: Rows::new(solvers), workforce, retried: BTreeSet::new() }
+        let tasks = WorkerTasks::new(pool, solvers, plan.jobs);
+        Self { plan, observer, host, schedule, rows: Rows::new(solvers), tasks, retried: BTreeSet::new() }
     }
 
     pub fn run(mut self) -> Result<BatchEnd, O::Error> {
@@ -43,16 +43,16 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
             let first_unfinished = self.rows.front();
             self.hand_out_tasks()?;
             self.withdraw_broken_solvers();
-            self.workforce.dismiss(|_, task| task.is_empty() && !self.schedule.has_games_for(task.solver));
+            self.tasks.dismiss(|_, task| task.is_empty() && !self.schedule.has_games_for(task.solver));
             if self.deliver_rows(Rows::pop_complete)?.is_break() {
-                return Ok(BatchEnd::Stopped);
+                return Ok(BatchEnd::StoppedEarly);
             }
-            if self.workforce.busy() == 0 && self.schedule.is_empty() {
+            if self.tasks.busy() == 0 && self.schedule.is_empty() {
                 return Ok(BatchEnd::Finished);
             }
             // If rows were delivered, the schedule may now allow more tasks, so the loop does not wait.
             let wait = if self.rows.front() == first_unfinished { SAMPLE_PERIOD } else { Duration::ZERO };
-            if let Some((worker, event)) = self.workforce.workers.next_event(wait) {
+            if let Some((worker, event)) = self.tasks.pool.next_event(wait) {
                 self.handle(worker, event)?;
             }
             if ticked.elapsed() >= TICK_PERIOD {
@@ -65,17 +65,15 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
     }
 
     fn hand_out_tasks(&mut self) -> Result<(), RunError> {
-        let mut free_jobs = self.plan.jobs - self.workforce.busy();
+        let mut free_jobs = self.plan.jobs - self.tasks.busy();
         while free_jobs > 0
             && let Some(task) = self.schedule.next(self.rows.front())
         {
             let task = self.skip_played_games(task);
             if !task.is_empty() {
                 let worker = self.idle_worker_for(task.solver)?;
-                self.workforce
-                    .workers
-                    .send(worker, Order::Play { games: self.plan.games, indices: task.indices.clone() });
-                self.workforce.tasks.insert(worker, task);
+                self.tasks.pool.send(worker, Order::Play { games: self.plan.games, indices: task.indices.clone() });
+                self.tasks.by_worker.insert(worker, task);
                 free_jobs -= 1;
             }
         }
@@ -99,19 +97,19 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
 
     /// Starts a worker if the solver has no idle one.
     fn idle_worker_for(&mut self, solver: usize) -> Result<WorkerId, RunError> {
-        if let Some(worker) = self.workforce.idle_worker_of(solver) {
+        if let Some(worker) = self.tasks.idle_worker_of(solver) {
             return Ok(worker);
         }
         let mut assignment = Assignment::new(&self.plan.entrants[solver], self.plan.rules, self.plan.limits);
-        assignment.setting.print_panics = self.plan.games.is_one_game();
-        assignment.setting.profile = self.observer.wants_profile();
-        self.workforce.start(&assignment)
+        assignment.config.print_panics = self.plan.games.is_one_game();
+        assignment.config.profile = self.observer.wants_profile();
+        self.tasks.start(&assignment)
     }
 
     fn handle(&mut self, worker: WorkerId, event: Event) -> Result<(), O::Error> {
-        let Some(solver) = self.workforce.tasks.get(&worker).map(|task| task.solver) else { return Ok(()) };
+        let Some(solver) = self.tasks.by_worker.get(&worker).map(|task| task.solver) else { return Ok(()) };
         // A process that has just started, or has failed to, may have read an edited file.
-        if matches!(event, Event::Loaded(_) | Event::Stopped { .. }) {
+        if matches!(event, Event::Loaded(_) | Event::Failed { .. }) {
             self.ensure_unchanged(solver, true)?;
         }
         match event {
@@ -122,11 +120,11 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
                 self.schedule.learn(solver, games.len() as u64, took);
                 self.accept(worker, &games)?;
             }
-            Event::Stopped { games, faulted, failure, may_be_blameless } => {
+            Event::Failed { games, faulted, failure, may_be_blameless } => {
                 self.accept(worker, &games)?;
                 if let Failure::GameTooLong(source) = failure {
                     let label = self.plan.entrants[solver].entry.label.clone();
-                    let game = self.plan.games.nth(self.workforce.tasks[&worker].indices.start);
+                    let game = self.plan.games.nth(self.tasks.by_worker[&worker].indices.start);
                     self.keep_finished_games()?;
                     return Err(RunError::GameTooLong { label, game, source }.into());
                 }
@@ -135,7 +133,7 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
                     self.schedule.shorten_tasks(solver);
                 }
                 // The next task of this solver starts a new worker.
-                if let Some(rest) = self.workforce.tasks.remove(&worker) {
+                if let Some(rest) = self.tasks.by_worker.remove(&worker) {
                     self.schedule.give_back(rest);
                 }
             }
@@ -163,10 +161,10 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
 
     /// Takes `games`, which are the next of the worker's task.
     fn accept(&mut self, worker: WorkerId, games: &[GameRecord]) -> Result<(), O::Error> {
-        if let Some(task) = self.workforce.tasks.get(&worker).filter(|_| !games.is_empty()) {
+        if let Some(task) = self.tasks.by_worker.get(&worker).filter(|_| !games.is_empty()) {
             self.ensure_unchanged(task.solver, false)?;
         }
-        let Some(task) = self.workforce.tasks.get_mut(&worker) else { return Ok(()) };
+        let Some(task) = self.tasks.by_worker.get_mut(&worker) else { return Ok(()) };
         for (record, index) in games.iter().zip(&mut task.indices) {
             self.rows.put(task.solver, index, record.summary());
             self.observer.game(task.solver, record)?;
@@ -183,7 +181,7 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
         for solver in 0..self.plan.entrants.len() {
             if self.rows.is_withdrawn(solver) {
                 self.schedule.withdraw(solver);
-                self.workforce.dismiss(|_, task| task.solver == solver);
+                self.tasks.dismiss(|_, task| task.solver == solver);
             }
         }
     }
@@ -204,7 +202,7 @@ impl<'a, O: Observer, W: Workers> Supervisor<'a, O, W> {
 
     /// When the batch ends early, delivers every game that was finished, and blames nobody for the rest.
     fn keep_finished_games(&mut self) -> Result<(), O::Error> {
-        for (worker, games) in self.workforce.workers.dismiss_all() {
+        for (worker, games) in self.tasks.pool.dismiss_all() {
             self.accept(worker, &games)?;
         }
         self.deliver_rows(Rows::pop).map(drop)

@@ -14,7 +14,7 @@ use solver_api::Rng;
 use super::{BatchEnd, Observer, Plan, Supervisor};
 use crate::error::RunError;
 use crate::host::{Host, Warning};
-use crate::pool::{Assignment, Event, Failure, WorkerId, Workers};
+use crate::pool::{Assignment, Event, Failure, WorkerId, WorkerPool};
 use crate::protocol::Order;
 use crate::solver::{Entrant, SolverInfo, Source};
 
@@ -83,12 +83,12 @@ fn record(game: u64, outcome: Outcome) -> GameRecord {
     GameRecord { game, outcome, score: game as u32, moves: Moves::default(), fatal: None, message: None, nanos: 0 }
 }
 
-impl Workers for &mut ScriptedWorkers<'_> {
+impl WorkerPool for &mut ScriptedWorkers<'_> {
     fn start(&mut self, assignment: &Assignment) -> Result<WorkerId, RunError> {
         if self.alive.len() == self.script.most_workers {
             return Err(RunError::StartWorker(io::ErrorKind::WouldBlock.into()));
         }
-        let solver = assignment.setting.options["number"].parse().unwrap();
+        let solver = assignment.config.options["number"].parse().unwrap();
         self.started += 1;
         let worker = ScriptedWorker { solver, games: GameSet::first(0), indices: 0..0, unreported: Vec::new() };
         self.alive.insert(self.started, worker);
@@ -119,7 +119,7 @@ impl Workers for &mut ScriptedWorkers<'_> {
             let faulted = Some(record(game, Outcome::Fault(Fault::Crash)));
             return Some((
                 id,
-                Event::Stopped {
+                Event::Failed {
                     games,
                     faulted,
                     failure: Failure::Fault(Fault::Crash, String::new()),
@@ -275,7 +275,7 @@ fn stored_games_fill_their_rows_and_are_not_played() {
 #[test]
 fn no_row_follows_the_one_at_which_the_observer_stops() {
     let mut log = Log { stop_after: Some(41), ..Log::default() };
-    assert_eq!(run(GameSet::first(u64::MAX), SOUND, &mut log).end.unwrap(), BatchEnd::Stopped);
+    assert_eq!(run(GameSet::first(u64::MAX), SOUND, &mut log).end.unwrap(), BatchEnd::StoppedEarly);
     assert_eq!(log.rows.len(), 42);
 }
 

@@ -26,7 +26,7 @@ pub(crate) enum Event {
         took: Duration,
     },
     /// It has failed and is gone. `faulted` is the game that the failure cost, if any, which comes after `games`.
-    Stopped {
+    Failed {
         games: Vec<GameRecord>,
         faulted: Option<GameRecord>,
         failure: Failure,

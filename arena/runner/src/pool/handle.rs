@@ -13,7 +13,7 @@ use super::process::{Message, Process};
 use crate::journal::{JournalError, Reader, Snapshot, Stage};
 use crate::protocol::{Order, Reply, WireMark};
 
-pub(super) struct Worker {
+pub(super) struct WorkerHandle {
     pub process: Process,
     reader: Reader,
     games: GameSet,
@@ -28,7 +28,7 @@ pub(super) struct Worker {
     pub is_waiting: bool,
 }
 
-impl Worker {
+impl WorkerHandle {
     pub fn new(process: Process, rules: Rules) -> Self {
         Self {
             process,
@@ -121,7 +121,7 @@ impl Worker {
             let record = self.reader.unfinished_game(&snapshot, self.games.nth(index), fault);
             GameRecord { message: Some(message), nanos: spent_nanos.saturating_sub(self.finished_nanos), ..record }
         });
-        Event::Stopped { games, faulted, failure, may_be_blameless }
+        Event::Failed { games, faulted, failure, may_be_blameless }
     }
 
     /// Ends a worker that has done nothing wrong, and returns the games that it had finished and not yet reported.

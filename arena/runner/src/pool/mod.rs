@@ -16,4 +16,4 @@ pub(crate) use self::failure::Failure;
 pub(crate) use self::process::Assignment;
 pub(crate) use self::single::SingleWorker;
 pub(crate) use self::watchdog::SAMPLE_PERIOD;
-pub(crate) use self::workers::{Pool, WorkerId, Workers};
+pub(crate) use self::workers::{ProcessPool, WorkerId, WorkerPool};

@@ -17,7 +17,7 @@ use super::watchdog::{Overrun, Sample, Watchdog};
 use crate::host::Host;
 use crate::journal::Journal;
 use crate::os::{self, Meter, Policy};
-use crate::protocol::{self, Launch, Reply, Role, Setting, Startup, WORKER_ARGUMENT};
+use crate::protocol::{self, Launch, Reply, Role, Startup, WORKER_ARGUMENT, WorkerConfig};
 use crate::solver::{Entrant, Source};
 
 const TIME_TO_EXIT: Duration = Duration::from_millis(500);
@@ -25,21 +25,21 @@ const TIME_TO_EXIT: Duration = Duration::from_millis(500);
 /// What a worker is started for.
 pub(crate) struct Assignment<'a> {
     pub source: &'a Source,
-    pub setting: Setting,
+    pub config: WorkerConfig,
     pub limits: Limits,
 }
 
 impl<'a> Assignment<'a> {
     pub fn new(entrant: &'a Entrant, rules: Rules, limits: Limits) -> Self {
-        let setting = Setting::new(rules, entrant.entry.options.clone(), limits);
-        Self { source: &entrant.source, setting, limits }
+        let config = WorkerConfig::new(rules, entrant.entry.options.clone(), limits);
+        Self { source: &entrant.source, config, limits }
     }
 
     fn launch(&self) -> Launch {
         let Limits { sandbox, sealed, .. } = self.limits;
         let readable = sealed.then(|| self.source.readable_when_sealed().into_iter().map(Into::into).collect());
         let policy = (sandbox || sealed).then_some(Policy { may_start_programs: self.source.is_program(), readable });
-        Launch { solver: self.source.location(self.setting.profile && !sealed), policy }
+        Launch { solver: self.source.location(self.config.profile && !sealed), policy }
     }
 }
 
@@ -101,7 +101,7 @@ impl Process {
         thread::Builder::new().spawn(move || read_replies(replies, on_message))?;
         thread::Builder::new().spawn(move || end_output.send(output::relay(printed, &*host)))?;
 
-        let startup = Startup { launch, journal: process.journal.path(), setting: assignment.setting.clone() };
+        let startup = Startup { launch, journal: process.journal.path(), config: assignment.config.clone() };
         process.send(&Role::Worker(startup));
         Ok(process)
     }

@@ -6,27 +6,27 @@ use super::event::Event;
 use super::failure::Failure;
 use super::process::Assignment;
 use super::watchdog::SAMPLE_PERIOD;
-use super::workers::{Pool, WorkerId, Workers};
+use super::workers::{ProcessPool, WorkerId, WorkerPool};
 use crate::error::RunError;
 use crate::host::Host;
 use crate::protocol::{Loaded, Order};
 
 pub(crate) struct SingleWorker {
     host: Arc<dyn Host>,
-    pool: Pool,
+    pool: ProcessPool,
     id: WorkerId,
 }
 
 impl SingleWorker {
     /// Starts a worker, and waits until its solver has loaded.
     pub fn start(host: &Arc<dyn Host>, assignment: &Assignment) -> Result<(Self, Loaded), RunError> {
-        let mut pool = Pool::new(host);
+        let mut pool = ProcessPool::new(host);
         let id = pool.start(assignment)?;
         let mut worker = Self { host: host.clone(), pool, id };
         let reason = match worker.next_event()? {
             Event::Loaded(loaded) => return Ok((worker, loaded)),
-            Event::Stopped { failure: Failure::Unloadable(reason), .. } => reason,
-            Event::Stopped { failure: Failure::Fault(_, what), .. } => format!("it {what}"),
+            Event::Failed { failure: Failure::Unloadable(reason), .. } => reason,
+            Event::Failed { failure: Failure::Fault(_, what), .. } => format!("it {what}"),
             _ => "it overwrote the arena's memory while loading".into(),
         };
         Err(RunError::Unloadable(reason))
@@ -36,7 +36,7 @@ impl SingleWorker {
         self.pool.send(self.id, order);
     }
 
-    /// Waits for the next event. It must not be called again after [`Event::Stopped`].
+    /// Waits for the next event. It must not be called again after [`Event::Failed`].
     pub fn next_event(&mut self) -> Result<Event, RunError> {
         while !self.host.is_cancelled() {
             if let Some((_, event)) = self.pool.next_event(SAMPLE_PERIOD) {

@@ -11,7 +11,7 @@ use arena_game::GameRecord;
 
 use super::event::Event;
 use super::failure::Symptom;
-use super::handle::Worker;
+use super::handle::WorkerHandle;
 use super::process::{Assignment, Message, Process};
 use super::watchdog::SAMPLE_PERIOD;
 use crate::error::RunError;
@@ -25,8 +25,8 @@ pub(crate) type WorkerId = u64;
 /// A waiting worker has only its memory checked, and only in one of this many rounds.
 const ROUNDS_PER_IDLE_CHECK: u64 = 50;
 
-/// What a supervisor can do with workers. [`Pool`] does it with processes, and tests do it with scripts.
-pub(crate) trait Workers {
+/// What a supervisor can do with workers. [`ProcessPool`] does it with processes, and tests do it with scripts.
+pub(crate) trait WorkerPool {
     /// The new worker may be sent an order at once.
     fn start(&mut self, assignment: &Assignment) -> Result<WorkerId, RunError>;
 
@@ -45,9 +45,9 @@ pub(crate) trait Workers {
     fn dismiss_all(&mut self) -> Vec<(WorkerId, Vec<GameRecord>)>;
 }
 
-pub(crate) struct Pool {
+pub(crate) struct ProcessPool {
     host: Arc<dyn Host>,
-    workers: BTreeMap<WorkerId, Worker>,
+    workers: BTreeMap<WorkerId, WorkerHandle>,
     /// Dismissed workers, oldest first. They exit while the pool goes on, and dropping one waits for that.
     exiting: VecDeque<Process>,
     started: WorkerId,
@@ -59,7 +59,7 @@ pub(crate) struct Pool {
     rounds_checked: u64,
 }
 
-impl Pool {
+impl ProcessPool {
     pub fn new(host: &Arc<dyn Host>) -> Self {
         let (sender, messages) = mpsc::channel();
         Self {
@@ -89,7 +89,7 @@ impl Pool {
     }
 }
 
-impl Workers for Pool {
+impl WorkerPool for ProcessPool {
     fn start(&mut self, assignment: &Assignment) -> Result<WorkerId, RunError> {
         let id = self.started;
         self.started += 1;
@@ -103,7 +103,7 @@ impl Workers for Pool {
             spawn()
         });
         let process = process.map_err(RunError::StartWorker)?;
-        self.workers.insert(id, Worker::new(process, assignment.setting.rules));
+        self.workers.insert(id, WorkerHandle::new(process, assignment.config.rules));
         Ok(id)
     }
 
@@ -138,14 +138,14 @@ impl Workers for Pool {
 
     fn dismiss_all(&mut self) -> Vec<(WorkerId, Vec<GameRecord>)> {
         // Telling all the workers before waiting for any lets them end side by side.
-        for Worker { process, is_waiting, .. } in self.workers.values_mut() {
+        for WorkerHandle { process, is_waiting, .. } in self.workers.values_mut() {
             if *is_waiting { process.ask_to_exit() } else { process.kill() }
         }
         mem::take(&mut self.workers).into_iter().map(|(id, worker)| (id, worker.dismiss())).collect()
     }
 }
 
-impl Drop for Pool {
+impl Drop for ProcessPool {
     fn drop(&mut self) {
         self.dismiss_all();
     }

@@ -64,7 +64,8 @@ impl PluginFile {
         if !path.metadata()?.is_file() {
             return Err(FileError::NotALibrary);
         }
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        let mut file = File::open(path)?;
+        let mut bytes = Vec::new();
         (&mut file).take(4).read_to_end(&mut bytes)?;
         check_format(&bytes)?;
         file.read_to_end(&mut bytes)?;

@@ -6,22 +6,22 @@ use arena_game::{Game, MoveLog, Outcome, Rules, Seeds};
 use solver_api::Direction;
 
 use super::link::Link;
-use super::seam::{Instance, LoadedSolver};
+use super::seam::{LoadedSolver, SolverPlayer};
 use super::timed::{Timed, Timer};
 use super::watched::Watched;
 use crate::error::LONGEST_STALL;
 use crate::journal::{Stage, Writer};
 use crate::os;
-use crate::protocol::{CallError, Order, Reply, Setting};
+use crate::protocol::{CallError, Order, Reply, WorkerConfig};
 
 /// Follows orders until the supervisor has gone or a call into the solver fails.
-pub(super) fn follow_orders<S: LoadedSolver>(solver: &S, setting: &Setting, link: &Link) -> Result<(), CallError> {
-    let timer = Timer::for_setting(setting, S::RUNS_IN_CHILD);
+pub(super) fn follow_orders<S: LoadedSolver>(solver: &S, config: &WorkerConfig, link: &Link) -> Result<(), CallError> {
+    let timer = Timer::for_config(config, S::RUNS_IN_CHILD);
     link.enter(Stage::Idle);
     while let Some(order) = link.next_order() {
         let result = match &timer {
-            Some(timer) => follow(order, &Timed { inner: solver, timer }, setting, link, |game| timer.begin_game(game)),
-            None => follow(order, solver, setting, link, drop),
+            Some(timer) => follow(order, &Timed { inner: solver, timer }, config, link, |game| timer.begin_game(game)),
+            None => follow(order, solver, config, link, drop),
         };
         os::flush_c_streams();
         if let Some(times) = timer.as_ref().and_then(Timer::take_profile) {
@@ -38,7 +38,7 @@ pub(super) fn follow_orders<S: LoadedSolver>(solver: &S, setting: &Setting, link
 fn follow(
     order: Order,
     solver: &impl LoadedSolver,
-    setting: &Setting,
+    config: &WorkerConfig,
     link: &Link,
     on_game: impl Fn(u64),
 ) -> Result<(), CallError> {
@@ -46,9 +46,9 @@ fn follow(
     let create = |seeds: Seeds| {
         on_game(seeds.game());
         link.enter(Stage::Creating);
-        solver.create(setting.rules.board, seeds.solver(), &setting.options)
+        solver.create(config.rules.board, seeds.solver(), &config.options)
     };
-    let rules = setting.rules;
+    let rules = config.rules;
     match order {
         Order::TryCreate => create(Seeds::new(rules.seed, 0))?.destroy(),
         Order::Play { games, mut indices } => {
@@ -65,7 +65,7 @@ fn follow(
 /// Plays one game into the journal, with a player that `create` makes for it.
 // When this is compiled as a function of its own, the game loop keeps more of its state in registers.
 #[inline(never)]
-fn play<I: Instance>(
+fn play<I: SolverPlayer>(
     rules: Rules,
     number: u64,
     create: impl FnOnce(Seeds) -> Result<I, CallError>,

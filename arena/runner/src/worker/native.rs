@@ -13,7 +13,7 @@ use arena_game::Player;
 use solver_api::abi::{self, Created, PanicListener, PluginRef, RawSetting, RawSetup, RawView};
 use solver_api::{Board, Direction, View};
 
-use super::seam::{Instance, LoadedSolver, MARKS_PER_TILE, shortened};
+use super::seam::{LoadedSolver, MARKS_PER_TILE, SolverPlayer, shortened};
 use crate::protocol::{CallError, WireMark};
 use crate::solver::{Location, OptionInfo, SolverInfo, stock};
 
@@ -60,7 +60,7 @@ impl Library {
 }
 
 impl LoadedSolver for Library {
-    type Instance = NativePlayer;
+    type Player = NativePlayer;
 
     fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<NativePlayer, CallError> {
         let settings: Vec<_> =
@@ -74,7 +74,7 @@ impl LoadedSolver for Library {
     }
 }
 
-/// One game's solver. Dropping it without [`Instance::destroy`] leaks it, as the ABI requires after a panic.
+/// One game's solver. Dropping it without [`SolverPlayer::destroy`] leaks it, as the ABI requires after a panic.
 pub(super) struct NativePlayer {
     plugin: PluginRef,
     next_move: unsafe extern "C" fn(abi::Instance, &RawView<'_>) -> u32,
@@ -96,11 +96,12 @@ impl Player for NativePlayer {
     }
 }
 
-impl Instance for NativePlayer {
+impl SolverPlayer for NativePlayer {
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {
         // SAFETY: as in `next_move`.
         let marks = unsafe { self.plugin.mark()(self.instance, RawView::of(view)) };
-        let (marks, board) = (marks.into_option().ok_or(CallError::Panic)?, view.board());
+        let marks = marks.into_option().ok_or(CallError::Panic)?;
+        let board = view.board();
         let kept = marks.iter().filter(|mark| board.contains(mark.tile)).take(MARKS_PER_TILE * board.area());
         Ok(kept
             .map(|raw| WireMark {

@@ -14,16 +14,16 @@ pub(super) const MARKS_PER_TILE: usize = 8;
 
 /// A solver's code, ready to make a player for each game.
 pub(super) trait LoadedSolver {
-    type Instance: Instance;
+    type Player: SolverPlayer;
     /// Whether the solver's work is done in other processes, while the worker waits.
     const RUNS_IN_CHILD: bool = false;
 
     /// `seed` is for the solver's own random numbers, and `options` are those that the user gave.
-    fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Instance, CallError>;
+    fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Player, CallError>;
 }
 
 /// The player of one game. After an error it is dropped without any further call.
-pub(super) trait Instance: Player<Error = CallError> {
+pub(super) trait SolverPlayer: Player<Error = CallError> {
     /// Is called before the first move, if [`marks`](Self::marks) will be called after each.
     fn expect_marks(&mut self) {}
 

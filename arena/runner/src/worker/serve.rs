@@ -17,7 +17,7 @@ use super::sealed::SealedPlugin;
 use super::seam::LoadedSolver;
 use crate::journal::Heartbeat;
 use crate::os::{self, SharedWords};
-use crate::protocol::{self, CallError, Launch, Loaded, Reply, Role, Setting, Startup};
+use crate::protocol::{self, CallError, Launch, Loaded, Reply, Role, Startup, WorkerConfig};
 use crate::solver::Location;
 
 /// Why a worker could not get as far as loading its solver.
@@ -48,14 +48,14 @@ pub fn serve() -> Result<(), ServeError> {
 }
 
 fn work(
-    Startup { launch, journal, setting }: Startup,
+    Startup { launch, journal, config }: Startup,
     orders: BufReader<File>,
     replies: File,
 ) -> Result<(), ServeError> {
     let journal = File::options().read(true).write(true).open(journal).and_then(|file| SharedWords::map(&file));
     let link: &Link = Box::leak(Link::new(orders, replies, journal.map_err(ServeError::Journal)?).into());
     if !launch.needs_child() {
-        return serve_plugin(launch, &setting, link);
+        return serve_plugin(launch, &config, link);
     }
     let is_sealed = launch.is_sealed();
     let is_program = matches!(launch.solver, Location::Program(_));
@@ -63,44 +63,48 @@ fn work(
     let child = Child::spawn(launch, stderr).map_err(ServeError::Child)?;
     match &child.sandbox_gap {
         Some(gap) if is_sealed => link.reply(&Reply::Unloadable(format!("this system cannot seal it: {gap}"))),
-        _ if is_program => serve_program(child, &setting, link),
-        _ => serve_sealed_plugin(child, &setting, link),
+        _ if is_program => serve_program(child, &config, link),
+        _ => serve_sealed_plugin(child, &config, link),
     }
     Ok(())
 }
 
-fn serve_plugin(Launch { solver, policy }: Launch, setting: &Setting, link: &'static Link) -> Result<(), ServeError> {
+fn serve_plugin(
+    Launch { solver, policy }: Launch,
+    config: &WorkerConfig,
+    link: &'static Link,
+) -> Result<(), ServeError> {
     let location = solver.adopt().map_err(ServeError::Plugin)?;
     let sandbox_gap = policy.and_then(|policy| os::confine(&policy).err());
     match Library::load(&location) {
         Ok(library) => {
-            let print_panics = setting.print_panics;
+            let print_panics = config.print_panics;
             library.listen_for_panics(move |text| {
                 report_panic(text, link);
                 print_panics
             });
-            play(&library, Loaded { info: library.info(), sandbox_gap }, setting, link);
+            play(&library, Loaded { info: library.info(), sandbox_gap }, config, link);
         }
         Err(reason) => link.reply(&Reply::Unloadable(reason)),
     }
     Ok(())
 }
 
-fn serve_sealed_plugin(child: Child, setting: &Setting, link: &'static Link) {
-    match SealedPlugin::load(child, setting, move |text| report_panic(text, link)) {
+fn serve_sealed_plugin(child: Child, config: &WorkerConfig, link: &'static Link) {
+    match SealedPlugin::load(child, config, move |text| report_panic(text, link)) {
         Ok((plugin, info)) => {
-            play(&&plugin, Loaded { info, sandbox_gap: None }, setting, link);
+            play(&&plugin, Loaded { info, sandbox_gap: None }, config, link);
             plugin.close();
         }
         Err(reason) => link.reply(&Reply::Unloadable(reason)),
     }
 }
 
-fn serve_program(child: Child, setting: &Setting, link: &Link) {
+fn serve_program(child: Child, config: &WorkerConfig, link: &Link) {
     let sandbox_gap = child.sandbox_gap.clone();
     match RunningProgram::greet(child) {
         Ok(program) => {
-            if play(&&program, Loaded { info: program.info.clone(), sandbox_gap }, setting, link) {
+            if play(&&program, Loaded { info: program.info.clone(), sandbox_gap }, config, link) {
                 program.close();
             }
         }
@@ -110,9 +114,9 @@ fn serve_program(child: Child, setting: &Setting, link: &Link) {
 }
 
 /// Plays for as long as the supervisor wants, and says whether the solver lasted until then.
-fn play(solver: &impl LoadedSolver, loaded: Loaded, setting: &Setting, link: &Link) -> bool {
+fn play(solver: &impl LoadedSolver, loaded: Loaded, config: &WorkerConfig, link: &Link) -> bool {
     link.reply(&Reply::Loaded(loaded));
-    follow_orders(solver, setting, link).map_err(|error| link.reply(&Reply::Failed(error))).is_ok()
+    follow_orders(solver, config, link).map_err(|error| link.reply(&Reply::Failed(error))).is_ok()
 }
 
 fn report_panic(text: String, link: &Link) {

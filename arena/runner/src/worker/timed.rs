@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use arena_game::{Outcome, Player};
 use solver_api::{Board, Direction, View};
 
-use super::seam::{Instance, LoadedSolver};
+use super::seam::{LoadedSolver, SolverPlayer};
 use crate::call_times::{Call, CallTimes};
 use crate::os::Stopwatch;
-use crate::protocol::{CallError, Setting, WireMark};
+use crate::protocol::{CallError, WireMark, WorkerConfig};
 
 /// Limits below this are enforced here. For longer ones the supervisor's samples are fine enough.
 const SHORT_LIMIT: Duration = Duration::from_secs(1);
@@ -31,9 +31,9 @@ struct State {
 
 impl Timer {
     /// There is none if no call needs to be timed.
-    pub fn for_setting(setting: &Setting, runs_in_child: bool) -> Option<Self> {
-        let limit = setting.move_timeout.filter(|&limit| limit < SHORT_LIMIT);
-        let profile = setting.profile.then(CallTimes::default);
+    pub fn for_config(config: &WorkerConfig, runs_in_child: bool) -> Option<Self> {
+        let limit = config.move_timeout.filter(|&limit| limit < SHORT_LIMIT);
+        let profile = config.profile.then(CallTimes::default);
         (limit.is_some() || profile.is_some()).then(|| {
             Self(State { limit, stopwatch: Stopwatch::new(TOLERANCE, runs_in_child), profile, game: 0 }.into())
         })
@@ -69,15 +69,15 @@ pub(super) struct Timed<'a, T> {
 }
 
 impl<'a, S: LoadedSolver> LoadedSolver for Timed<'a, &S> {
-    type Instance = Timed<'a, S::Instance>;
+    type Player = Timed<'a, S::Player>;
 
-    fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Instance, CallError> {
+    fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Player, CallError> {
         let inner = self.timer.time(None, || self.inner.create(board, seed, options))?;
         Ok(Timed { inner, timer: self.timer })
     }
 }
 
-impl<I: Instance> Player for Timed<'_, I> {
+impl<I: SolverPlayer> Player for Timed<'_, I> {
     type Error = CallError;
 
     fn next_move(&mut self, view: &View) -> Result<Option<Direction>, CallError> {
@@ -85,7 +85,7 @@ impl<I: Instance> Player for Timed<'_, I> {
     }
 }
 
-impl<I: Instance> Instance for Timed<'_, I> {
+impl<I: SolverPlayer> SolverPlayer for Timed<'_, I> {
     fn expect_marks(&mut self) {
         self.inner.expect_marks();
     }

@@ -5,7 +5,7 @@ use solver_api::abi::RawMark;
 use solver_api::{Direction, View};
 
 use super::link::Link;
-use super::seam::Instance;
+use super::seam::SolverPlayer;
 use crate::journal::Stage;
 use crate::protocol::{CallError, Reply, WireMark};
 
@@ -19,7 +19,7 @@ pub(super) struct Watched<'a, I> {
     cycle: Vec<(i32, i32)>,
 }
 
-impl<'a, I: Instance> Watched<'a, I> {
+impl<'a, I: SolverPlayer> Watched<'a, I> {
     pub fn new(mut instance: I, link: &'a Link, turns_at_once: u64) -> Self {
         instance.expect_marks();
         Self { instance, link, turns_at_once, cycle: Vec::new() }
@@ -39,7 +39,7 @@ impl<'a, I: Instance> Watched<'a, I> {
     }
 }
 
-impl<I: Instance> Player for Watched<'_, I> {
+impl<I: SolverPlayer> Player for Watched<'_, I> {
     type Error = CallError;
 
     fn next_move(&mut self, view: &View) -> Result<Option<Direction>, CallError> {
@@ -57,7 +57,7 @@ impl<I: Instance> Player for Watched<'_, I> {
     }
 }
 
-impl<I: Instance> Instance for Watched<'_, I> {
+impl<I: SolverPlayer> SolverPlayer for Watched<'_, I> {
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {
         self.instance.marks(view)
     }

@@ -75,8 +75,8 @@ impl Args {
         if !self.keep_going {
             return Ok((entrants::all(admissions)?, 0));
         }
-        let report = |error| stderr::warn(format_args!("leaving out a solver: {error:#}"));
-        let (entrants, left_out) = entrants::those_that_can(admissions, report)?;
+        let warn = |error| stderr::warn(format_args!("leaving out a solver: {error:#}"));
+        let (entrants, left_out) = entrants::those_that_can(admissions, warn)?;
         ensure!(!entrants.is_empty(), "every solver was left out, so there is nothing to play");
         Ok((entrants, left_out))
     }
@@ -101,7 +101,7 @@ impl Args {
         })
     }
 
-    fn warn_of_idle_flags(&self) {
+    fn warn_of_ignored_flags(&self) {
         if self.until_decided && self.gate.is_on() {
             stderr::warn("--until-decided has no effect with --baseline, which stops once the gate has its answer");
         }
@@ -147,8 +147,8 @@ impl Args {
         Ok(recorder)
     }
 
-    /// An HTML page shows the whole file, and so leaves nothing out.
-    fn warn_of_left_out(&self, games: u64) {
+    /// Warns that the file holds games which this report omits. An HTML report omits none.
+    fn warn_of_games_not_reported(&self, games: u64) {
         if let Some(path) = self.out.as_ref().filter(|_| games > 0 && self.format != ReportFormat::Html) {
             let games = numbers::games(games);
             let command = CommandLine::new("report").argument(&path.to_string_lossy());
@@ -168,7 +168,7 @@ impl Args {
 }
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
-    args.warn_of_idle_flags();
+    args.warn_of_ignored_flags();
     ensure!(
         !(args.rules.seed.is_drawn && (args.resume || args.shard.is_some())),
         "--seed random draws another seed each time, and --resume and --shard need the same one; give its number"
@@ -203,7 +203,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     if end == BatchEnd::Cancelled {
         recorder.add_earlier_games_not_reached(game_set)?;
     }
-    args.warn_of_left_out(recorder.left_out(game_set, end));
+    args.warn_of_games_not_reported(recorder.games_not_reported(game_set, end));
     let (mut report, writer) = recorder.finish(&header, end)?;
     if end == BatchEnd::Cancelled {
         stderr::tell(args.after_interrupt());

@@ -78,8 +78,9 @@ fn alone(game: u64) -> GameSet {
 /// The games to play again, and their records. They are evenly spaced, so that one worker can play them all.
 fn sample(earlier: &EarlierGames, solver: usize) -> Result<Option<(GameSet, Records)>> {
     // The machine can cause these, so they say nothing about the solver.
-    let is_accident = |game: &GameSummary| is_at_limit(game.outcome) || game.outcome == Outcome::Fault(Fault::Crash);
-    let candidates = earlier.summaries(solver).skip_while(|(_, summary)| is_accident(summary));
+    let may_be_caused_by_machine =
+        |game: &GameSummary| game.outcome.is_over_limit() || game.outcome == Outcome::Fault(Fault::Crash);
+    let candidates = earlier.summaries(solver).skip_while(|(_, summary)| may_be_caused_by_machine(summary));
     let candidates: Vec<_> = candidates.take(LARGEST_SAMPLE).filter(|&(game, _)| game < bounds::GAMES).collect();
     let Some(&(first, _)) = candidates.first() else { return Ok(None) };
     let step = candidates.get(1).map_or(1, |&(second, _)| second - first);
@@ -93,21 +94,17 @@ fn sample(earlier: &EarlierGames, solver: usize) -> Result<Option<(GameSet, Reco
         }
         count += 1;
         spent += Duration::from_nanos(summary.nanos);
-        if !is_accident(&summary) {
+        if !may_be_caused_by_machine(&summary) {
             records.extend(earlier.record(solver, game)?.map(|record| (game, record)));
         }
     }
     Ok(Some((GameSet::spaced(first, step, count), records)))
 }
 
-fn is_at_limit(outcome: Outcome) -> bool {
-    matches!(outcome, Outcome::Fault(Fault::Timeout | Fault::Memory))
-}
-
 /// The first game that both hold, and that went differently for another reason than a limit.
 fn first_difference(some: &Records, others: &Records) -> Option<u64> {
     let pairs = some.values().filter_map(|one| Some((one, others.get(&one.game)?)));
-    let mut comparable = pairs.filter(|(one, other)| !is_at_limit(one.outcome) && !is_at_limit(other.outcome));
+    let mut comparable = pairs.filter(|(one, other)| !one.outcome.is_over_limit() && !other.outcome.is_over_limit());
     let differs = comparable
         .find(|(one, other)| (one.outcome, one.fatal, &one.moves) != (other.outcome, other.fatal, &other.moves));
     differs.map(|(one, _)| one.game)

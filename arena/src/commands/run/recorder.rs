@@ -23,14 +23,14 @@ pub(super) struct Recorder {
     writers: Vec<Writer>,
     earlier: Option<EarlierGames>,
     last_row: Option<u64>,
-    /// Under a stopping rule, games wait here for their row, by game and solver. Which games beyond the last row get
-    /// played depends on the job count, so those must leave no trace.
+    /// If the run may stop early, a game waits here until its row is counted, and is saved only then. So the file does
+    /// not depend on `--jobs`. The key is the game's number and its solver.
     waiting: Option<BTreeMap<(u64, usize), GameRecord>>,
 }
 
 impl Recorder {
     pub fn new(header: &Header, writers: Vec<Writer>, earlier: Option<EarlierGames>) -> Self {
-        let waiting = header.game_set.is_sequential().then(BTreeMap::new);
+        let waiting = header.game_set.may_stop_early().then(BTreeMap::new);
         let scoreboard = Scoreboard::new(header);
         let rules = header.rules;
         Self { rules, scoreboard, stored_baseline: None, call_times: None, writers, earlier, last_row: None, waiting }
@@ -64,8 +64,8 @@ impl Recorder {
     }
 
     /// How many games of a resumed file this run's report does not cover.
-    pub fn left_out(&self, games: GameSet, end: BatchEnd) -> u64 {
-        let last = self.last_row.filter(|_| end == BatchEnd::Stopped).unwrap_or(u64::MAX);
+    pub fn games_not_reported(&self, games: GameSet, end: BatchEnd) -> u64 {
+        let last = self.last_row.filter(|_| end == BatchEnd::StoppedEarly).unwrap_or(u64::MAX);
         let is_covered = |game| game <= last && games.contains(game);
         self.earlier.as_ref().map_or(0, |earlier| earlier.count_beyond(is_covered))
     }
@@ -101,7 +101,7 @@ impl Recorder {
         Ok(self.writers.iter_mut().try_for_each(|writer| writer.write(solver, record))?)
     }
 
-    fn keep_waiting(&mut self, game: u64, row: &[Option<GameSummary>]) -> Result<()> {
+    fn save_waiting_games(&mut self, game: u64, row: &[Option<GameSummary>]) -> Result<()> {
         for (solver, summary) in row.iter().enumerate() {
             let record = self.waiting.as_mut().and_then(|waiting| waiting.remove(&(game, solver)));
             if let Some(record) = record.filter(|_| summary.is_some()) {
@@ -164,7 +164,7 @@ impl Observer for Recorder {
         if self.waiting.is_none() {
             return Ok(ControlFlow::Continue(()));
         }
-        self.keep_waiting(game, row)?;
+        self.save_waiting_games(game, row)?;
         // The stopping rule might have ended the batch at this row if it had been finished, so no later row may count.
         let is_cut_short = row.contains(&None) && interrupt::requested();
         Ok(if is_cut_short || self.scoreboard.is_decided() {

@@ -66,7 +66,7 @@ pub(super) enum Processes {
     StartAndSignal,
 }
 
-type Rules = BTreeMap<i64, Vec<SeccompRule>>;
+type Filters = BTreeMap<i64, Vec<SeccompRule>>;
 
 pub(super) fn restrict(processes: Processes) -> Result<(), Error> {
     // A filter cannot read the flags of `clone3`. Told that it does not exist, libc uses `clone`.
@@ -76,7 +76,7 @@ pub(super) fn restrict(processes: Processes) -> Result<(), Error> {
     let pin_by_id = [(SYS_sched_setaffinity, vec![rule(0, SeccompCmpOp::Ne, 0)?])];
     install(pin_by_id.into(), SeccompAction::Errno(0), SeccompAction::Allow)?;
 
-    let mut rules: Rules = always(ALLOWED).chain(always(ALSO_ALLOWED)).chain(allowed_in_part()?).collect();
+    let mut rules: Filters = always(ALLOWED).chain(always(ALSO_ALLOWED)).chain(allowed_in_part()?).collect();
     if processes != Processes::OnlyItself {
         rules.extend(always(FOR_PROGRAMS).chain(always(ALSO_FOR_PROGRAMS)));
         rules.insert(SYS_clone, vec![masked(0, NEW_NAMESPACES, 0)?]);
@@ -88,7 +88,7 @@ pub(super) fn restrict(processes: Processes) -> Result<(), Error> {
 }
 
 /// The calls that are harmless with some arguments.
-fn allowed_in_part() -> Result<Rules, Error> {
+fn allowed_in_part() -> Result<Filters, Error> {
     let itself = u64::from(std::process::id());
     #[rustfmt::skip]
     let descriptor_commands = [
@@ -97,7 +97,7 @@ fn allowed_in_part() -> Result<Rules, Error> {
     ];
     let requests = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     let socket_kind = !(SOCK_CLOEXEC | SOCK_NONBLOCK);
-    Ok(Rules::from([
+    Ok(Filters::from([
         (SYS_clone, vec![masked(0, CLONE_THREAD, CLONE_THREAD)?]),
         (SYS_kill, argument_in(0, [itself])?),
         (SYS_tgkill, argument_in(0, [itself])?),
@@ -128,7 +128,7 @@ fn rule(argument: u8, comparison: SeccompCmpOp, value: u64) -> Result<SeccompRul
     Ok(SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value)?])?)
 }
 
-fn install(rules: Rules, matched: SeccompAction, otherwise: SeccompAction) -> Result<(), Error> {
+fn install(rules: Filters, matched: SeccompAction, otherwise: SeccompAction) -> Result<(), Error> {
     let filter = SeccompFilter::new(rules, otherwise, matched, std::env::consts::ARCH.try_into()?)?;
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
 }

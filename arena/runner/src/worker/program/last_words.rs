@@ -38,7 +38,8 @@ impl LastWords {
     pub fn exception(&self) -> Option<String> {
         let lines = &self.0[..];
         let text = (0..lines.len()).rev().find_map(|place| {
-            let (line, after) = (&lines[place], &lines[place + 1..]);
+            let line = &lines[place];
+            let after = &lines[place + 1..];
             if line.starts_with("Traceback (most recent call last)") {
                 // Python indents the stack, and ends with the exception.
                 Some(after[after.iter().position(|line| !line.starts_with(' '))?..].join(" "))

@@ -13,7 +13,7 @@ use super::messages;
 use crate::protocol::{CallError, WireMark};
 use crate::solver::SolverInfo;
 use crate::worker::child::Child;
-use crate::worker::seam::{Instance, LoadedSolver};
+use crate::worker::seam::{LoadedSolver, SolverPlayer};
 
 /// A program that has sent its first line.
 pub(in crate::worker) struct RunningProgram {
@@ -36,10 +36,10 @@ impl RunningProgram {
 }
 
 impl<'a> LoadedSolver for &'a RunningProgram {
-    type Instance = ProgramPlayer<'a>;
+    type Player = ProgramPlayer<'a>;
     const RUNS_IN_CHILD: bool = true;
 
-    fn create(&self, board: Board, seed: u64, given: &BTreeMap<String, String>) -> Result<Self::Instance, CallError> {
+    fn create(&self, board: Board, seed: u64, given: &BTreeMap<String, String>) -> Result<Self::Player, CallError> {
         let defaults = self.info.options.iter().map(|option| (option.name.clone(), option.default.clone()));
         let options = defaults.chain(given.clone()).collect();
         let mut connection = self.connection.borrow_mut();
@@ -97,7 +97,7 @@ impl Player for ProgramPlayer<'_> {
     }
 }
 
-impl Instance for ProgramPlayer<'_> {
+impl SolverPlayer for ProgramPlayer<'_> {
     fn expect_marks(&mut self) {
         self.is_watched = true;
     }

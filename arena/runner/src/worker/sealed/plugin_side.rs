@@ -11,7 +11,7 @@ use solver_api::{Board, Direction, Position, Step, Tile};
 use super::messages::{Play, Request, Response, Stop};
 use crate::solver::Location;
 use crate::worker::native::{Library, NativePlayer};
-use crate::worker::seam::{Instance, LoadedSolver};
+use crate::worker::seam::{LoadedSolver, SolverPlayer};
 use crate::{os, protocol};
 
 /// Answers requests until the worker has gone.

@@ -12,10 +12,10 @@ use solver_api::{Board, Direction, Tile, View};
 use super::messages::{Play, Request, Response, Stop};
 use crate::error::LONGEST_STALL;
 use crate::os;
-use crate::protocol::{self, CallError, Setting, WireMark};
+use crate::protocol::{self, CallError, WireMark, WorkerConfig};
 use crate::solver::SolverInfo;
 use crate::worker::child::{Child, Exit};
-use crate::worker::seam::{Instance, LoadedSolver, MARKS_PER_TILE, shortened};
+use crate::worker::seam::{LoadedSolver, MARKS_PER_TILE, SolverPlayer, shortened};
 
 /// The move timeout applies to a whole run. So a run goes on only for this long, or for a twentieth of a short timeout.
 const RUN_TIME: Duration = Duration::from_millis(1);
@@ -30,19 +30,19 @@ impl SealedPlugin {
     /// `on_panic` gets the text of each of the plugin's panics. The error says why it did not load.
     pub fn load(
         Child { input, output, exit, .. }: Child,
-        setting: &Setting,
+        config: &WorkerConfig,
         on_panic: impl Fn(String) + 'static,
     ) -> Result<(Self, SolverInfo), String> {
         let mut connection = Connection { input, output, exit: Some(exit), on_panic: Box::new(on_panic) };
-        let Ok(Response::Loaded(info)) = connection.ask(&Request::Load { print_panics: setting.print_panics }) else {
+        let Ok(Response::Loaded(info)) = connection.ask(&Request::Load { print_panics: config.print_panics }) else {
             return Err("it wrote to the arena's pipe while loading".into());
         };
-        let run_time = match setting.move_timeout {
-            _ if setting.profile => Duration::ZERO,
+        let run_time = match config.move_timeout {
+            _ if config.profile => Duration::ZERO,
             Some(limit) => RUN_TIME.min(limit / 20),
             None => RUN_TIME,
         };
-        Ok((Self { connection: connection.into(), stall: setting.rules.stall.min(LONGEST_STALL), run_time }, info?))
+        Ok((Self { connection: connection.into(), stall: config.rules.stall.min(LONGEST_STALL), run_time }, info?))
     }
 
     /// Lets the plugin's process write out what it has printed, and exit.
@@ -98,10 +98,10 @@ fn nonsense() -> CallError {
 }
 
 impl<'a> LoadedSolver for &'a SealedPlugin {
-    type Instance = SealedPlayer<'a>;
+    type Player = SealedPlayer<'a>;
     const RUNS_IN_CHILD: bool = true;
 
-    fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Instance, CallError> {
+    fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Player, CallError> {
         let mut connection = self.connection.borrow_mut();
         let (width, height) = (board.width(), board.height());
         connection.order(&Request::Create { width, height, seed, options: options.clone() })?;
@@ -159,7 +159,7 @@ impl Player for SealedPlayer<'_> {
     }
 }
 
-impl Instance for SealedPlayer<'_> {
+impl SolverPlayer for SealedPlayer<'_> {
     fn expect_marks(&mut self) {
         self.run_time = Duration::ZERO;
     }

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::tiles::tile_number;
 
 #[derive(Debug, Default, Serialize)]
-pub(super) struct Profile {
+pub(super) struct ChartData {
     games_by_score: Vec<u64>,
     /// The moves from reaching each score to the next fruit. Moves that led to no fruit are not counted.
     moves_by_score: Vec<u64>,
@@ -17,7 +17,7 @@ pub(super) struct Profile {
     deaths: BTreeMap<i32, u64>,
 }
 
-impl Profile {
+impl ChartData {
     /// `record` must be true to `rules`.
     pub fn add(&mut self, rules: Rules, record: &GameRecord) {
         let mut replay = record.replay(rules);
@@ -49,29 +49,26 @@ mod tests {
 
     use super::*;
 
-    fn profile(traces: &[Trace]) -> Profile {
-        let mut profile = Profile::default();
-        traces.iter().for_each(|trace| profile.add(trace.rules, &trace.record));
-        profile
+    fn charts(traces: &[Trace]) -> ChartData {
+        let mut charts = ChartData::default();
+        traces.iter().for_each(|trace| charts.add(trace.rules, &trace.record));
+        charts
     }
 
     #[test]
     fn every_move_of_a_win_counts_towards_a_fruit() {
         let traces = [0, 1, 2].map(|game| samples::trace("4x4", game, samples::round_the_board));
-        let profile = profile(&traces);
-        assert_eq!(profile.games_by_score, [vec![0; 15], vec![3]].concat());
-        assert_eq!(profile.moves_by_score[0], traces.iter().map(|trace| trace.timeline().meals()[0]).sum::<u64>());
-        assert_eq!(
-            profile.moves_by_score.iter().sum::<u64>(),
-            traces.iter().map(|t| t.record.moves.len()).sum::<u64>()
-        );
-        assert!(profile.deaths.is_empty());
+        let charts = charts(&traces);
+        assert_eq!(charts.games_by_score, [vec![0; 15], vec![3]].concat());
+        assert_eq!(charts.moves_by_score[0], traces.iter().map(|trace| trace.timeline().meals()[0]).sum::<u64>());
+        assert_eq!(charts.moves_by_score.iter().sum::<u64>(), traces.iter().map(|t| t.record.moves.len()).sum::<u64>());
+        assert!(charts.deaths.is_empty());
     }
 
     #[test]
     fn a_death_counts_where_the_head_was() {
         let trace = samples::trace("9x4", 0, samples::clumsy);
         let head = trace.record.moves.iter().fold(trace.start, solver_api::Tile::step);
-        assert_eq!(profile(&[trace.clone(), trace]).deaths, BTreeMap::from([(head.y * 9 + head.x, 2)]));
+        assert_eq!(charts(&[trace.clone(), trace]).deaths, BTreeMap::from([(head.y * 9 + head.x, 2)]));
     }
 }
