@@ -64,6 +64,12 @@ impl Grandmaster {
     }
 }
 
+/// Whether to play `board` in one-way lanes. A long narrow board suits them too, if whole pairs of lanes fit across it.
+fn suits_lanes(board: Board) -> bool {
+    let across = board.width().min(board.height());
+    Graph::suits_lanes(board) || (board.area() > Graph::LANES_ABOVE_AREA && across % 2 == 0)
+}
+
 impl Solver for Grandmaster {
     const NAME: &'static str = "grandmaster";
     const OPTIONS: &'static [SolverOption] =
@@ -72,7 +78,7 @@ impl Solver for Grandmaster {
     fn new(setup: &Setup) -> Result<Self, SetupError> {
         let board = setup.board();
         match setup.option("width")? {
-            width @ ..=MAX_WIDTH => Ok(Self::on(Graph::with_every_tile(board, Graph::suits_lanes(board)), width)),
+            width @ ..=MAX_WIDTH => Ok(Self::on(Graph::with_every_tile(board, suits_lanes(board)), width)),
             width => Err(SetupError::new(format!("width={width} is too high: choose from 0 to {MAX_WIDTH}"))),
         }
     }

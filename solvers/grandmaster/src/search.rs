@@ -25,7 +25,7 @@ const MARGIN: Cost = 6000;
 const FULL_WIDTH_UP_TO_SIDE: usize = 30;
 /// The beam holds at most this many routes for each tile of the board's shorter side, since a narrow board has few
 /// ways that differ.
-const ROUTES_PER_TILE_ACROSS: usize = 6;
+const ROUTES_PER_TILE_ACROSS: usize = 10;
 /// The steps that searches for escapes may try for one fruit.
 const PROOF_BUDGET: usize = 3000;
 

@@ -169,7 +169,7 @@ fn holds_a_proof_after_every_fruit_on_any_shape_at_any_width() {
 
 #[test]
 fn holds_a_proof_after_every_fruit_on_boards_that_get_lanes() {
-    for board in boards("22x20 21x21") {
+    for board in boards("22x20 21x21 101x4") {
         win(Setup::new(board).with_option("width", "4").build().unwrap(), 1, |_, _| None);
     }
 }

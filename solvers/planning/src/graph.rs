@@ -5,9 +5,7 @@ use solver_api::{Board, Tile};
 
 use crate::direction_set::DirectionSet;
 
-/// A board is played in one-way lanes only if it has more tiles than this.
-const LANES_ABOVE_AREA: usize = 400;
-/// A board is played in one-way lanes only if both its sides are at least this long.
+/// [`Graph::suits_lanes`] asks that both sides of the board are at least this long.
 const LANES_FROM_SIDE: i32 = 10;
 
 /// A directed graph over the tiles that has a cycle through all of them.
@@ -31,6 +29,9 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// A board is played in one-way lanes only if it has more tiles than this.
+    pub const LANES_ABOVE_AREA: usize = 400;
+
     /// The graph for `board`, with lanes if the board is large.
     pub fn new(board: Board) -> Self {
         Self::with_lanes(board, Self::suits_lanes(board))
@@ -38,7 +39,7 @@ impl Graph {
 
     /// Whether `board` is large enough to be played in one-way lanes.
     pub fn suits_lanes(board: Board) -> bool {
-        board.area() > LANES_ABOVE_AREA && board.width().min(board.height()) >= LANES_FROM_SIDE
+        board.area() > Self::LANES_ABOVE_AREA && board.width().min(board.height()) >= LANES_FROM_SIDE
     }
 
     /// The graph for `board`, with or without one-way lanes.
