@@ -80,8 +80,10 @@ pub(crate) fn ensure_secret<'a>(
                 printable(&file)
             );
         }
-        if source.can_read_when_sealed(Path::new("/dev/stderr")) {
-            bail!("cannot seal the run: {label} could read the file that stderr goes to; put it elsewhere");
+        for stream in ["stdout", "stderr"] {
+            if source.can_read_when_sealed(&Path::new("/dev").join(stream)) {
+                bail!("cannot seal the run: {label} could read the file that {stream} goes to; put it elsewhere");
+            }
         }
     }
     if seed < GUESSABLE {

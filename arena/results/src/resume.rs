@@ -120,8 +120,13 @@ fn solver_difference(old: &SolverEntry, new: &SolverEntry) -> String {
     };
     let mut differences = Vec::new();
     if old.identity != new.identity {
-        let kind = if old.identity.starts_with("sha256:") { "plugin hash" } else { "identity" };
-        differences.push(format!("{kind} {}, not {}", old.identity, new.identity));
+        let path = Path::new(new.argument.split(',').next().unwrap_or_default());
+        differences.push(if path.join("solver.toml").is_file() {
+            "other files: some file in its folder has changed, and a report that was saved there counts as one".into()
+        } else {
+            let kind = if old.identity.starts_with("sha256:") { "plugin hash" } else { "identity" };
+            format!("{kind} {}, not {}", old.identity, new.identity)
+        });
     }
     if old.options != new.options {
         differences.push(format!("options {}, not {}", spell(&old.options), spell(&new.options)));

@@ -29,6 +29,11 @@ pub enum Warning {
         path: String,
         reason: String,
     },
+    /// A program was named by one file, though its folder has a manifest.
+    PartOfFolder {
+        file: String,
+        folder: String,
+    },
     DebugBuild {
         name: String,
     },
@@ -48,6 +53,11 @@ impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::IgnoredFile { path, reason } => write!(f, "ignoring {path}: {reason}"),
+            Self::PartOfFolder { file, folder } => write!(
+                f,
+                "{file} has a solver.toml beside it; name the folder `{folder}` instead, or edits to its other files \
+                 will go unnoticed"
+            ),
             Self::DebugBuild { name } => {
                 write!(f, "{name} is a debug build, and so slow; build it with `cargo build --release`")
             }

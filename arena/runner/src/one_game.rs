@@ -9,7 +9,7 @@ use arena_results::GameSet;
 use crate::error::RunError;
 use crate::host::Host;
 use crate::pool::{Assignment, Event, Failure, SingleWorker, Turn};
-use crate::protocol::Order;
+use crate::protocol::{Order, WorkerConfig};
 
 /// How much of a game is seen while it is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub enum Watching {
     AllTurns,
     /// Each turn as soon as it is known.
     Live,
+    /// Like `Live`, but a malformed mark is a fault.
+    Strict,
 }
 
 impl Watching {
@@ -27,7 +29,7 @@ impl Watching {
         match self {
             Self::Record => Order::Play { games: GameSet::Only(game), indices: 0..1 },
             Self::AllTurns => Order::PlayWatched { game, turns_at_once: 256 },
-            Self::Live => Order::PlayWatched { game, turns_at_once: 1 },
+            Self::Live | Self::Strict => Order::PlayWatched { game, turns_at_once: 1 },
         }
     }
 }
@@ -40,7 +42,8 @@ pub(crate) fn play(
     watching: Watching,
     mut on_turn: impl FnMut(Turn) -> ControlFlow<()>,
 ) -> Result<Option<GameRecord>, RunError> {
-    let (mut worker, _) = SingleWorker::start(host, assignment)?;
+    let config = WorkerConfig { strict_marks: watching == Watching::Strict, ..assignment.config.clone() };
+    let (mut worker, _) = SingleWorker::start(host, &Assignment { config, ..*assignment })?;
     worker.send(watching.order(game));
     // No limit is enforced during `on_turn`, so turns are kept here until the solver has paused or ended.
     let mut turns = Vec::new();

@@ -75,11 +75,20 @@ pub(crate) struct WorkerConfig {
     pub move_timeout: Option<Duration>,
     /// Whether to report the time of each call to `next_move`.
     pub profile: bool,
+    /// Whether a program's malformed mark is a fault. If not, it is dropped.
+    pub strict_marks: bool,
 }
 
 impl WorkerConfig {
     pub fn new(rules: Rules, options: BTreeMap<String, String>, limits: Limits) -> Self {
-        Self { rules, options, print_panics: false, move_timeout: limits.move_timeout, profile: false }
+        Self {
+            rules,
+            options,
+            print_panics: false,
+            move_timeout: limits.move_timeout,
+            profile: false,
+            strict_marks: false,
+        }
     }
 }
 
@@ -115,6 +124,11 @@ pub(crate) enum Reply {
     /// The text of a panic, which the plugin may yet catch.
     Panic {
         text: String,
+        at: Heartbeat,
+    },
+    /// A program has written something that is not the answer, for which the worker still waits.
+    NoAnswer {
+        why: String,
         at: Heartbeat,
     },
     /// A call into the solver failed. The worker exits after this reply.

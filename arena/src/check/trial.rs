@@ -97,7 +97,7 @@ fn watch(
     let cap = (WATCHED_TILES / rules.board.area()).clamp(2, WATCHED_MOVES) as u64;
     let mut tick = 0;
     let mut watched = WatchedOpening::Same;
-    let record = runner.watch(entrant, rules, unwatched.game, request.limits, Watching::Live, |turn| {
+    let record = runner.watch(entrant, rules, unwatched.game, request.limits, Watching::Strict, |turn| {
         if turn.direction != unwatched.answer(tick) {
             watched = WatchedOpening::DiffersAt(tick);
             return ControlFlow::Break(());

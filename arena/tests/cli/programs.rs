@@ -92,6 +92,37 @@ fn a_hang_or_a_flood_costs_one_game() {
 }
 
 #[test]
+fn a_timeout_quotes_the_line_that_was_no_answer() {
+    for (deed, words) in [
+        ("print-a-dot", "before the answer, which needs a line of its own: .{"),
+        ("misspell", r#"`protocol`: {"move": "R"}"#),
+        ("omit-line-break", r#"no line break at its end: {"moves": "R"}"#),
+    ] {
+        costs_one_game(deed, &["--move-timeout", "300ms"], "timeout", words);
+    }
+}
+
+#[test]
+fn a_bad_mark_draws_one_warning_but_fails_check() {
+    let watched = arena(["watch", &errant("do=bad-mark"), "--format", "html"]).exits(0);
+    assert_eq!(watched.stderr.matches("[0,0,1.5]").count(), 1, "{}", watched.stderr);
+    assert!(watched.stdout.contains("a note from errant"));
+    assert!(arena(["check", &errant("do=bad-mark"), "-n", "1", "--size", "6"]).exits(1).stdout.contains("[0,0,1.5]"));
+}
+
+#[test]
+fn a_script_with_a_bad_first_line_is_named_as_such() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("bot");
+    fs::copy(program("errant"), &script).unwrap();
+    for (text, words) in [("#!/bin/sh\r\n", "CRLF"), ("\u{feff}#!/bin/sh\n", "BOM"), ("import sys\n", "no `#!` line")] {
+        fs::write(&script, text).unwrap();
+        let message = arena(["list"]).arg(&script).exits(2).stderr;
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
 fn a_childs_memory_counts() {
     costs_one_game("hoard-in-child", &["--memory", "64MiB", "--move-timeout", "1m"], "memory", "more than 64 MiB");
 }
@@ -122,6 +153,8 @@ fn a_program_that_cannot_start_says_why() {
         ("bot.js", "", "`node`, which is not on the PATH"),
         ("bot", "#!/bin/sh", "chmod +x"),
         ("solver.toml", "run = 'bot'", "solver.toml is not valid"),
+        ("solver.toml", "run = ['python3 main.py']", r#"["python3", "main.py"]"#),
+        ("solver.toml", "run = ['main.py']", r#"["python3", "main.py"]"#),
         ("solver.toml", "run = []", "`run` is empty"),
         ("solver.toml", "run = ['.venv/bin/python']", "`.venv/bin/python`, which is missing"),
         ("solver.toml", &format!("run = ['x']\nbuild = [{:?}, 'panic']", program("errant")), "its build failed"),
@@ -150,7 +183,7 @@ fn a_folders_identity_is_its_own_files_wherever_it_is() {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     };
-    for name in [".hidden", "__pycache__/a.pyc", "env/pyvenv.cfg", "target/CACHEDIR.TAG", "train.log"] {
+    for name in [".hidden", "__pycache__/a.pyc", "env/pyvenv.cfg", "target/CACHEDIR.TAG", "train.log", "slurm-1.out"] {
         write(name, "x");
     }
     let run = || arena(["run", ".", "--out", "games.jsonl", "--resume", "-n", "3"]);
@@ -162,21 +195,56 @@ fn a_folders_identity_is_its_own_files_wherever_it_is() {
     let with_weights = identity(folder.path());
     write("weights/a.bin", "2");
     assert!(with_weights != identity(copy.path()) && with_weights != identity(folder.path()));
-    run().current_dir(&folder).exits(2);
+    assert!(run().current_dir(&folder).exits(2).stderr.contains("some file in its folder has changed"));
 }
 
 #[test]
-fn editing_a_program_stops_its_batch() {
+fn the_arenas_own_output_is_no_part_of_a_folder() {
     let folder = folder_running(&[]);
-    let weights = folder.path().join("weights");
-    fs::write(&weights, "old").unwrap();
-    let mut run = arena(["run", "-n", "1000000000"]);
-    let mut child = run.arg(folder.path()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    lines.find(|line| line.starts_with("ended with")).unwrap();
-    fs::write(&weights, "newer").unwrap();
-    assert!(lines.any(|line| line.contains("weights has changed")));
-    assert_eq!(child.wait().unwrap().code(), Some(2));
+    for _ in 0..2 {
+        let append = |name| fs::File::options().create(true).append(true).open(folder.path().join(name)).unwrap();
+        let mut run = arena(["run", ".", "--out", "games.jsonl", "--resume", "-n", "20"]);
+        run.current_dir(&folder).stdout(append("report.txt")).stderr(append("errors.txt")).exits(0);
+    }
+}
+
+#[test]
+fn a_file_that_run_names_counts_wherever_it_is() {
+    let elsewhere = tempfile::tempdir().unwrap();
+    for name in ["a.out", "linked/main.py"] {
+        let folder = folder_running(&["nothing", name]);
+        std::os::unix::fs::symlink(&elsewhere, folder.path().join("linked")).unwrap();
+        let [old, new] = ["old", "new"].map(|text| {
+            fs::write(folder.path().join(name), text).unwrap();
+            identity(folder.path())
+        });
+        assert_ne!(old, new, "{name}");
+    }
+}
+
+#[test]
+fn a_lone_file_beside_a_manifest_draws_a_warning() {
+    let folder = folder_running(&[]);
+    std::os::unix::fs::symlink(program("errant"), folder.path().join("bot")).unwrap();
+    assert!(arena(["list", "./bot"]).current_dir(&folder).exits(0).stderr.contains("name the folder `.`"));
+}
+
+#[test]
+fn editing_filling_or_adding_a_file_stops_a_programs_batch() {
+    for before in [Some("old"), Some(""), None] {
+        let folder = folder_running(&[]);
+        let weights = folder.path().join("weights");
+        if let Some(text) = before {
+            fs::write(&weights, text).unwrap();
+        }
+        let mut run = arena(["run", "-n", "1000000000"]);
+        let mut child = run.arg(folder.path()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+        lines.find(|line| line.starts_with("ended with")).unwrap();
+        fs::write(&weights, "newer").unwrap();
+        assert!(lines.any(|line| line.contains("weights has changed")));
+        assert_eq!(child.wait().unwrap().code(), Some(2));
+    }
 }
 
 #[test]

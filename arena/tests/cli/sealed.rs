@@ -109,6 +109,11 @@ fn a_results_file_among_a_solvers_files_is_refused() {
     let refusal = arena(["run", ".", "--sealed", "--out", "games.jsonl"]).current_dir(&folder).exits(2).stderr;
     assert!(refusal.contains("could read games.jsonl"), "{refusal}");
     assert!(!folder.path().join("games.jsonl").exists());
+    let refusal = arena(["watch", ".", "--sealed", "--out", "game.html"]).current_dir(&folder).exits(2).stderr;
+    assert!(refusal.contains("could read game.html"), "{refusal}");
+    let report = fs::File::create(folder.path().join("report.txt")).unwrap();
+    let refusal = arena(["run", ".", "--sealed"]).current_dir(&folder).stdout(report).exits(2).stderr;
+    assert!(refusal.contains("the file that stdout goes to"), "{refusal}");
     arena(["run", "greedy", "--sealed", "--no-sandbox"]).exits(2);
 }
 

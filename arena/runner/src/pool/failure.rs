@@ -85,6 +85,13 @@ impl Failure {
         let in_stage = |fault, what: &str| Self::Fault(fault, format!("{what} {}", exit.heartbeat.stage));
         let panicked = |place_and_text| Self::Fault(Fault::Panic, format!("panicked at {place_and_text}"));
         match symptom {
+            // Node.js waits for input in a way that cannot be told from other waiting, so the line is quoted anyway.
+            Symptom::OverLimit(Overrun {
+                fault: Fault::Timeout, what, why_no_answer: Some(why), awaits_input, ..
+            }) => {
+                let waiting = if awaits_input { "it waits for input, but no answer has arrived, and " } else { "" };
+                Self::Fault(Fault::Timeout, format!("{what} {}: {waiting}{why}", exit.heartbeat.stage))
+            }
             Symptom::OverLimit(Overrun { fault, what, awaits_input: true, .. }) => Self::Fault(
                 fault,
                 format!(

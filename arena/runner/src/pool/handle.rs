@@ -88,7 +88,7 @@ impl WorkerHandle {
                 }
             }
             Ok(Reply::Unloadable(reason)) => Symptom::Unloadable(reason),
-            Ok(Reply::Panic { .. } | Reply::Failed(_)) => Symptom::Corrupt,
+            Ok(Reply::Panic { .. } | Reply::NoAnswer { .. } | Reply::Failed(_)) => Symptom::Corrupt,
             Err(symptom) => symptom,
         };
         ControlFlow::Break((symptom, games))

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufReader, Read};
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,7 @@ use super::failure::{Exit, Symptom};
 use super::output::{self, AbortCause};
 use super::watchdog::{Overrun, Sample, Watchdog};
 use crate::host::Host;
-use crate::journal::Journal;
+use crate::journal::{Heartbeat, Journal};
 use crate::os::{self, Meter, Policy};
 use crate::protocol::{self, Launch, Reply, Role, Startup, WORKER_ARGUMENT, WorkerConfig};
 use crate::solver::{Entrant, Source};
@@ -46,6 +46,9 @@ impl<'a> Assignment<'a> {
 /// A reply from a worker, or the sign that there will be no more.
 pub(super) type Message = Result<Reply, Symptom>;
 
+/// The last [`Reply::NoAnswer`] of the current order.
+type NoAnswer = Mutex<Option<(String, Heartbeat)>>;
+
 /// The process is killed when this is dropped, or when the thread that spawned it ends.
 pub(super) struct Process {
     pub journal: Journal,
@@ -58,6 +61,7 @@ pub(super) struct Process {
     orders: Option<ChildStdin>,
     meter: Meter,
     watchdog: Watchdog,
+    no_answer: Arc<NoAnswer>,
     /// Its memory when its limits were last checked.
     pub resident_bytes: u64,
     /// Once it has been asked to exit, this is when it will be killed.
@@ -94,11 +98,13 @@ impl Process {
             has_ended: false,
             orders: Some(orders),
             watchdog: Watchdog::new(assignment.limits, assignment.source.is_program()),
+            no_answer: Arc::default(),
             resident_bytes: 0,
             exit_deadline: None,
             output_ended,
         };
-        thread::Builder::new().spawn(move || read_replies(replies, on_message))?;
+        let no_answer = process.no_answer.clone();
+        thread::Builder::new().spawn(move || read_replies(replies, &no_answer, on_message))?;
         thread::Builder::new().spawn(move || end_output.send(output::relay(printed, &*host)))?;
 
         let startup = Startup { launch, journal: process.journal.path(), config: assignment.config.clone() };
@@ -109,6 +115,7 @@ impl Process {
     /// Sending fails only if the worker is dead, and then the end of its replies is reported in any case.
     pub fn send(&mut self, message: &impl Serialize) {
         self.watchdog.reset();
+        *self.no_answer.lock().unwrap_or_else(PoisonError::into_inner) = None;
         let _ = self.orders.as_ref().map(|pipe| protocol::send(pipe, message));
     }
 
@@ -121,7 +128,9 @@ impl Process {
         if is_waiting || self.journal.heartbeat() != heartbeat {
             self.watchdog.reset();
         }
-        self.watchdog.check(Sample { at: Instant::now(), heartbeat, usage })
+        let overrun = self.watchdog.check(Sample { at: Instant::now(), heartbeat, usage })?;
+        let no_answer = self.no_answer.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        Some(Overrun { why_no_answer: no_answer.filter(|(_, at)| *at == heartbeat).map(|(why, _)| why), ..overrun })
     }
 
     pub fn kill(&mut self) {
@@ -163,12 +172,15 @@ impl Drop for Process {
     }
 }
 
-fn read_replies(replies: impl Read, on_message: impl Fn(Message)) {
+fn read_replies(replies: impl Read, no_answer: &NoAnswer, on_message: impl Fn(Message)) {
     let mut replies = BufReader::new(replies);
     let mut panic = None;
     let error = loop {
         match protocol::receive(&mut replies) {
             Some(Reply::Panic { text, at }) => panic = Some((text, at)),
+            Some(Reply::NoAnswer { why, at }) => {
+                *no_answer.lock().unwrap_or_else(PoisonError::into_inner) = Some((why, at));
+            }
             Some(Reply::Failed(error)) => break Some(error),
             Some(reply) => {
                 panic = None;

@@ -48,6 +48,8 @@ pub(super) struct Overrun {
     pub at: Heartbeat,
     /// Whether a program ran out of time because it and the worker were each waiting for the other.
     pub awaits_input: bool,
+    /// Why the last that a program wrote during this call was no answer, if it wrote anything.
+    pub why_no_answer: Option<String>,
 }
 
 impl Watchdog {
@@ -61,7 +63,8 @@ impl Watchdog {
 
     /// Takes the next sample, and returns the limit that the worker has broken, if any.
     pub fn check(&mut self, now: Sample) -> Option<Overrun> {
-        let overrun = |fault, what| Overrun { fault, what, at: now.heartbeat, awaits_input: false };
+        let overrun =
+            |fault, what| Overrun { fault, what, at: now.heartbeat, awaits_input: false, why_no_answer: None };
         if now.usage.is_some_and(|usage| usage.resident_bytes > self.limits.memory) {
             return Some(overrun(Fault::Memory, format!("used more than {} MiB of memory", self.limits.memory >> 20)));
         }

@@ -9,7 +9,7 @@ use super::argument::Target;
 use super::cargo::{self, BuildError};
 use super::file::{FileError, PluginFile};
 use super::kind::{self, Kind};
-use super::program::{Program, ProgramError};
+use super::program::{MANIFEST, Program, ProgramError};
 use super::source::Source;
 use super::stock;
 use crate::host::{Host, Warning};
@@ -57,7 +57,13 @@ pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindE
             plugin(PluginFile::with_libraries(&built.plugin, built.libraries))?
         }
         Kind::ProgramFolder => program(Program::from_folder(path, host))?,
-        Kind::ProgramFile => program(Program::from_file(path))?,
+        Kind::ProgramFile => {
+            if path.with_file_name(MANIFEST).is_file() {
+                let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
+                host.warn(Warning::PartOfFolder { file: shown(path), folder: shown(folder) });
+            }
+            program(Program::from_file(path))?
+        }
         Kind::OtherFile if kind::names_an_interpreter(path) => return Err(FindError::NotExecutable(path.clone())),
         Kind::Library | Kind::OtherFile => plugin(PluginFile::open(path))?,
     };

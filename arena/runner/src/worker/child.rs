@@ -13,6 +13,7 @@ use crate::protocol::{self, Confined, Launch, Role, WORKER_ARGUMENT};
 const HARMLESS_VARIABLES: &[&str] = &[
     "PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "GLIBC_TUNABLES", "RUST_BACKTRACE",
     "PYENV_VERSION", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS",
+    "PYTHONHASHSEED", "PYTHONUNBUFFERED",
 ];
 
 pub(super) struct Child {

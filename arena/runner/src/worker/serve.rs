@@ -100,9 +100,9 @@ fn serve_sealed_plugin(child: Child, config: &WorkerConfig, link: &'static Link)
     }
 }
 
-fn serve_program(child: Child, config: &WorkerConfig, link: &Link) {
+fn serve_program(child: Child, config: &WorkerConfig, link: &'static Link) {
     let sandbox_gap = child.sandbox_gap.clone();
-    match RunningProgram::greet(child) {
+    match RunningProgram::greet(child, config, link) {
         Ok(program) => {
             if play(&&program, Loaded { info: program.info.clone(), sandbox_gap }, config, link) {
                 program.close();

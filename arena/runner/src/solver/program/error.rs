@@ -17,6 +17,10 @@ pub enum ProgramError {
     NotOnPath(String),
     #[error("it needs `{}`, which is missing or not executable", printable(.0))]
     NotExecutable(String),
+    #[error("in its solver.toml, the first word of `{key}` is no executable; did you mean {words:?}?")]
+    Miswritten { key: &'static str, words: Vec<String> },
+    #[error("the script {} {flaw}", printable(&path.to_string_lossy()))]
+    BadScript { path: PathBuf, flaw: &'static str },
     #[error("cannot start its build")]
     CannotBuild(#[source] io::Error),
     #[error("its build failed ({0}): see the messages above")]

@@ -3,11 +3,13 @@
 mod command;
 mod error;
 mod fingerprint;
+mod listing;
 mod manifest;
 mod open;
+mod script;
 
 pub(crate) use self::command::ProgramCommand;
 pub(crate) use self::error::ProgramError;
 pub(crate) use self::manifest::MANIFEST;
 pub use self::open::Program;
-pub(crate) use self::open::interpreter_of;
+pub(crate) use self::script::interpreter_of;

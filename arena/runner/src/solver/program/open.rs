@@ -4,6 +4,7 @@ use super::command::ProgramCommand;
 use super::error::ProgramError;
 use super::fingerprint::Fingerprint;
 use super::manifest::Manifest;
+use super::script::{check_first_line, interpreter_of};
 use crate::host::Host;
 
 /// A program that is ready to start. It runs from the user's own files, which may change at any time.
@@ -21,7 +22,10 @@ impl Program {
         let path = path::absolute(path).map_err(ProgramError::unreadable(path))?;
         let command = match interpreter_of(&path) {
             Some(interpreter) => ProgramCommand::find(interpreter, vec![path.clone().into()], None)?,
-            None => ProgramCommand { executable: path.clone().into(), arguments: Vec::new(), folder: None },
+            None => {
+                check_first_line(&path)?;
+                ProgramCommand { executable: path.clone().into(), arguments: Vec::new(), folder: None }
+            }
         };
         Ok(Self { command, fingerprint: Fingerprint::of_file(&path)?, path })
     }
@@ -32,7 +36,7 @@ impl Program {
         let manifest = Manifest::read(&path)?;
         manifest.build(&path, host)?;
         let command = manifest.run_command(&path)?;
-        Ok(Self { fingerprint: Fingerprint::of_folder(&path, command.executable.as_ref())?, command, path })
+        Ok(Self { fingerprint: Fingerprint::of_folder(&path, manifest.named_files(&path))?, command, path })
     }
 
     /// The SHA-256 of its files, in hexadecimal.
@@ -43,14 +47,5 @@ impl Program {
     /// A file whose change may have reached a process of this program. A lone file is read only as a process starts.
     pub(crate) fn changed_file(&self, is_new_process: bool) -> Option<PathBuf> {
         if is_new_process || self.command.folder.is_some() { self.fingerprint.changed_file() } else { None }
-    }
-}
-
-/// The command that runs a script with this name.
-pub(crate) fn interpreter_of(path: &Path) -> Option<&'static str> {
-    match path.extension()?.to_str()? {
-        "py" => Some("python3"),
-        "js" | "mjs" | "cjs" => Some("node"),
-        _ => None,
     }
 }

@@ -2,14 +2,12 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
 use serde_json::{Map, Value};
-use solver_api::abi::RawMark;
-use solver_api::{Board, Direction, Tile};
+use solver_api::{Board, Direction};
 
-use crate::protocol::WireMark;
+use super::marks::Marks;
 use crate::solver::{OptionInfo, SolverInfo};
-use crate::worker::seam::{MARKS_PER_TILE, shortened};
+use crate::worker::seam::shortened;
 
 const VERSION: u64 = 1;
 /// A line with none of these keys is the program's own printing.
@@ -17,31 +15,6 @@ const KEYS: [&str; 4] = ["moves", "ready", "refuse", "protocol"];
 
 /// A line that is meant for the arena.
 pub(super) struct Answer(Map<String, Value>);
-
-#[derive(Deserialize)]
-struct Greeting {
-    name: String,
-    version: Option<String>,
-    description: Option<String>,
-    options: Option<Vec<DeclaredOption>>,
-}
-
-#[derive(Deserialize)]
-struct DeclaredOption {
-    name: String,
-    default: String,
-    help: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Marks {
-    route: Vec<(i32, i32)>,
-    cycle: Vec<(i32, i32)>,
-    rings: Vec<(i32, i32, u32)>,
-    numbers: Vec<(i32, i32, i64)>,
-    notes: Vec<(i32, i32, String)>,
-}
 
 impl Answer {
     /// `None` if the line is the program's own printing.
@@ -83,17 +56,7 @@ impl Answer {
             }
             None => return Err(self.instead_of(r#"a first line like {"protocol": 1, "name": "mine"}"#)),
         }
-        let greeting = Greeting::deserialize(Value::Object(self.0))
-            .map_err(|error| format!("sent a bad first line: {}", shortened(error.to_string().as_bytes())))?;
-        let text = |text: Option<String>| shortened(text.unwrap_or_default().as_bytes());
-        let option = |DeclaredOption { name, default, help }| OptionInfo { name, default, help: text(help) };
-        Ok(SolverInfo {
-            name: text(Some(greeting.name)),
-            version: text(greeting.version),
-            description: text(greeting.description),
-            options: greeting.options.into_iter().flatten().map(option).collect(),
-            debug_build: false,
-        })
+        solver_info(&Value::Object(self.0)).map_err(|flaw| format!("sent a bad first line: {flaw}"))
     }
 
     pub fn ready(&self) -> Result<(), String> {
@@ -103,29 +66,61 @@ impl Answer {
         }
     }
 
-    /// Only those on the board.
-    pub fn marks(&self, board: Board) -> Result<Vec<WireMark>, String> {
-        let marks = Option::<Marks>::deserialize(self.0.get("marks").unwrap_or(&Value::Null))
-            .map_err(|error| format!("sent bad marks: {}", shortened(error.to_string().as_bytes())))?;
-        let Marks { route, cycle, rings, numbers, notes } = marks.unwrap_or_default();
-        let mark = |kind, x, y, number| WireMark { kind, tile: (x, y), number, text: String::new() };
-        let note = |(x, y, text): (_, _, String)| WireMark {
-            text: shortened(text.as_bytes()),
-            ..mark(RawMark::NOTE, x, y, 0)
-        };
-        Ok((route.into_iter().map(|(x, y)| mark(RawMark::ROUTE, x, y, 0)))
-            .chain(cycle.into_iter().map(|(x, y)| mark(RawMark::CYCLE, x, y, 0)))
-            .chain(rings.into_iter().map(|(x, y, steps)| mark(RawMark::RING, x, y, steps.into())))
-            .chain(numbers.into_iter().map(|(x, y, number)| mark(RawMark::NUMBER, x, y, number)))
-            .chain(notes.into_iter().map(note))
-            .filter(|mark| board.contains(Tile::new(mark.tile.0, mark.tile.1)))
-            .take(MARKS_PER_TILE * board.area())
-            .collect())
+    pub fn marks(&self, board: Board) -> Marks {
+        Marks::read(self.0.get("marks").unwrap_or(&Value::Null), board)
     }
 
     fn instead_of(&self, expected: &str) -> String {
         format!("sent {} instead of {expected}", shortened(&serde_json::to_vec(&self.0).unwrap_or_default()))
     }
+}
+
+/// Why a line that was passed over, or is yet to end, is no answer.
+pub(super) fn why_no_answer(line: &[u8]) -> String {
+    let quoted = shortened(line.trim_ascii());
+    let is_answer = |text: &[u8]| matches!(Answer::parse(text), Ok(Some(_)));
+    if !line.ends_with(b"\n") {
+        format!("its last line has no line break at its end: {quoted}")
+    } else if line.iter().position(|&byte| byte == b'{').is_some_and(|start| is_answer(&line[start..])) {
+        format!("its last line has other printing before the answer, which needs a line of its own: {quoted}")
+    } else if serde_json::from_slice::<Map<String, Value>>(line).is_ok() {
+        format!("its last line has none of the keys {}: {quoted}", KEYS.map(|key| format!("`{key}`")).join(", "))
+    } else {
+        format!("its last line is no JSON object: {quoted}")
+    }
+}
+
+fn solver_info(greeting: &Value) -> Result<SolverInfo, String> {
+    let options = match &greeting["options"] {
+        Value::Null => &[][..],
+        options => options.as_array().ok_or("`options` must be a list")?,
+    };
+    let option = |option: &Value| {
+        let (name, default) = (required(option, "name")?, required(option, "default")?);
+        Ok(OptionInfo { name, default, help: optional(option, "help")? })
+    };
+    let options: Result<_, String> = options.iter().map(option).collect();
+    Ok(SolverInfo {
+        name: shortened(required(greeting, "name")?.as_bytes()),
+        version: optional(greeting, "version")?,
+        description: optional(greeting, "description")?,
+        options: options.map_err(|flaw| format!("in `options`, {flaw}"))?,
+        debug_build: false,
+    })
+}
+
+/// A number or a boolean stands for its spelling in JSON.
+fn required(object: &Value, key: &str) -> Result<String, String> {
+    match &object[key] {
+        Value::String(text) => Ok(text.clone()),
+        value @ (Value::Number(_) | Value::Bool(_)) => Ok(value.to_string()),
+        Value::Null => Err(format!("`{key}` is missing")),
+        Value::Array(_) | Value::Object(_) => Err(format!("`{key}` must be a string")),
+    }
+}
+
+fn optional(object: &Value, key: &str) -> Result<String, String> {
+    if object[key].is_null() { Ok(String::new()) } else { Ok(shortened(required(object, key)?.as_bytes())) }
 }
 
 /// The string of an answer that has the usual spelling and no other key. Most do, and need no JSON parser.
@@ -143,6 +138,8 @@ fn fill(stack: &mut Vec<Direction>, letters: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use solver_api::abi::RawMark;
+
     use super::*;
 
     fn answer(line: &str) -> Answer {
@@ -178,9 +175,29 @@ mod tests {
     }
 
     #[test]
+    fn a_default_may_be_a_number_or_a_boolean() {
+        let greeting = |default: &str| {
+            answer(&format!(r#"{{"protocol": 1, "name": "a", "options": [{{"name": "b", "default": {default}}}]}}"#))
+                .greeting()
+        };
+        for default in ["2", "0.5", "true"] {
+            assert_eq!(greeting(default).unwrap().options[0].default, default);
+        }
+        assert!(greeting("[]").unwrap_err().contains("in `options`, `default` must be"));
+    }
+
+    #[test]
+    fn only_the_bad_marks_are_dropped() {
+        let line = r#"{"moves": "", "marks": {"numbers": [[0, 0, 1.5], [1, 0, 2]], "notes": 3}}"#;
+        let marks = answer(line).marks(Board::new(2, 2).unwrap());
+        assert_eq!(marks.drawn.iter().map(|mark| mark.number).collect::<Vec<_>>(), [2]);
+        assert!(marks.flaw.unwrap().contains("[0,0,1.5] instead of"));
+    }
+
+    #[test]
     fn marks_off_the_board_are_dropped() {
         let line = r#"{"moves": "", "marks": {"route": [[1, 1], [2, 1]], "numbers": [[0, 1, -7]], "new": 1}}"#;
-        let marks = answer(line).marks(Board::new(2, 2).unwrap()).unwrap();
+        let marks = answer(line).marks(Board::new(2, 2).unwrap()).drawn;
         let marks: Vec<_> = marks.iter().map(|mark| (mark.kind, mark.tile, mark.number)).collect();
         assert_eq!(marks, [(RawMark::ROUTE, (1, 1), 0), (RawMark::NUMBER, (0, 1), -7)]);
     }

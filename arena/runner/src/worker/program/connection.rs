@@ -1,20 +1,23 @@
 //! The pipes to a running program.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::process::{ChildStdin, ChildStdout, ExitStatus};
 use std::thread::{self, JoinHandle};
 
 use arena_game::Fault;
 
-use super::answers::Answer;
+use super::answers::{Answer, why_no_answer};
 use super::last_words::LastWords;
+use crate::journal::Heartbeat;
 use crate::os;
-use crate::protocol::CallError;
+use crate::protocol::{CallError, Reply};
 use crate::worker::child::{Child, Exit};
+use crate::worker::link::Link;
 
 const LONGEST_LINE: usize = 16 << 20;
 
 pub(super) struct Connection {
+    link: &'static Link,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     /// The line that is being sent or received.
@@ -24,9 +27,9 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub fn new(Child { input, output, stderr, exit, .. }: Child) -> io::Result<Self> {
+    pub fn new(Child { input, output, stderr, exit, .. }: Child, link: &'static Link) -> io::Result<Self> {
         let last_words = thread::Builder::new().spawn(|| stderr.map(LastWords::relay).unwrap_or_default())?;
-        Ok(Self { input, output, line: Vec::new(), ending: Some((exit, last_words)) })
+        Ok(Self { link, input, output, line: Vec::new(), ending: Some((exit, last_words)) })
     }
 
     /// Sends the line that `write` makes. If the program has gone, the next [`receive`](Self::receive) says why.
@@ -41,21 +44,40 @@ impl Connection {
         &mut self,
         mut parse: impl FnMut(&[u8]) -> Result<Option<Answer>, String>,
     ) -> Result<Answer, CallError> {
+        let mut printed = Vec::new();
         loop {
-            self.line.clear();
-            match (&mut self.output).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut self.line) {
-                Ok(0) | Err(_) => return Err(self.explain_exit()),
-                Ok(length) if length > LONGEST_LINE => {
-                    return Err(bad_answer(format!("wrote a line longer than {} MiB", LONGEST_LINE >> 20)));
+            self.read_line(&printed)?;
+            match parse(&self.line).map_err(bad_answer)? {
+                Some(answer) => return Ok(answer),
+                // A program sends an empty line to end whatever it may have printed in part.
+                None if self.line.trim_ascii().is_empty() => {}
+                None => {
+                    let _ = io::stderr().write_all(&self.line);
+                    printed.clone_from(&self.line);
                 }
-                Ok(_) => match parse(&self.line).map_err(bad_answer)? {
-                    Some(answer) => return Ok(answer),
-                    // A program sends an empty line to end whatever it may have printed in part.
-                    None if self.line.trim_ascii().is_empty() => {}
-                    None => drop(io::stderr().write_all(&self.line)),
-                },
             }
         }
+    }
+
+    /// Before any wait, the supervisor hears of the unfinished line or else of `printed`, since a timeout may follow.
+    fn read_line(&mut self, printed: &[u8]) -> Result<(), CallError> {
+        self.line.clear();
+        while !self.line.ends_with(b"\n") {
+            let last = if self.line.is_empty() { printed } else { &self.line };
+            if !last.is_empty() && self.output.buffer().is_empty() {
+                self.link.reply(&Reply::NoAnswer { why: why_no_answer(last), at: Heartbeat::of(&self.link.journal) });
+            }
+            match self.output.fill_buf().and_then(|mut arrived| arrived.read_until(b'\n', &mut self.line)) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Ok(0) if !self.line.is_empty() => break,
+                Ok(0) | Err(_) => return Err(self.explain_exit()),
+                Ok(length) => self.output.consume(length),
+            }
+            if self.line.len() > LONGEST_LINE {
+                return Err(bad_answer(format!("wrote a line longer than {} MiB", LONGEST_LINE >> 20)));
+            }
+        }
+        Ok(())
     }
 
     /// Closes the program's stdin, and passes on what it prints until it has ended.

@@ -37,6 +37,7 @@ impl LastWords {
     /// The text of the last exception, in the forms that common languages print when nothing catches one.
     pub fn exception(&self) -> Option<String> {
         let lines = &self.0[..];
+        let is_from_node = lines.last()?.starts_with("Node.js v");
         let text = (0..lines.len()).rev().find_map(|place| {
             let line = &lines[place];
             let after = &lines[place + 1..];
@@ -48,8 +49,13 @@ impl LastWords {
             } else if let Some(name) = line.strip_prefix("terminate called after throwing an instance of ") {
                 let what = after.first().and_then(|line| line.trim().strip_prefix("what():")).unwrap_or_default();
                 Some(format!("{}: {}", name.trim_matches('\''), what.trim()))
+            } else if is_from_node && line.trim().bytes().all(|byte| byte == b'^') {
+                // Node.js points at the `throw`, and then prints what was thrown, which can be any value.
+                after.first().cloned()
             } else {
-                names_an_exception(line).then(|| line.clone())
+                // An exception that ended the program is followed only by its stack.
+                let is_stack = |line: &String| line.starts_with([' ', '\t', '}']) || line.starts_with("Caused by");
+                (names_an_exception(line) && (is_from_node || after.iter().all(is_stack))).then(|| line.clone())
             }
         })?;
         Some(shortened(text.as_bytes()))
@@ -75,11 +81,13 @@ mod tests {
             ("Traceback (most recent call last):\n  File \"a.py\", line 1\n    f()\nStuck: no\nway", "Stuck: no way"),
             ("  File \"a.py\", line 1\n    (\n    ^\nSyntaxError: never closed", "SyntaxError: never closed"),
             ("a.js:1\nthrow e\n^\nTypeError: bad\n    at f (a.js:1:1)\nNode.js v20.0.0", "TypeError: bad"),
+            ("Error: old\na.js:1\nthrow 'oops'\n^\noops\n(Use `node --trace-uncaught ...`)\nNode.js v20.0.0", "oops"),
             ("thread 'main' (7) panicked at a.rs:1:1:\nstuck\nnote: run with `RUST_BACKTRACE=1`", "stuck"),
             ("terminate called after throwing an instance of 'std::bad'\n  what():  stuck", "std::bad: stuck"),
         ] {
             assert_eq!(exception(stderr).as_deref(), Some(expected));
         }
         assert_eq!(exception("thinking\nno Error here"), None);
+        assert_eq!(exception("ValueError: harmless\nthe reason for leaving"), None);
     }
 }

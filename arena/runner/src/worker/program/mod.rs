@@ -3,6 +3,7 @@
 mod answers;
 mod connection;
 mod last_words;
+mod marks;
 mod messages;
 mod player;
 

@@ -2,6 +2,7 @@
 
 use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 
 use arena_game::{Outcome, Player};
 use solver_api::abi::RawMark;
@@ -10,23 +11,33 @@ use solver_api::{Board, Direction, View};
 use super::answers::Answer;
 use super::connection::{Connection, bad_answer};
 use super::messages;
-use crate::protocol::{CallError, WireMark};
+use crate::protocol::{CallError, WireMark, WorkerConfig};
 use crate::solver::SolverInfo;
 use crate::worker::child::Child;
+use crate::worker::link::Link;
 use crate::worker::seam::{LoadedSolver, SolverPlayer};
 
 /// A program that has sent its first line.
 pub(in crate::worker) struct RunningProgram {
     connection: RefCell<Connection>,
     pub info: SolverInfo,
+    on_bad_marks: OnBadMarks,
+}
+
+#[derive(Clone, Copy)]
+enum OnBadMarks {
+    Fault,
+    Warn,
+    Ignore,
 }
 
 impl RunningProgram {
     /// The child's stderr must be piped. A refusal in place of the first line says why the program cannot start.
-    pub fn greet(child: Child) -> Result<Self, CallError> {
-        let mut connection = Connection::new(child).map_err(|error| CallError::Refused(error.to_string()))?;
+    pub fn greet(child: Child, config: &WorkerConfig, link: &'static Link) -> Result<Self, CallError> {
+        let mut connection = Connection::new(child, link).map_err(|error| CallError::Refused(error.to_string()))?;
         let info = unless_refused(connection.receive(Answer::parse)?)?.greeting().map_err(bad_answer)?;
-        Ok(Self { connection: connection.into(), info })
+        let on_bad_marks = if config.strict_marks { OnBadMarks::Fault } else { OnBadMarks::Warn };
+        Ok(Self { connection: connection.into(), info, on_bad_marks })
     }
 
     /// Lets the program finish its work and exit.
@@ -45,7 +56,14 @@ impl<'a> LoadedSolver for &'a RunningProgram {
         let mut connection = self.connection.borrow_mut();
         connection.send(|line| messages::game(line, board, seed, &options));
         unless_refused(connection.receive(Answer::parse)?)?.ready().map_err(bad_answer)?;
-        Ok(ProgramPlayer { connection, planned: Vec::new(), length: 0, is_watched: false, marks: Vec::new() })
+        Ok(ProgramPlayer {
+            connection,
+            planned: Vec::new(),
+            length: 0,
+            is_watched: false,
+            marks: Vec::new(),
+            on_bad_marks: self.on_bad_marks,
+        })
     }
 }
 
@@ -61,6 +79,7 @@ pub(in crate::worker) struct ProgramPlayer<'a> {
     length: usize,
     is_watched: bool,
     marks: Vec<WireMark>,
+    on_bad_marks: OnBadMarks,
 }
 
 impl ProgramPlayer<'_> {
@@ -69,7 +88,17 @@ impl ProgramPlayer<'_> {
         let answer = self.connection.receive(|line| Answer::parse_turn(line, &mut self.planned))?;
         self.length = view.body().len();
         if self.is_watched {
-            self.marks = answer.marks(view.board()).map_err(bad_answer)?;
+            let marks = answer.marks(view.board());
+            self.marks = marks.drawn;
+            match (marks.flaw, self.on_bad_marks) {
+                (Some(flaw), OnBadMarks::Fault) => return Err(bad_answer(flaw)),
+                (Some(flaw), OnBadMarks::Warn) => {
+                    // This goes with the program's own printing, which a viewer holds back until it closes.
+                    let _ = writeln!(io::stderr(), "warning: the solver {flaw}; such marks are not drawn");
+                    self.on_bad_marks = OnBadMarks::Ignore;
+                }
+                (None, _) | (_, OnBadMarks::Ignore) => {}
+            }
         }
         Ok(())
     }
