@@ -46,10 +46,26 @@ impl Missing {
         }
     }
 
+    /// Whether the solver played in a gate, which stops once it has its answer.
+    pub fn is_gated(&self) -> bool {
+        self.sets.iter().any(|set| matches!(set, GameSet::Gated { .. }))
+    }
+
+    /// The game after the last one seen.
+    pub fn end(&self) -> u64 {
+        self.next
+    }
+
+    /// Takes the games below `end` to be planned, whenever the run stopped.
+    pub fn expect_games_below(&mut self, end: u64) {
+        self.skip_to(end.min(self.planned));
+        self.next = self.next.max(end.min(self.planned));
+    }
+
     /// How many are missing, and words like "3 of 10 games (2, 8-9).", unless none is. `is_decided` says that the
     /// stopping rule was met, which a gate's is taken to be.
     pub fn describe(mut self, is_decided: bool) -> Option<(u64, String)> {
-        let is_decided = is_decided || self.sets.iter().any(|set| matches!(set, GameSet::Gated { .. }));
+        let is_decided = is_decided || self.is_gated();
         let planned = if is_decided { GameSet::fixed_games(&self.sets).max(self.next) } else { self.planned };
         self.skip_to(planned);
         let gaps = list(self.first_gaps.iter().map(|gap| match gap.end - gap.start {

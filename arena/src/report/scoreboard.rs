@@ -87,8 +87,14 @@ impl Scoreboard {
         is_withdrawn(baseline.solver) || self.gates.iter().enumerate().all(is_over)
     }
 
-    pub fn into_report(self, rules: Rules, solvers: &[SolverEntry], limits: &[Limits]) -> Report {
+    pub fn into_report(mut self, rules: Rules, solvers: &[SolverEntry], limits: &[Limits]) -> Report {
         let is_decided = self.is_decided();
+        // A gate's solvers all play the same games, so one that has fewer than another lacks some.
+        let gate_end = self.missing.iter().filter(|missing| missing.is_gated()).map(Missing::end).max().unwrap_or(0);
+        self.missing
+            .iter_mut()
+            .filter(|missing| missing.is_gated())
+            .for_each(|missing| missing.expect_games_below(gate_end));
         let mut report = Report::new(rules, solvers, limits, &self.tally);
         report.baseline = self.baseline;
         report.solvers.iter_mut().zip(self.gates).for_each(|(solver, gate)| solver.gate = Some(gate));

@@ -128,3 +128,10 @@ fn an_interrupt_reports_the_best_so_far() {
     assert_eq!(output.status.code(), Some(130));
     assert_eq!([&result["best"], &result["confirmation"]], [&json!({"depth": "5"}), &Value::Null]);
 }
+
+#[test]
+fn a_best_value_at_the_end_of_its_range_is_pointed_out() {
+    let hint = "`depth` is at an end of its range";
+    assert!(tune("", "depth=0..2 --budget 600").exits(0).stdout.contains(hint));
+    assert!(!tune("", "depth=2..8 --budget 600").exits(0).stdout.contains(hint));
+}

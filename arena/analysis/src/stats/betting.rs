@@ -1,10 +1,14 @@
 //! A test that the mean of some values is above zero, which stays valid however often it is looked at.
 //!
 //! Imagine gamblers who each stake a fixed share of their wealth on the next value. If the mean is zero or less, the
-//! chance that their wealth ever grows twentyfold is at most 1 in 20, by Ville's inequality. This assumes nothing about
+//! chance that their wealth ever grows 25-fold is at most 1 in 25, by Ville's inequality. This assumes nothing about
 //! the values but that they are independent and have a lower bound, so it allows for a disaster that has not yet happened.
 
-use super::interval::{FORECAST_MARGIN, RISK, round_numbers};
+use super::interval::{FORECAST_MARGIN, round_numbers};
+
+/// The chance of being convinced wrongly. It is below the 5% that the gate promises, because the bound on the values is
+/// itself an estimate.
+const RISK: f64 = 0.04;
 
 const GAMBLERS: usize = 12;
 

@@ -6,8 +6,9 @@ use solver_api::Board;
 
 use super::betting::Evidence;
 
-/// The most merit that a game has without a win. Any game is taken to put at least this much at stake.
-const LEAST_AT_STAKE: f64 = 100.0;
+/// The merit of a win at par. Any game is taken to put at least this much at stake, since a player that has not won yet
+/// may win now and then.
+const LEAST_AT_STAKE: f64 = 200.0;
 
 /// A forecast allows for the best game so far being beaten by this factor.
 const HEADROOM: f64 = 1.1;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use arena_game::{GameRecord, GameSummary, Rules};
 use arena_results::{EarlierGames, GameSet, Header, Writer};
 use arena_runner::{BatchEnd, CallTimes, Observer};
@@ -87,10 +87,15 @@ impl Recorder {
 
     /// The stored baseline's result, which is recorded as if it had just been played.
     fn play_stored_baseline(&mut self, solver: usize, game: u64) -> Result<Option<GameSummary>> {
-        if let Some(summary) = self.already_played(solver, game) {
-            return Ok(Some(summary));
-        }
         let record = self.stored_baseline.as_ref().map(|stored| stored.record(game)).transpose()?.flatten();
+        if let Some(copy) = self.earlier.as_ref().map(|earlier| earlier.record(solver, game)).transpose()?.flatten() {
+            ensure!(
+                record.is_none_or(|record| (record.outcome, &record.moves) == (copy.outcome, &copy.moves)),
+                "cannot resume: the baseline's file has another game {game} than the one that this run began with; \
+                 give that baseline again, or start afresh with another --out"
+            );
+            return Ok(Some(copy.summary()));
+        }
         record.map(|record| self.game(solver, &record).map(|()| record.summary())).transpose()
     }
 

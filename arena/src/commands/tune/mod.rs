@@ -27,7 +27,7 @@ pub(crate) struct Args {
     /// An option to search: whole numbers (depth=1..8), reals (hug=0.0..2.0) or choices (mode=a,b,c)
     #[arg(value_name = "RANGE", required = true)]
     ranges: Vec<String>,
-    /// The most games to play in all, a fifth of them to confirm the result
+    /// The most games to play in all, a fifth of them to confirm the result, half for each side
     #[arg(long, value_name = "GAMES", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(BUDGETS))]
     budget: u64,
     #[command(flatten)]
@@ -111,5 +111,9 @@ fn describe(FirstFault { entrant, game, message }: &FirstFault, plan: &Plan) -> 
     let command = CommandLine::new("run").argument(argument).flag("game", game);
     let command = command.unusual_rules(plan.rules).unusual_limits(plan.limits);
     let [argument, message] = [argument, message].map(|text| arena_results::text::printable(text));
-    format!("`{argument}` {message}\n  To reproduce: {command}")
+    let advice = match game {
+        0 => String::new(),
+        _ => format!("\n  If the fault needs earlier games, put `--games {} --jobs 1` in place of `--game`.", game + 1),
+    };
+    format!("`{argument}` {message}\n  To reproduce: {command}{advice}")
 }

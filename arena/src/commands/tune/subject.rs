@@ -117,6 +117,20 @@ impl Subject {
         if self.is_labelled { format!("{argument},as={}", self.given.entry.label) } else { argument }
     }
 
+    /// The options with a numeric range of several values that `setting` puts at one of its ends.
+    pub fn options_at_an_end(&self, setting: &Setting) -> impl Iterator<Item = &String> {
+        let is_at_an_end = |range: &Range, value: f64| match *range {
+            Range::Whole { low, high } => high - low > 1.0 && [low, high].contains(&value),
+            Range::Real { low, high } => low < high && [low, high].contains(&value),
+            Range::Choice(_) => false,
+        };
+        let values = self.values(setting);
+        let options = self.options();
+        options
+            .filter(move |(name, range)| values[*name].parse().is_ok_and(|value| is_at_an_end(range, value)))
+            .map(|(name, _)| name)
+    }
+
     fn options(&self) -> impl Iterator<Item = (&String, &Range)> {
         self.names().iter().zip(self.ranges())
     }

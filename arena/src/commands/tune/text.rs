@@ -21,6 +21,9 @@ pub(super) fn write(tuning: &Tuning, subject: &Subject, rules: Rules, out: &mut 
     let games = numbers::games(tuning.games);
     writeln!(out, "\nThe effect estimates the merit between an option's best and worst values.")?;
     writeln!(out, "Tried {settings} in {games} on {}, with seed {}.\n", rules.board, rules.seed)?;
+    for name in subject.options_at_an_end(&best.setting) {
+        writeln!(out, "The best `{}` is at an end of its range, so a wider range may do better.\n", printable(name))?;
+    }
     if let Some(figures) = tuning.confirmation.as_ref().and_then(figures) {
         writeln!(out, "{figures}")?;
     }

@@ -83,3 +83,27 @@ fn only_the_baseline_may_fault() {
     folder.arena("run ./unruly.so,do=panic,one-in=3 --baseline random --margin 20").exits(1);
     assert!(folder.arena("run ./unruly.so,do=panic --baseline random").exits(3).stdout.contains("withdrawn for"));
 }
+
+#[test]
+fn games_cut_from_the_end_of_one_gated_solver_are_missing() {
+    let folder = Folder::new();
+    let games = gate(&folder, "greedy --baseline shortest -o games", 3)["solvers"][0]["games"].as_u64().unwrap();
+    let is_kept = |line: &&str| {
+        let line: Value = serde_json::from_str(line).unwrap();
+        line["solver"] != "greedy" || line["game"].as_u64() < Some(3)
+    };
+    let text = fs::read_to_string(folder.path("games")).unwrap();
+    fs::write(folder.path("cut"), text.lines().filter(is_kept).collect::<Vec<_>>().join("\n")).unwrap();
+    assert_eq!(folder.figures("report cut --verify")["missing"], games - 3);
+}
+
+#[test]
+fn a_resumed_gate_refuses_another_recording_of_its_baseline() {
+    let folder = Folder::new();
+    fs::copy(plugin("changeable"), folder.path("mine.so")).unwrap();
+    folder.ok("run ./mine.so -n 30 -o before");
+    folder.arena("run ./mine.so -n 30 -o after").env("CHANGEABLE", "9").exits(0);
+    folder.arena("run random --baseline before -n 3 -o games").exits(3);
+    folder.refuses("run random --baseline after -o games --resume", &["cannot resume", "baseline"]);
+    assert_eq!(folder.games(&["games"]).len(), 6);
+}

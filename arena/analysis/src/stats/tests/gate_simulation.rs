@@ -49,11 +49,12 @@ fn one_in(rng: &mut Rng, odds: usize) -> bool {
 
 #[test]
 fn a_build_that_is_worse_by_the_margin_rarely_passes() {
-    let cases: [(&str, Builds, f64); 5] = [
+    let cases: [(&str, Builds, f64); 6] = [
         ("a little worse, with noise", |rng| [died(bell(rng)), died(bell(rng) + rng.below(2) as u32)], POINT / 2.0),
         ("a point lost in every other game", |rng| [died(30), died(30 + rng.below(2) as u32)], POINT / 2.0),
         ("a winner that collapses", |rng| [if one_in(rng, 320) { died(0) } else { won(1100) }, won(1100)], WIN / 320.0),
         ("a loser that collapses", |rng| [died(if one_in(rng, 60) { 0 } else { 30 }), died(30)], POINT / 2.0),
+        ("a rare win lost", |rng| [died(0), if one_in(rng, 320) { won(1100) } else { died(0) }], WIN / 320.0),
         // It gains 6 merit in 22 games of 23, and loses 160 in the other.
         ("quicker, but collapses", |rng| [if one_in(rng, 23) { died(0) } else { won(1000) }, won(1100)], 28.0 / 23.0),
     ];
@@ -82,7 +83,7 @@ fn the_forecast_number_of_games_passes_a_build_that_plays_alike() {
         assert!(longer.verdict() == GateVerdict::Passed && longer.games() > games / 2, "{games}: {longer:?}");
     }
     let mut forecast = |builds: Builds, margin| gate(builds, margin, 10, &mut rng).games_to_pass();
-    assert_eq!(forecast(|_| [died(9); 2], 0.5), Some(700));
-    assert_eq!(forecast(|_| [died(9), died(10)], 0.5), Some(700));
+    assert_eq!(forecast(|_| [died(9); 2], 0.5), Some(1500));
+    assert_eq!(forecast(|_| [died(9), died(10)], 0.5), Some(1500));
     assert_eq!(forecast(|_| [died(9); 2], 0.0), None);
 }
