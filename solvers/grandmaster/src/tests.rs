@@ -213,9 +213,10 @@ fn starts_well_on_the_largest_boards() {
 
 #[test]
 fn takes_fewer_moves_than_champion_does_on_average() {
-    for (size, games, champion) in [("4x6", 300, 88), ("5x5", 50, 146), ("9x9", 5, 868), ("10x10", 12, 890)] {
+    // Each bound lies below `champion`'s mean, and far enough above this player's for the number of games.
+    for (size, games, bound) in [("4x6", 600, 86), ("5x5", 100, 115), ("9x9", 8, 780), ("10x10", 24, 880)] {
         let moves = mean_moves(size, games);
-        assert!(moves < champion, "{moves} moves on {size}");
+        assert!(moves < bound, "{moves} moves on {size}");
     }
 }
 
