@@ -145,7 +145,7 @@ fn starts_well_on_the_largest_boards() {
 #[test]
 fn beats_the_best_published_mean_on_10x10() {
     let moves = mean_moves("10x10", "1000", 30);
-    assert!(moves < 930, "{moves} moves");
+    assert!(moves < 925, "{moves} moves");
 }
 
 #[test]
