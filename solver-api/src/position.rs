@@ -133,7 +133,7 @@ impl Position {
             fruit: Spot::NOWHERE,
             tick: 0,
         };
-        position.set_open(head, false);
+        position.close(head);
         position
     }
 
@@ -141,7 +141,9 @@ impl Position {
     pub(crate) fn with_body(board: Board, body: &[Tile], heading: Direction, fruit: Option<Tile>) -> Self {
         let mut position = Self::new(board, body[body.len() - 1], heading);
         for &tile in body.iter().rev().skip(1) {
-            position.push_head(Spot::new(board, tile));
+            let head = Spot::new(board, tile);
+            position.close(head);
+            position.push_head(head);
         }
         let fruit = fruit.map_or(Spot::NOWHERE, |fruit| Spot::new(board, fruit));
         Self { length: body.len(), fruit, ..position }
@@ -243,11 +245,13 @@ impl Position {
     /// ```
     #[inline(always)]
     pub fn advance(&mut self, direction: Direction) -> Result<Step, Collision> {
-        if direction == self.heading.opposite() {
+        // Opposite directions differ in their upper bit alone.
+        if direction as u8 ^ self.heading as u8 == 2 {
             return Err(Collision::Reversed);
         }
         let next = self.head.step(&self.offsets, direction);
-        if !self.mask[next.index] && next.index != self.tail.index {
+        let mut masks = Masks { tiles: &mut self.mask, packed: &mut self.packed_mask };
+        if !masks.tiles[next.index] && next.index != self.tail.index {
             let on_board = self.board.contains(self.head.tile().step(direction));
             return Err(if on_board { Collision::Body } else { Collision::Wall });
         }
@@ -256,11 +260,12 @@ impl Position {
             self.length += 1;
             Step::Ate
         } else {
-            self.set_open(self.tail, true);
+            masks.set_open(self.tail, true);
             Step::Moved
         };
-        self.push_head(next);
-        self.tail = Spot::new(self.board, self.ring[self.start + self.length - 1]);
+        masks.set_open(next, false);
+        let tail = self.push_head(next);
+        self.tail = Spot::new(self.board, tail);
         self.heading = direction;
         self.tick += 1;
         Ok(step)
@@ -329,22 +334,38 @@ impl Position {
         }
     }
 
+    /// Puts `head` at the front of the ring, and returns the last tile of the body.
     #[inline(always)]
-    fn push_head(&mut self, head: Spot) {
-        let area = self.ring.len() / 2;
-        self.start = if self.start == 0 { area } else { self.start } - 1;
-        self.ring[self.start] = head.tile();
-        self.ring[self.start + area] = head.tile();
+    fn push_head(&mut self, head: Spot) -> Tile {
+        let ring = &mut *self.ring;
+        let area = ring.len() / 2;
+        let start = if self.start == 0 { area } else { self.start } - 1;
+        let last = start + self.length - 1;
+        self.start = start;
         self.head = head;
-        self.set_open(head, false);
+        ring[start + area] = head.tile();
+        ring[start] = head.tile();
+        ring[last]
     }
 
+    fn close(&mut self, spot: Spot) {
+        Masks { tiles: &mut self.mask, packed: &mut self.packed_mask }.set_open(spot, false);
+    }
+}
+
+/// Both forms of a position's mask. Borrowing them once spares the compiler from looking them up again after each store.
+struct Masks<'a> {
+    tiles: &'a mut [bool],
+    packed: &'a mut [u64],
+}
+
+impl Masks<'_> {
     #[inline(always)]
     fn set_open(&mut self, spot: Spot, open: bool) {
         let index = spot.index;
-        debug_assert_ne!(self.mask[index], open, "the mask disagrees with the body at {}", spot.tile());
-        self.mask[index] = open;
-        self.packed_mask[index / 64] ^= 1 << (index % 64);
+        debug_assert_ne!(self.tiles[index], open, "the mask disagrees with the body at {}", spot.tile());
+        self.tiles[index] = open;
+        self.packed[index / 64] ^= 1 << (index % 64);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Whether a game ended with no legal move. A batch asks this of most lost games, so the answer takes no replay.
 
-use solver_api::{Directions, Tile};
+use solver_api::{Direction, Tile};
 
 use crate::outcome::{Death, Outcome};
 use crate::record::GameRecord;
@@ -23,14 +23,18 @@ impl GameRecord {
             return false;
         }
 
-        let mut open = Directions::matching(|way| rules.board.contains(head.step(way))).without(heading.opposite());
+        let neighbours = Direction::ALL.map(|way| head.step(way));
+        let mut is_open = neighbours.map(|tile| rules.board.contains(tile));
+        is_open[heading.opposite() as usize] = false;
         // The latest moves trace the body. Its last tile is left out, since the tail moves away.
         let mut tile = head;
         for direction in latest_first.take((self.score as usize).saturating_sub(1)) {
             tile = tile.step(direction.opposite());
-            open = head.direction_to(tile).map_or(open, |blocked| open.without(blocked));
+            for (is_open, &neighbour) in is_open.iter_mut().zip(&neighbours) {
+                *is_open &= tile != neighbour;
+            }
         }
-        open.is_empty()
+        !is_open.contains(&true)
     }
 
     /// Whether the solver gave up although it had a legal move.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use arena_game::{Death, GameSummary, Outcome};
+use arena_game::{Death, GameRecord, GameSummary, Moves, Outcome};
 
 use crate::error::{Impossibility, LineError, ReadError};
 use crate::files::{Files, Input};
@@ -49,7 +49,9 @@ impl Indexer {
                     self.games[tag].push(Indexed { game, offset, moves, nanos, digest, score: score as u16, outcome });
                     if outcome == Outcome::Died(Death::GaveUp) {
                         let rules = self.roster.last_header().map(|header| header.rules);
-                        if !rules.zip(line.into_record()).is_some_and(|(rules, record)| record.ends_trapped(rules)) {
+                        let moves = Moves::from_bytes(&packed, moves);
+                        let record = GameRecord { game, outcome, score, moves, fatal: None, message: None, nanos };
+                        if !rules.is_some_and(|rules| record.ends_trapped(rules)) {
                             self.possible_resignations.push((tag, game, offset));
                         }
                     }

@@ -114,7 +114,7 @@ test("the endings account for every game, stalls included", () =>
     const table = page.getByRole("region", { name: "Endings" });
     const headings = await table.locator("thead th").allTextContents();
     const cells = await table.locator("tbody tr > *").allTextContents();
-    const counts = ["stalled", "gave up"].map((heading) => Number(cells[headings.indexOf(heading)]));
+    const counts = ["stalled", "trapped"].map((heading) => Number(cells[headings.indexOf(heading)]));
     assert.deepEqual(counts, [stalled, died]);
   }));
 
