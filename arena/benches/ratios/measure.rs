@@ -171,6 +171,8 @@ impl Side {
 }
 
 fn execute(command: &mut Command) -> Result<(String, u64)> {
+    // A child's peak memory starts at that of this process, which has held a whole transcript.
+    fs::write("/proc/self/clear_refs", "5").context("cannot reset the peak memory")?;
     let mut child = command.stdout(Stdio::piped()).spawn().with_context(|| format!("cannot start {command:?}"))?;
     let output = read_to_string(child.stdout.take().context("stdout is piped")?)?;
     let ended = child.wait4()?;
