@@ -159,11 +159,27 @@ pub(crate) enum CallError {
 
 /// An owned [`RawMark`].
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "MarkFields", from = "MarkFields")]
 pub(crate) struct WireMark {
     pub kind: u32,
     pub tile: (i32, i32),
     pub number: i64,
     pub text: String,
+}
+
+/// A mark is sent without the names of its fields, since a turn can have thousands.
+type MarkFields = (u32, i32, i32, i64, String);
+
+impl From<WireMark> for MarkFields {
+    fn from(WireMark { kind, tile: (x, y), number, text }: WireMark) -> Self {
+        (kind, x, y, number, text)
+    }
+}
+
+impl From<MarkFields> for WireMark {
+    fn from((kind, x, y, number, text): MarkFields) -> Self {
+        Self { kind, tile: (x, y), number, text }
+    }
 }
 
 impl WireMark {

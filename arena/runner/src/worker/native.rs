@@ -103,14 +103,14 @@ impl SolverPlayer for NativePlayer {
         let marks = marks.into_option().ok_or(CallError::Panic)?;
         let board = view.board();
         let kept = marks.iter().filter(|mark| board.contains(mark.tile)).take(MARKS_PER_TILE * board.area());
-        Ok(kept
-            .map(|raw| WireMark {
-                kind: raw.kind,
-                tile: (raw.tile.x, raw.tile.y),
-                number: raw.number,
-                text: copy(raw.text.as_rstr()),
-            })
-            .collect())
+        let mut copies = Vec::with_capacity(marks.len().min(MARKS_PER_TILE * board.area()));
+        copies.extend(kept.map(|raw| WireMark {
+            kind: raw.kind,
+            tile: (raw.tile.x, raw.tile.y),
+            number: raw.number,
+            text: if raw.text.is_empty() { String::new() } else { copy(raw.text.as_rstr()) },
+        }));
+        Ok(copies)
     }
 
     fn destroy(self) -> Result<(), CallError> {
