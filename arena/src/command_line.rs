@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::path::Path;
+use std::time::Duration;
 
 use arena_game::Rules;
 use arena_results::Limits;
@@ -64,13 +65,16 @@ impl CommandLine {
     pub fn unusual_limits(self, limits: Limits) -> Self {
         const MIB: u64 = 1 << 20;
         let usual = Limits::default();
-        let timeout = limits.move_timeout.map_or("off".into(), |time| format!("{}ms", time.as_nanos() as f64 / 1e6));
+        let millis = |time: Duration| format!("{}ms", time.as_nanos() as f64 / 1e6);
+        let timeout = limits.move_timeout.map_or("off".into(), millis);
         let memory = match limits.memory {
             bytes if bytes % MIB == 0 => format!("{}MiB", bytes / MIB),
             bytes => format!("{}MB", bytes as f64 / 1e6),
         };
         let mut command = self
             .optional_flag("move-timeout", (limits.move_timeout != usual.move_timeout).then_some(timeout))
+            .optional_flag("game-timeout", limits.game_timeout.map(millis))
+            .optional_flag("fuel", limits.fuel)
             .optional_flag("memory", (limits.memory != usual.memory).then_some(memory));
         command.0.extend((!limits.sandbox).then(|| "--no-sandbox".into()));
         command.0.extend(limits.sealed.then(|| "--sealed".into()));

@@ -39,6 +39,12 @@ pub(crate) struct LimitFlags {
     /// The longest a move may take, like 2s or 500ms; `off` for a debugger
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = timeout, allow_hyphen_values = true)]
     move_timeout: Timeout,
+    /// The longest that all the moves of one game may take
+    #[arg(long, value_name = "TIME", default_value = "off", value_parser = timeout, allow_hyphen_values = true)]
+    game_timeout: Timeout,
+    /// A portable plugin's work for one game, like 500000 or 20M; it ends at the same move on every machine
+    #[arg(long, value_name = "N", default_value = "off", value_parser = fuel, allow_hyphen_values = true)]
+    fuel: Fuel,
     /// Resident memory per worker, like 2GiB or 500MB
     #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = bytes, allow_hyphen_values = true)]
     memory: u64,
@@ -50,12 +56,14 @@ pub(crate) struct LimitFlags {
     sealed: bool,
 }
 
-/// An alias, or clap would take the `Option` to mean that the flag has no default.
-type Timeout = Option<Duration>;
+// These are aliases, or clap would take the `Option` to mean that the flag has no default.
+pub(crate) type Timeout = Option<Duration>;
+pub(crate) type Fuel = Option<u64>;
 
 impl LimitFlags {
     pub fn limits(self) -> Limits {
-        Limits { move_timeout: self.move_timeout, memory: self.memory, sandbox: !self.no_sandbox, sealed: self.sealed }
+        let Self { move_timeout, game_timeout, fuel, memory, no_sandbox, sealed } = self;
+        Limits { move_timeout, game_timeout, fuel, memory, sandbox: !no_sandbox, sealed }
     }
 }
 
@@ -89,10 +97,10 @@ pub(crate) fn margin(text: &str) -> Result<f64, String> {
 fn quantity(text: &str, units: &[(&str, f64)]) -> Option<u64> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
     let (_, scale) = units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
-    Some((number.trim().parse::<f64>().ok()? * scale) as u64).filter(|&value| value > 0)
+    Some((number.trim().parse::<f64>().ok()? * scale).round() as u64).filter(|&value| value > 0)
 }
 
-fn timeout(text: &str) -> Result<Timeout, String> {
+pub(crate) fn timeout(text: &str) -> Result<Timeout, String> {
     if text.eq_ignore_ascii_case("off") {
         return Ok(None);
     }
@@ -100,7 +108,15 @@ fn timeout(text: &str) -> Result<Timeout, String> {
     Ok(Some(Duration::from_nanos(nanos.ok_or("expected a time with its unit, like 2s or 500ms, or `off`")?)))
 }
 
-fn bytes(text: &str) -> Result<u64, String> {
+pub(crate) fn fuel(text: &str) -> Result<Fuel, String> {
+    if text.eq_ignore_ascii_case("off") {
+        return Ok(None);
+    }
+    let fuel = at_least_one(text).ok().or_else(|| quantity(text, &[("k", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12)]));
+    fuel.map(Some).ok_or_else(|| "expected a whole number, like 500000, 20M or 5G, or `off`".into())
+}
+
+pub(crate) fn bytes(text: &str) -> Result<u64, String> {
     let [k, m, g, t] = [1, 2, 3, 4].map(|power| 1024f64.powi(power));
     let binary = [("KiB", k), ("K", k), ("MiB", m), ("M", m), ("GiB", g), ("G", g), ("TiB", t), ("T", t)];
     let decimal = [("B", 1.0), ("kB", 1e3), ("MB", 1e6), ("GB", 1e9), ("TB", 1e12)];
@@ -131,6 +147,15 @@ mod tests {
         assert_eq!(timeout("off"), Ok(None));
         for bad in ["2", "0s", "-1s", "s", "2 weeks", "infs"] {
             assert!(timeout(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn fuel_is_exact_with_or_without_a_unit() {
+        let parsed = ["9007199254740993", "4.1M", "20 k", "off"].map(|text| fuel(text).unwrap());
+        assert_eq!(parsed, [Some(9_007_199_254_740_993), Some(4_100_000), Some(20_000), None]);
+        for bad in ["0", "-1", "1.5", "5s", "1,000"] {
+            assert!(fuel(bad).is_err(), "{bad}");
         }
     }
 

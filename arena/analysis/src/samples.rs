@@ -52,11 +52,11 @@ pub fn round_the_board(view: &View, rng: &mut Rng) -> Option<Direction> {
 }
 
 pub fn died(score: u32) -> GameSummary {
-    GameSummary { outcome: Outcome::Died(Death::GaveUp), score, moves: 8 * u64::from(score), nanos: 4200 }
+    GameSummary { outcome: Outcome::Died(Death::GaveUp), score, moves: 8 * u64::from(score), nanos: 4200, fuel: None }
 }
 
 pub fn won(moves: u64) -> GameSummary {
-    GameSummary { outcome: Outcome::Won, score: 99, moves, nanos: 125_000 }
+    GameSummary { outcome: Outcome::Won, score: 99, moves, nanos: 125_000, fuel: None }
 }
 
 pub fn faulted(fault: Fault) -> GameSummary {

@@ -32,7 +32,7 @@ mod tests {
     use super::*;
 
     fn merit(outcome: Outcome, score: u32, moves: u64) -> f64 {
-        GameSummary { outcome, score, moves, nanos: 0 }.merit(Board::new(10, 10).unwrap())
+        GameSummary { outcome, score, moves, nanos: 0, fuel: None }.merit(Board::new(10, 10).unwrap())
     }
 
     #[test]

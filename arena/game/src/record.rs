@@ -1,5 +1,7 @@
 //! What is kept of a finished game.
 
+use std::num::NonZeroU64;
+
 use solver_api::Direction;
 
 use crate::game::Game;
@@ -21,6 +23,8 @@ pub struct GameRecord {
     pub message: Option<String>,
     /// The time spent playing. It is the only field that differs from run to run.
     pub nanos: u64,
+    /// The work that the solver did, if that was counted.
+    pub fuel: Option<NonZeroU64>,
 }
 
 /// The figures of a [`GameRecord`].
@@ -30,13 +34,14 @@ pub struct GameSummary {
     pub score: u32,
     pub moves: u64,
     pub nanos: u64,
+    pub fuel: Option<NonZeroU64>,
 }
 
 impl GameRecord {
-    /// The record of `game`, which has ended after `moves`. It has no message and no time.
+    /// The record of `game`, which has ended after `moves`. It has no message, time or fuel.
     pub fn new(game: &Game, moves: Moves, Ending { outcome, fatal }: Ending) -> Self {
         let score = game.position().score() as u32;
-        Self { game: game.number(), outcome, score, moves, fatal, message: None, nanos: 0 }
+        Self { game: game.number(), outcome, score, moves, fatal, message: None, nanos: 0, fuel: None }
     }
 
     pub fn replay(&self, rules: Rules) -> Replay<impl Iterator<Item = Direction>> {
@@ -50,6 +55,7 @@ impl GameRecord {
 
     #[inline]
     pub fn summary(&self) -> GameSummary {
-        GameSummary { outcome: self.outcome, score: self.score, moves: self.moves.len(), nanos: self.nanos }
+        let Self { outcome, score, nanos, fuel, .. } = *self;
+        GameSummary { outcome, score, moves: self.moves.len(), nanos, fuel }
     }
 }

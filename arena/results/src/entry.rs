@@ -19,6 +19,9 @@ pub struct SolverEntry {
     pub identity: String,
     /// Names the solver again on a command line, with its options and without its label.
     pub argument: String,
+    /// What counted its fuel, if it is a portable plugin. Only fuel from the same meter can be compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fuel_meter: Option<String>,
 }
 
 impl SolverEntry {

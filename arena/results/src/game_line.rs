@@ -1,6 +1,7 @@
 //! The line that holds one game.
 
 use std::borrow::Cow;
+use std::num::NonZeroU64;
 
 use arena_game::{GameRecord, GameSummary, Moves, Outcome};
 use base64::Engine;
@@ -27,6 +28,7 @@ pub(crate) struct GameLine<'a> {
     fatal: Option<char>,
     message: Option<String>,
     time_ns: u64,
+    fuel: Option<NonZeroU64>,
     #[serde(borrow)]
     packed: Cow<'a, str>,
 }
@@ -46,7 +48,7 @@ impl GameLine<'_> {
         if self.moves > bounds::MOVES {
             return Err(LineError::MovesOverLimit(self.moves));
         }
-        Ok(GameSummary { outcome, score: self.score as u32, moves: self.moves, nanos: self.time_ns })
+        Ok(GameSummary { outcome, score: self.score as u32, moves: self.moves, nanos: self.time_ns, fuel: self.fuel })
     }
 
     pub fn fatal(&self) -> Result<Option<Direction>, Impossibility> {
@@ -65,7 +67,7 @@ impl GameLine<'_> {
 
     /// Returns `None` for a line that the indexer would have refused.
     pub fn into_record(self) -> Option<GameRecord> {
-        let GameSummary { outcome, score, moves: count, nanos } = self.summary().ok()?;
+        let GameSummary { outcome, score, moves: count, nanos, fuel } = self.summary().ok()?;
         let mut bytes = Vec::new();
         self.unpack(&mut bytes).ok()?;
         let moves = Moves::from_bytes(&bytes, count);
@@ -77,6 +79,7 @@ impl GameLine<'_> {
             fatal: self.fatal().ok()?,
             message: self.message,
             nanos,
+            fuel,
         })
     }
 }
@@ -129,6 +132,10 @@ impl Encoder {
         }
         put(r#","time_ns":"#);
         put(digits.format(record.nanos));
+        if let Some(fuel) = record.fuel {
+            put(r#","fuel":"#);
+            put(digits.format(fuel.get()));
+        }
         put(r#","packed":""#);
         self.pack(&record.moves, line);
         line.extend_from_slice(b"\"}\n");

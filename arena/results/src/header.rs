@@ -40,6 +40,10 @@ struct HeaderJson {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     gated: bool,
     move_timeout_ns: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game_timeout_ns: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fuel: Option<u64>,
     memory_bytes: u64,
     sandbox: bool,
     #[serde(default)]
@@ -88,6 +92,7 @@ impl Header {
             GameSet::UntilDecided { games } | GameSet::Gated { games } => (games, None, None),
             GameSet::Only(game) => (1, Some(game), None),
         };
+        let nanos = |time: Duration| time.as_nanos().try_into().unwrap_or(u64::MAX);
         let mut line = serde_json::to_vec(&HeaderJson {
             format: FORMAT.into(),
             version: VERSION,
@@ -100,7 +105,9 @@ impl Header {
             shard,
             until_decided: self.game_set.may_stop_early(),
             gated: matches!(self.game_set, GameSet::Gated { .. }),
-            move_timeout_ns: self.limits.move_timeout.map(|time| time.as_nanos().try_into().unwrap_or(u64::MAX)),
+            move_timeout_ns: self.limits.move_timeout.map(nanos),
+            game_timeout_ns: self.limits.game_timeout.map(nanos),
+            fuel: self.limits.fuel,
             memory_bytes: self.limits.memory,
             sandbox: self.limits.sandbox,
             sealed: self.limits.sealed,
@@ -126,8 +133,14 @@ impl Header {
             None if json.until_decided => GameSet::UntilDecided { games },
             None => GameSet::Fixed { games, shard: json.shard },
         };
-        let move_timeout = json.move_timeout_ns.map(Duration::from_nanos);
-        let limits = Limits { move_timeout, memory: json.memory_bytes, sandbox: json.sandbox, sealed: json.sealed };
+        let limits = Limits {
+            move_timeout: json.move_timeout_ns.map(Duration::from_nanos),
+            game_timeout: json.game_timeout_ns.map(Duration::from_nanos),
+            fuel: json.fuel,
+            memory: json.memory_bytes,
+            sandbox: json.sandbox,
+            sealed: json.sealed,
+        };
         let (ids, solvers) = json.solvers.into_iter().map(|solver| (solver.id, solver.entry)).unzip();
         Ok((Self { rules: Rules { board, seed: json.seed, stall: json.stall }, game_set, limits, solvers }, ids))
     }

@@ -1,5 +1,7 @@
 //! What is kept in memory of each stored game.
 
+use std::num::NonZeroU64;
+
 use arena_game::{GameSummary, Outcome};
 
 use crate::error::Impossibility;
@@ -12,6 +14,7 @@ pub(crate) struct Indexed {
     pub offset: u64,
     pub moves: u64,
     pub nanos: u64,
+    pub fuel: Option<NonZeroU64>,
     /// A hash of the moves, to tell a repeated game from a conflicting one.
     pub digest: u32,
     pub score: u16,
@@ -20,7 +23,8 @@ pub(crate) struct Indexed {
 
 impl Indexed {
     pub fn summary(&self) -> GameSummary {
-        GameSummary { outcome: self.outcome, score: self.score.into(), moves: self.moves, nanos: self.nanos }
+        let Self { outcome, score, moves, nanos, fuel, .. } = *self;
+        GameSummary { outcome, score: score.into(), moves, nanos, fuel }
     }
 
     pub fn has_same_play(&self, other: &Self) -> bool {

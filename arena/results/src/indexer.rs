@@ -41,16 +41,18 @@ impl Indexer {
                 Line::Game(line) => line,
             };
             let tag = self.roster.tag(&line.solver, &line.id)?;
-            let GameSummary { outcome, score, moves, nanos } = line.summary()?;
+            let GameSummary { outcome, score, moves, nanos, fuel } = line.summary()?;
             let game = line.game;
             match (digest(&line, &mut packed), &mut self.impossible) {
                 (Ok(digest), _) => {
                     self.games.resize_with(self.games.len().max(tag + 1), Vec::new);
-                    self.games[tag].push(Indexed { game, offset, moves, nanos, digest, score: score as u16, outcome });
+                    let indexed = Indexed { game, offset, moves, nanos, fuel, digest, score: score as u16, outcome };
+                    self.games[tag].push(indexed);
                     if outcome == Outcome::Died(Death::GaveUp) {
                         let rules = self.roster.last_header().map(|header| header.rules);
                         let moves = Moves::from_bytes(&packed, moves);
-                        let record = GameRecord { game, outcome, score, moves, fatal: None, message: None, nanos };
+                        let record =
+                            GameRecord { game, outcome, score, moves, fatal: None, message: None, nanos, fuel };
                         if !rules.is_some_and(|rules| record.ends_trapped(rules)) {
                             self.possible_resignations.push((tag, game, offset));
                         }

@@ -4,6 +4,10 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub move_timeout: Option<Duration>,
+    /// The time for all the calls of one game together.
+    pub game_timeout: Option<Duration>,
+    /// The work for one game. It limits only portable plugins.
+    pub fuel: Option<u64>,
     /// Resident bytes per worker.
     pub memory: u64,
     pub sandbox: bool,
@@ -13,17 +17,20 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { move_timeout: Some(Duration::from_secs(2)), memory: 2 << 30, sandbox: true, sealed: false }
+        Self { move_timeout: Some(Duration::from_secs(2)), memory: 2 << 30, sandbox: true, sealed: false, ..Self::NONE }
     }
 }
 
 impl Limits {
-    pub(crate) const NONE: Self = Self { move_timeout: None, memory: u64::MAX, sandbox: false, sealed: true };
+    pub(crate) const NONE: Self =
+        Self { move_timeout: None, game_timeout: None, fuel: None, memory: u64::MAX, sandbox: false, sealed: true };
 
     /// The tighter of each two limits. Games count as sealed only if all of them were.
     pub(crate) fn strictest(self, other: Self) -> Self {
         Self {
             move_timeout: self.move_timeout.into_iter().chain(other.move_timeout).min(),
+            game_timeout: self.game_timeout.into_iter().chain(other.game_timeout).min(),
+            fuel: self.fuel.into_iter().chain(other.fuel).min(),
             memory: self.memory.min(other.memory),
             sandbox: self.sandbox || other.sandbox,
             sealed: self.sealed && other.sealed,

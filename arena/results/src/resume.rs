@@ -56,6 +56,11 @@ impl EarlierGames {
         self.numbers.iter().map(|&solver| self.results.limits[solver]).collect()
     }
 
+    /// The solver's fuel meter, unless this run and an earlier one have different ones.
+    pub fn fuel_meter(&self, solver: usize) -> Option<&str> {
+        self.results.solvers[self.numbers[solver]].fuel_meter.as_deref()
+    }
+
     /// How many games belong to other solvers than the run's, or have a number that `is_covered` rejects.
     pub fn count_beyond(&self, is_covered: impl Fn(u64) -> bool) -> u64 {
         let games = self.numbers.iter().flat_map(|&solver| self.results.summaries(solver));

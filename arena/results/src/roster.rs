@@ -29,6 +29,8 @@ struct Run {
     game_set: GameSet,
     limits: Limits,
     tags: Vec<usize>,
+    /// The fuel meter of each tag in this run.
+    fuel_meters: Vec<Option<String>>,
 }
 
 #[derive(Debug)]
@@ -45,7 +47,7 @@ struct Tag {
 #[derive(Debug)]
 pub(crate) struct Lineup {
     pub rules: Rules,
-    /// Their labels are distinct.
+    /// Their labels are distinct. One whose runs had different fuel meters has none, since its fuel cannot be summed.
     pub solvers: Vec<SolverEntry>,
     /// The strictest limits of any header, since a game does not say which run played it.
     pub limits: Vec<Limits>,
@@ -88,7 +90,8 @@ impl Roster {
         for &tag in &tags {
             self.tags[tag].listed_with.extend(&tags);
         }
-        self.runs.push(Run { game_set: header.game_set, limits: header.limits, tags: tags.clone() });
+        let fuel_meters = header.solvers.iter().map(|solver| solver.fuel_meter.clone()).collect();
+        self.runs.push(Run { game_set: header.game_set, limits: header.limits, tags: tags.clone(), fuel_meters });
         self.last_header = Some(header);
         Ok(tags)
     }
@@ -133,13 +136,15 @@ impl Roster {
         let numbers: Vec<_> = groups.iter().map(number_of).collect();
         let mut game_sets = vec![Vec::new(); shown.len()];
         let mut limits = vec![Limits::NONE; shown.len()];
+        let mut solvers: Vec<_> = shown.iter().filter_map(|&tag| self.tags[tag].entry.clone()).collect();
         for run in &self.runs {
-            for solver in run.tags.iter().filter_map(|&tag| numbers[tag]) {
+            for (&tag, meter) in run.tags.iter().zip(&run.fuel_meters) {
+                let Some(solver) = numbers[tag] else { continue };
                 game_sets[solver].push(run.game_set);
                 limits[solver] = limits[solver].strictest(run.limits);
+                solvers[solver].fuel_meter.take_if(|known| Some(&*known) != meter.as_ref());
             }
         }
-        let mut solvers: Vec<_> = shown.iter().filter_map(|&tag| self.tags[tag].entry.clone()).collect();
         SolverEntry::distinguish(&mut solvers);
         Ok(Some(Lineup { rules, limits, solvers, game_sets, numbers }))
     }

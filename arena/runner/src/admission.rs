@@ -121,5 +121,6 @@ fn entry(argument: &Argument, name: &str, source: &Source, info: &SolverInfo) ->
             Source::Program(program) => format!("sha256:{}", program.hash()),
         },
         argument: format!("{name}{options}"),
+        fuel_meter: None,
     }
 }

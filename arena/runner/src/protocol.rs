@@ -73,6 +73,7 @@ pub(crate) struct WorkerConfig {
     /// Whether a panic also prints its usual message, and a backtrace if `RUST_BACKTRACE` asks for one.
     pub print_panics: bool,
     pub move_timeout: Option<Duration>,
+    pub game_timeout: Option<Duration>,
     /// Whether to report the time of each call to `next_move`.
     pub profile: bool,
     /// Whether a program's malformed mark is a fault. If not, it is dropped.
@@ -86,6 +87,7 @@ impl WorkerConfig {
             options,
             print_panics: false,
             move_timeout: limits.move_timeout,
+            game_timeout: limits.game_timeout,
             profile: false,
             strict_marks: false,
         }
@@ -153,6 +155,8 @@ pub(crate) enum CallError {
     Child(Fault, String),
     /// It returned, but took longer than this limit.
     Timeout(Duration),
+    /// It returned, but the game's calls together took longer than this limit.
+    GameTimeout(Duration),
     /// No call failed, but the game reached `LONGEST_STALL`, which is lower than its stall limit.
     EndlessStall,
 }

@@ -96,7 +96,7 @@ mod tests {
     use super::*;
 
     fn picked(games: &[(u32, u64)]) -> Vec<u64> {
-        let summary = |&(score, moves)| GameSummary { outcome: Outcome::Stalled, score, moves, nanos: 0 };
+        let summary = |&(score, moves)| GameSummary { outcome: Outcome::Stalled, score, moves, nanos: 0, fuel: None };
         picks((0..).zip(games.iter().map(summary))).into_iter().map(|(_, (game, _))| game).collect()
     }
 

@@ -16,7 +16,7 @@ impl Report {
 
     /// The main table, after its `solver` column.
     pub fn score_columns(&self) -> Vec<Column> {
-        vec![
+        let mut columns = vec![
             self.column("games", |totals| Some(totals.games)),
             self.column("wins", |totals| Some(totals.wins())),
             self.column("stalled", |totals| Some(totals.stalled())),
@@ -25,7 +25,12 @@ impl Report {
             self.column("worst", |totals| totals.worst),
             self.column("avg moves", |totals| totals.avg_moves().map(tenths)),
             self.column("per game", |totals| totals.seconds_per_game().map(numbers::duration)),
-        ]
+        ];
+        if self.solvers.iter().any(|solver| solver.fuel_per_game().is_some()) {
+            let cells = self.shown().map(|(_, solver)| solver.fuel_per_game().map(numbers::fuel));
+            columns.push(Column::new("fuel", cells));
+        }
+        columns
     }
 
     /// How the games ended. An ending that no solver met has no column.

@@ -43,6 +43,7 @@ struct SolverObject<'a> {
     options: &'a BTreeMap<String, String>,
     identity: &'a str,
     argument: &'a str,
+    fuel_meter: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<BTreeMap<LossKind, LossObject>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,6 +59,7 @@ impl<'a> SolverObject<'a> {
             options: &solver.entry.options,
             identity: &solver.entry.identity,
             argument: &solver.entry.argument,
+            fuel_meter: solver.entry.fuel_meter.as_deref(),
             why: report.loss_objects(solver),
             profile: solver.call_times.as_ref().and_then(Profile::new),
         }
@@ -70,12 +72,13 @@ struct LaterFigures {
     missing: u64,
     avg_merit: Option<f64>,
     trapped: u64,
+    fuel_per_game: Option<f64>,
 }
 
 impl LaterFigures {
     fn new(report: &Report, solver: &Solver) -> Self {
         let avg_merit = solver.totals.avg_merit(report.rules.board);
-        Self { missing: solver.missing, avg_merit, trapped: solver.trapped() }
+        Self { missing: solver.missing, avg_merit, trapped: solver.trapped(), fuel_per_game: solver.fuel_per_game() }
     }
 }
 

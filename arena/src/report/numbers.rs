@@ -29,9 +29,22 @@ pub(super) fn percent(share: f64, fewest: usize) -> String {
 pub(crate) fn duration(seconds: f64) -> String {
     let units = [("ns", 1e9), ("µs", 1e6), ("ms", 1e3)];
     let (unit, scale) = units.into_iter().find(|(_, scale)| seconds * scale < 999.5).unwrap_or(("s", 1.0));
-    let value = seconds * scale;
+    format!("{} {unit}", three_figures(seconds * scale))
+}
+
+/// To three figures, as `--fuel` takes it: `950`, `41.2k`, `3.10G`.
+pub(crate) fn fuel(fuel: f64) -> String {
+    if fuel < 999.5 {
+        return format!("{fuel:.0}");
+    }
+    let units = [("k", 1e3), ("M", 1e6), ("G", 1e9)];
+    let (unit, size) = units.into_iter().find(|(_, size)| fuel / size < 999.5).unwrap_or(("T", 1e12));
+    format!("{}{unit}", three_figures(fuel / size))
+}
+
+fn three_figures(value: f64) -> String {
     let places = usize::from(value < 99.95) + usize::from(value < 9.995);
-    format!("{value:.places$} {unit}")
+    format!("{value:.places$}")
 }
 
 #[cfg(test)]
@@ -47,6 +60,11 @@ mod tests {
     fn a_share_is_never_rounded_to_none_or_all() {
         let shares = [0.0, 0.00002, 0.714, 0.999, 0.99996, 1.0];
         assert_eq!(shares.map(|share| percent(share, 0)), ["0%", "0.002%", "71%", "99.9%", "99.996%", "100%"]);
+    }
+
+    #[test]
+    fn fuel_keeps_three_figures_across_units() {
+        assert_eq!([7.0, 999.6, 41_234.0, 3.1e9, 2e15].map(fuel), ["7", "1.00k", "41.2k", "3.10G", "2000T"]);
     }
 
     #[test]

@@ -114,6 +114,7 @@ impl Scoreboard {
         let separator = report.list_separator();
         report.notes =
             notes.iter().map(|(who, games)| format!("Missing for {}: {games}", who.join(separator))).collect();
+        report.notes.extend(report.fuel_note());
         report
     }
 }

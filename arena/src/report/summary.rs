@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use arena_analysis::{Comparison, Gate, Losses, Tally, Totals};
@@ -75,6 +76,11 @@ impl Solver {
         self.totals.count(Outcome::Died(Death::GaveUp)).saturating_sub(self.resignations)
     }
 
+    /// There is none if several meters counted it.
+    pub fn fuel_per_game(&self) -> Option<f64> {
+        self.entry.fuel_meter.as_ref().and(self.totals.fuel_per_game())
+    }
+
     pub fn first_fault(&self) -> Option<u64> {
         self.totals.fault_groups().first().map(|group| group.first_game)
     }
@@ -119,6 +125,14 @@ impl Report {
                 self.baseline = Some(Baseline { solver: place, ..baseline });
             }
         }
+    }
+
+    /// Says so if the solvers' fuel was not all counted by one meter.
+    pub fn fuel_note(&self) -> Option<String> {
+        let metered = self.solvers.iter().filter(|solver| solver.totals.fuel_per_game().is_some());
+        let meters: BTreeSet<_> = metered.map(|solver| solver.entry.fuel_meter.as_deref()).collect();
+        (meters.len() > 1 || meters.contains(&None))
+            .then(|| "Fuel cannot be compared here, since arenas with different meters have counted it.".into())
     }
 
     /// Whether every solver played all its games under `--sealed`.

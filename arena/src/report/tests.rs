@@ -19,6 +19,7 @@ fn report(labels: &[&str], tally: &Tally) -> Report {
         defaults: Default::default(),
         identity: format!("stock:{label}@1.0.0"),
         argument: label.into(),
+        fuel_meter: None,
     };
     let (solvers, limits): (Vec<_>, Vec<_>) = labels.iter().map(|label| (entry(label), Limits::default())).unzip();
     Report::new(Rules::new("10".parse::<Board>().unwrap(), 1), &solvers, &limits, tally)
@@ -159,7 +160,8 @@ fn faulty_report(label: &str, message: &str) -> Report {
     let mut tally = tally(50, false, |game| [if game < 3 { died(4) } else { faulted(cause(game)) }, died(9)]);
     for (game, message) in [(8, "later"), (3, message), (4, "later")] {
         let (outcome, message) = (Outcome::Fault(Fault::Panic), Some(message.into()));
-        let record = GameRecord { game, outcome, score: 1, moves: Moves::default(), fatal: None, message, nanos: 0 };
+        let record =
+            GameRecord { game, outcome, score: 1, moves: Moves::default(), fatal: None, message, nanos: 0, fuel: None };
         tally.add_fault(0, &record);
     }
     report(&[label, "other"], &tally)

@@ -34,6 +34,25 @@ fn threads_that_could_run_side_by_side_are_charged_once() {
     assert_eq!(run("100ms").args(["--format", "json"]).exits(1).json()["solvers"][0]["causes"]["timeout"], 4);
 }
 
+#[test]
+fn a_game_ends_once_its_calls_together_pass_the_game_timeout() {
+    // The watchdog ends a call that never returns, and the worker ends a game of many quick ones.
+    for (solver, size) in [(unruly("do=loop"), "10"), ("champion".into(), "60")] {
+        let run = ["run", &solver, "-n", "2", "--size", size, "--game-timeout", "50ms", "--move-timeout", "off"];
+        let (report, games) = played(&mut arena(run), 1);
+        assert!(report.stdout.contains("--game-timeout 50ms"), "{}", report.stdout);
+        for game in games {
+            assert_eq!(game["cause"], "timeout");
+            assert!(game["message"].as_str().unwrap().starts_with("ran out of its 50ms for the game"), "{game}");
+        }
+    }
+}
+
+#[test]
+fn each_game_has_the_whole_game_timeout_however_long_it_waits_for_a_core() {
+    arena(["run", &unruly("do=think-5ms"), "-n", "256", "-j", "32", "--game-timeout", "25ms"]).exits(0);
+}
+
 fn process_of(line: &str) -> Option<String> {
     Some(line.split_once("playing in process ")?.1.into())
 }

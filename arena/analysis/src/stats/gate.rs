@@ -97,7 +97,7 @@ impl Gate {
         }
         let lead = self.solver.add(solver, self.board) - self.baseline.add(baseline, self.board);
         self.games += 1;
-        self.have_played_alike &= GameSummary { nanos: baseline.nanos, ..*solver } == *baseline;
+        self.have_played_alike &= GameSummary { nanos: baseline.nanos, fuel: baseline.fuel, ..*solver } == *baseline;
         if lead < 0.0 {
             let place = self.setbacks.partition_point(|setback| setback.loss >= -lead);
             self.setbacks.insert(place, Setback { game, loss: -lead });

@@ -20,6 +20,9 @@ pub struct Totals {
     winning_moves: u128,
     pace: f64,
     nanos: u128,
+    fuel: u128,
+    /// The games whose fuel is known.
+    metered_games: u64,
     fault_streak: FaultStreak,
     endings: BTreeMap<Outcome, OutcomeCount>,
     /// For each kind of fault, the earliest game that has a message.
@@ -52,6 +55,10 @@ impl Totals {
         self.moves += u128::from(summary.moves);
         self.pace += summary.pace();
         self.nanos += u128::from(summary.nanos);
+        if let Some(fuel) = summary.fuel {
+            self.fuel += u128::from(fuel.get());
+            self.metered_games += 1;
+        }
         if summary.outcome == Outcome::Won {
             self.winning_moves += u128::from(summary.moves);
         }
@@ -124,6 +131,11 @@ impl Totals {
 
     pub fn seconds_per_game(&self) -> Option<f64> {
         average(self.nanos, self.games).map(|nanos| nanos / 1e9)
+    }
+
+    /// Over the games whose fuel is known. That of a game whose worker was killed is not.
+    pub fn fuel_per_game(&self) -> Option<f64> {
+        average(self.fuel, self.metered_games)
     }
 
     pub fn win_rate(&self) -> Option<f64> {

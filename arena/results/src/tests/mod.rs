@@ -19,7 +19,7 @@ fn rules() -> Rules {
 
 fn solver(label: &str, identity: &str) -> SolverEntry {
     let [label, name, version, identity, argument] = [label, "mine", "1.0.0", identity, "./mine"].map(String::from);
-    SolverEntry { label, name, version, options: [].into(), defaults: [].into(), identity, argument }
+    SolverEntry { label, name, version, options: [].into(), defaults: [].into(), identity, argument, fuel_meter: None }
 }
 
 /// An honest game by a player so careless that every ending occurs.
@@ -85,6 +85,7 @@ fn every_outcome_and_length_of_game_reads_back() {
         fatal: (game % 5 > 0).then(|| Direction::from_turns(game as u32)),
         message: (game % 3 == 0).then(|| format!("{label}{}", crate::header::OPENING)),
         nanos: u64::MAX - game,
+        fuel: (game << 56).try_into().ok(),
     });
     assert_eq!(read(file_of(&[solver(label, "a")], records.clone())).unwrap(), [(label.into(), records.collect())]);
 }

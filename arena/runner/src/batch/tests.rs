@@ -80,7 +80,16 @@ struct ScriptedWorkers<'a> {
 }
 
 fn record(game: u64, outcome: Outcome) -> GameRecord {
-    GameRecord { game, outcome, score: game as u32, moves: Moves::default(), fatal: None, message: None, nanos: 0 }
+    GameRecord {
+        game,
+        outcome,
+        score: game as u32,
+        moves: Moves::default(),
+        fatal: None,
+        message: None,
+        nanos: 0,
+        fuel: None,
+    }
 }
 
 impl WorkerPool for &mut ScriptedWorkers<'_> {
@@ -187,7 +196,7 @@ fn entrant(number: usize) -> Entrant {
             options: Vec::new(),
             debug_build: false,
         },
-        entry: SolverEntry { label, name, version, options, defaults: [].into(), identity, argument },
+        entry: SolverEntry { label, name, version, options, defaults: [].into(), identity, argument, fuel_meter: None },
         source: Source::Stock("random"),
     }
 }

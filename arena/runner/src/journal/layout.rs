@@ -1,7 +1,7 @@
 //! What each word of the journal means.
 //!
 //! Two words of state come first, then entries. An entry is a game or, when a game does not fit, a part of one:
-//! `[ending, move count, nanoseconds, packed moves…]`. The last entry is *open*: the worker is still writing it.
+//! `[ending, move count, nanoseconds, fuel, packed moves…]`. The last entry is *open*: the worker is still writing it.
 
 use std::fmt;
 use std::sync::atomic::AtomicU64;
@@ -21,7 +21,9 @@ pub(super) const FIRST_ENTRY: usize = 2;
 pub(super) const ENDING: usize = 0;
 pub(super) const COUNT: usize = 1;
 pub(super) const NANOS: usize = 2;
-pub(super) const HEADER: usize = 3;
+/// This word is 0 if no fuel was counted.
+pub(super) const FUEL: usize = 3;
+pub(super) const HEADER: usize = 4;
 
 /// The ending of an entry whose game goes on in the next.
 pub(super) const UNFINISHED: u64 = u64::MAX;
@@ -106,5 +108,6 @@ impl GameEnd {
 /// Starts an empty entry at the word `at`.
 pub(super) fn open_entry(words: &[AtomicU64], at: usize) {
     words[at + COUNT].store(0, Relaxed);
+    words[at + FUEL].store(0, Relaxed);
     words[OPEN].store(at as u64, Release);
 }

@@ -1,11 +1,12 @@
 //! From a journal's words back to games.
 
 use std::mem;
+use std::num::NonZeroU64;
 
 use arena_game::{Ending, Fault, Game, GameRecord, Moves, Outcome, Replay, Rules};
 use arena_results::bounds;
 
-use super::layout::{COUNT, ENDING, GameEnd, HEADER, NANOS, UNFINISHED};
+use super::layout::{COUNT, ENDING, FUEL, GameEnd, HEADER, NANOS, UNFINISHED};
 use super::snapshot::Snapshot;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -53,7 +54,9 @@ impl Reader {
                 self.moves.extend_from_words(words.iter().copied(), count);
                 let Ending { outcome, fatal } = ending;
                 let moves = mem::take(&mut self.moves);
-                finished.push(GameRecord { game, outcome, score, moves, fatal, message: None, nanos: header[NANOS] });
+                let nanos = header[NANOS];
+                let fuel = NonZeroU64::new(header[FUEL]);
+                finished.push(GameRecord { game, outcome, score, moves, fatal, message: None, nanos, fuel });
             }
             rest = next;
         }
@@ -73,6 +76,7 @@ impl Reader {
         self.moves.extend_from_words(last.open.iter().copied(), last.open_count);
         let mut replay = Replay::new(Game::new(self.rules, number), self.moves.iter());
         let legal = replay.by_ref().map(|made| made.direction).collect();
-        GameRecord::new(replay.game(), legal, Outcome::Fault(fault).into())
+        let record = GameRecord::new(replay.game(), legal, Outcome::Fault(fault).into());
+        GameRecord { fuel: NonZeroU64::new(last.open_fuel), ..record }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use arena_game::Moves;
 
-use super::layout::{FIRST_ENTRY, HEADER, Heartbeat, open_entry};
+use super::layout::{FIRST_ENTRY, FUEL, HEADER, Heartbeat, open_entry};
 use crate::os::{SharedFile, SharedWords};
 
 /// The shared memory of one worker.
@@ -50,6 +50,7 @@ pub(crate) struct Snapshot {
     /// The packed moves of the open entry.
     pub(super) open: Vec<u64>,
     pub(super) open_count: u64,
+    pub(super) open_fuel: u64,
 }
 
 impl Snapshot {
@@ -63,6 +64,7 @@ impl Snapshot {
             closed: copy(&words[FIRST_ENTRY..open]),
             open: copy(&rest[..Moves::words_for(open_count) as usize]),
             open_count,
+            open_fuel: words[open + FUEL].load(Relaxed),
         };
         open_entry(words, FIRST_ENTRY);
         snapshot

@@ -48,7 +48,8 @@ fn games_of_any_length_cross_a_small_journal_whole() {
 fn a_game_that_never_ends_is_corrupt_once_it_is_longer_than_the_rules_allow() {
     let mut reader = Reader::new(Rules { stall: 32, ..rules() });
     let mut one_more_word = || {
-        let snapshot = Snapshot { closed: vec![UNFINISHED, Moves::PER_WORD, 0, 0], open: Vec::new(), open_count: 0 };
+        let closed = vec![UNFINISHED, Moves::PER_WORD, 0, 0, 0];
+        let snapshot = Snapshot { closed, open: Vec::new(), open_count: 0, open_fuel: 0 };
         reader.read(&snapshot, &mut (0..1), &mut Vec::new())
     };
     assert!((0..100).all(|_| one_more_word().is_ok()));

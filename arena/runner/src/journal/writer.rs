@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 use arena_game::{Ending, Moves};
 use solver_api::Direction;
 
-use super::layout::{COUNT, ENDING, FIRST_ENTRY, GameEnd, HEADER, NANOS, UNFINISHED, open_entry};
+use super::layout::{COUNT, ENDING, FIRST_ENTRY, FUEL, GameEnd, HEADER, NANOS, UNFINISHED, open_entry};
 
 pub(crate) struct Writer<'a> {
     words: &'a [AtomicU64],
@@ -57,6 +57,11 @@ impl<'a> Writer<'a> {
         self.packed = 0;
         self.packed_cell = &self.words[self.next_word()];
         self.has_room()
+    }
+
+    /// Notes the fuel that the game of the open entry has used.
+    pub fn set_fuel(&mut self, fuel: u64) {
+        self.words[self.open + FUEL].store(fuel, Relaxed);
     }
 
     pub fn finish(&mut self, ending: Ending, score: u32, nanos: u64) {

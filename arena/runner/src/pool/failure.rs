@@ -10,7 +10,7 @@ use arena_results::Limits;
 
 use super::denial;
 use super::output::AbortCause;
-use super::watchdog::{Overrun, took_longer_than};
+use super::watchdog::{Overrun, ran_out_of_time, took_longer_than};
 use crate::error::GameTooLong;
 use crate::journal::{Heartbeat, JournalError, Stage};
 use crate::os;
@@ -108,6 +108,7 @@ impl Failure {
                 CallError::Panic => panic.map_or(in_stage(Fault::Panic, "panicked"), |(text, _)| panicked(text)),
                 CallError::Refused(reason) => Self::Refused(reason),
                 CallError::Timeout(limit) => in_stage(Fault::Timeout, &took_longer_than(limit)),
+                CallError::GameTimeout(limit) => in_stage(Fault::Timeout, &ran_out_of_time(limit)),
                 CallError::Child(fault, what) => Self::Fault(fault, what),
                 CallError::EndlessStall => Self::GameTooLong(GameTooLong::WithoutFruit),
                 CallError::BadMove(code) => Self::Fault(Fault::BadMove, format!("returned the invalid move {code}")),

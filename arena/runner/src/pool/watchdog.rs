@@ -1,4 +1,5 @@
-//! Enforces the limits by sampling, so that a move costs no clock call. A worker also enforces a short time limit itself.
+//! Enforces the limits by sampling, so that a move costs no clock call. A worker itself enforces a short move timeout,
+//! and the game timeout for as long as its calls return.
 
 use std::time::{Duration, Instant};
 
@@ -73,20 +74,36 @@ impl Watchdog {
         let awaits_input = self.is_program && now.usage.is_some_and(|usage| usage.awaits_input);
         self.charged = used.map_or(Duration::ZERO, |used| self.charged + used);
         self.awaited_input = used.filter(|_| awaits_input).map_or(Duration::ZERO, |used| self.awaited_input + used);
-        let limit = match now.heartbeat.stage {
-            Stage::Loading if self.awaited_input > LONGEST_EARLY_READ => {
-                self.limits.move_timeout.and(Some(LONGEST_EARLY_READ))?
-            }
-            Stage::Loading if self.is_program => self.limits.move_timeout?.max(PROGRAM_LOADING_TIME),
-            Stage::Loading | Stage::Idle => self.limits.move_timeout?.max(LOADING_TIME),
-            Stage::Creating | Stage::Moving | Stage::Dropping => self.limits.move_timeout?,
-            // Marks may take longer than a move under a short limit, since watching must not change how a game ends.
-            Stage::Marking => self.limits.move_timeout?.max(LEAST_MARKING_TIME),
-        };
+        let stage = now.heartbeat.stage;
         // The kernel counts CPU time in ticks of about a period, so one may belong to earlier calls.
-        (self.charged > limit + SAMPLE_PERIOD)
-            .then(|| Overrun { awaits_input, ..overrun(Fault::Timeout, took_longer_than(limit)) })
+        let is_passed = |limit: &Duration| self.charged > limit.saturating_add(SAMPLE_PERIOD);
+        let Limits { move_timeout, game_timeout, .. } = self.limits;
+        let what = match move_timeout.map(|limit| self.time_allowed(stage, limit)).filter(is_passed) {
+            Some(limit) => took_longer_than(limit),
+            // No one call may take longer than the whole game.
+            None => {
+                let limit = game_timeout.map(|limit| self.time_allowed(stage, limit)).filter(is_passed)?;
+                if Some(limit) == game_timeout { ran_out_of_time(limit) } else { took_longer_than(limit) }
+            }
+        };
+        Some(Overrun { awaits_input, ..overrun(Fault::Timeout, what) })
     }
+
+    /// The time for a stage, if a call may take `limit`.
+    fn time_allowed(&self, stage: Stage, limit: Duration) -> Duration {
+        match stage {
+            Stage::Loading if self.awaited_input > LONGEST_EARLY_READ => LONGEST_EARLY_READ,
+            Stage::Loading if self.is_program => limit.max(PROGRAM_LOADING_TIME),
+            Stage::Loading | Stage::Idle => limit.max(LOADING_TIME),
+            Stage::Creating | Stage::Moving | Stage::Dropping => limit,
+            // Marks may take longer than a move under a short limit, since watching must not change how a game ends.
+            Stage::Marking => limit.max(LEAST_MARKING_TIME),
+        }
+    }
+}
+
+pub(super) fn ran_out_of_time(game_timeout: Duration) -> String {
+    format!("ran out of its {game_timeout:?} for the game")
 }
 
 pub(super) fn took_longer_than(limit: Duration) -> String {

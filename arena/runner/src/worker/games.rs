@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use arena_game::{Game, MoveLog, Outcome, Rules, Seeds};
+use arena_game::{Ending, Game, MoveLog, Outcome, Rules, Seeds};
 use solver_api::Direction;
 
 use super::link::Link;
@@ -48,14 +48,15 @@ fn follow(
         link.enter(Stage::Creating);
         solver.create(config.rules.board, seeds.solver(), &config.options)
     };
+    let fuel_used = || solver.fuel_used();
     let rules = config.rules;
     match order {
         Order::TryCreate => create(Seeds::new(rules.seed, 0))?.destroy(),
         Order::Play { games, mut indices } => {
-            indices.try_for_each(|index| play(rules, games.nth(index), create, &mut log))
+            indices.try_for_each(|index| record(rules, games.nth(index), create, fuel_used, &mut log))
         }
         Order::PlayWatched { game, turns_at_once } => {
-            play(rules, game, |seeds| Ok(Watched::new(create(seeds)?, link, turns_at_once)), &mut log)
+            record(rules, game, |seeds| Ok(Watched::new(create(seeds)?, link, turns_at_once)), fuel_used, &mut log)
         }
         // Only a plugin that has written to the pipe can bring this about.
         Order::Resume => Ok(()),
@@ -63,6 +64,25 @@ fn follow(
 }
 
 /// Plays one game into the journal, with a player that `create` makes for it.
+fn record<I: SolverPlayer>(
+    rules: Rules,
+    number: u64,
+    create: impl FnOnce(Seeds) -> Result<I, CallError>,
+    fuel_used: impl FnOnce() -> u64,
+    log: &mut JournalLog,
+) -> Result<(), CallError> {
+    if !log.writer.has_room() {
+        log.hand_over();
+    }
+    let started = Instant::now();
+    let result = play(rules, number, create, log);
+    log.writer.set_fuel(fuel_used());
+    let (ending, score) = result?;
+    log.writer.finish(ending, score as u32, started.elapsed().as_nanos() as u64);
+    Ok(())
+}
+
+/// Logs the moves of one game, and returns its ending and its score.
 // When this is compiled as a function of its own, the game loop keeps more of its state in registers.
 #[inline(never)]
 fn play<I: SolverPlayer>(
@@ -70,11 +90,7 @@ fn play<I: SolverPlayer>(
     number: u64,
     create: impl FnOnce(Seeds) -> Result<I, CallError>,
     log: &mut JournalLog,
-) -> Result<(), CallError> {
-    if !log.writer.has_room() {
-        log.hand_over();
-    }
-    let started = Instant::now();
+) -> Result<(Ending, usize), CallError> {
     let mut game = Game::new(Rules { stall: rules.stall.min(LONGEST_STALL), ..rules }, number);
     let mut player = create(game.seeds())?;
     log.link.enter(Stage::Moving);
@@ -85,8 +101,7 @@ fn play<I: SolverPlayer>(
     log.link.enter(Stage::Dropping);
     player.game_ended(ending.outcome, game.position().score());
     player.destroy()?;
-    log.writer.finish(ending, game.position().score() as u32, started.elapsed().as_nanos() as u64);
-    Ok(())
+    Ok((ending, game.position().score()))
 }
 
 /// The journal as a log that never runs out of room.

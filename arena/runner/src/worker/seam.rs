@@ -20,6 +20,11 @@ pub(super) trait LoadedSolver {
 
     /// `seed` is for the solver's own random numbers, and `options` are those that the user gave.
     fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Player, CallError>;
+
+    /// The fuel that the last player used, once it is gone. It is 0 for a kind of solver whose work is not counted.
+    fn fuel_used(&self) -> u64 {
+        0
+    }
 }
 
 /// The player of one game. After an error it is dropped without any further call.

@@ -74,8 +74,15 @@ impl Recorder {
     pub fn finish(mut self, header: &Header, end: BatchEnd) -> Result<(Report, Option<Writer>)> {
         let save = if end == BatchEnd::Cancelled { Writer::flush } else { Writer::sync };
         self.writers.iter_mut().try_for_each(save)?;
-        let limits = self.earlier.map_or_else(|| vec![header.limits; header.solvers.len()], |earlier| earlier.limits());
-        let mut report = self.scoreboard.into_report(header.rules, &header.solvers, &limits);
+        let mut solvers = header.solvers.clone();
+        let mut limits = vec![header.limits; solvers.len()];
+        if let Some(earlier) = &self.earlier {
+            limits = earlier.limits();
+            for (number, solver) in solvers.iter_mut().enumerate() {
+                solver.fuel_meter = earlier.fuel_meter(number).map(String::from);
+            }
+        }
+        let mut report = self.scoreboard.into_report(header.rules, &solvers, &limits);
         if self.call_times.as_ref().is_some_and(BTreeMap::is_empty) {
             stderr::warn("--profile has no effect, since no move was played");
         }
