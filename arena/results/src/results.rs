@@ -59,6 +59,15 @@ impl Results {
         self.games.iter().map(|games| games.len() as u64).sum()
     }
 
+    /// Forgets every game whose number is `end` or more.
+    pub fn keep_games_below(&mut self, end: u64) {
+        self.games.iter_mut().for_each(|games| games.retain(|indexed| indexed.game < end));
+    }
+
+    pub fn summary(&self, solver: usize, game: u64) -> Option<GameSummary> {
+        self.find(solver, game).map(Indexed::summary)
+    }
+
     /// Each game's number and figures, in game order.
     pub fn summaries(&self, solver: usize) -> impl Iterator<Item = (u64, GameSummary)> + Clone {
         self.games[solver].iter().map(|indexed| (indexed.game, indexed.summary()))

@@ -34,7 +34,7 @@ pub(crate) struct Resumption {
 
 impl EarlierGames {
     pub fn summary(&self, solver: usize, game: u64) -> Option<GameSummary> {
-        self.results.find(self.numbers[solver], game).map(|indexed| indexed.summary())
+        self.results.summary(self.numbers[solver], game)
     }
 
     /// Each game's number and figures, in game order.

@@ -1,6 +1,6 @@
 //! From command-line arguments to solvers that are ready to play.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ffi::OsString;
 use std::sync::Arc;
 
@@ -14,7 +14,9 @@ use crate::host::{Host, Warning};
 use crate::pool::Assignment;
 use crate::probe::Probe;
 use crate::protocol::{Loaded, WorkerConfig};
-use crate::solver::{self, Argument, ArgumentError, Entrant, FindError, Found, SolverInfo, Source, UnknownOption};
+use crate::solver::{
+    self, Argument, ArgumentError, Entrant, FindError, Found, SolverInfo, Source, Target, UnknownOption,
+};
 
 /// Why a solver cannot play. Each message names the solver.
 #[derive(Debug, thiserror::Error)]
@@ -78,6 +80,12 @@ impl<'a> Admission<'a> {
         Ok(Entrant { entry, info, source })
     }
 
+    /// Examines a solver that has been found already, and gives it no options.
+    pub fn load(&mut self, name: &str, source: Source) -> Result<Entrant, AdmissionError> {
+        let argument = Argument { target: Target::Path(name.into()), options: BTreeMap::new(), label: None };
+        self.examine(&argument, Found { name: name.into(), source })
+    }
+
     fn warn_about(&mut self, name: &str, loaded: &Loaded) {
         if loaded.info.debug_build {
             self.host.warn(Warning::DebugBuild { name: printable(name).into() });
@@ -115,11 +123,7 @@ fn entry(argument: &Argument, name: &str, source: &Source, info: &SolverInfo) ->
         version: info.version.clone(),
         options: argument.options.clone(),
         defaults: info.options.iter().map(|option| (option.name.clone(), option.default.clone())).collect(),
-        identity: match source {
-            Source::Stock(name) => format!("stock:{name}@{}", info.version),
-            Source::File(file) => format!("sha256:{}", file.hash),
-            Source::Program(program) => format!("sha256:{}", program.hash()),
-        },
+        identity: source.identity().unwrap_or_else(|| format!("stock:{name}@{}", info.version)),
         argument: format!("{name}{options}"),
         fuel_meter: None,
     }

@@ -35,5 +35,6 @@ pub use self::os::prepare_process;
 pub use self::pool::Turn;
 pub use self::protocol::WORKER_ARGUMENT;
 pub use self::runner::Runner;
+pub use self::solver::building::needs_build;
 pub use self::solver::{Entrant, SolverInfo, Source, cargo, stock};
 pub use self::worker::serve;

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 
 use arena_game::{GameRecord, Rules};
@@ -14,7 +15,7 @@ use crate::host::Host;
 use crate::one_game::{self, Watching};
 use crate::pool::{Assignment, ProcessPool, Turn};
 use crate::probe::Probe;
-use crate::solver::Entrant;
+use crate::solver::{Entrant, Source, building};
 
 /// Admits solvers and plays their games. No worker outlives the call that started it.
 #[derive(Clone)]
@@ -39,6 +40,22 @@ impl Runner {
         limits: Limits,
     ) -> impl Iterator<Item = Result<Entrant, AdmissionError>> {
         Admission::new(&self.host, arguments, rules, limits)
+    }
+
+    /// The first step of [`Self::admit`] on its own: runs the build at `path`, unconfined. A crate's plugin is copied
+    /// to `plugin`.
+    pub fn build(&self, path: &Path, plugin: &Path) -> Result<(), AdmissionError> {
+        Ok(building::build(path, plugin, &*self.host)?)
+    }
+
+    /// The second step: the solvers at `path`. It runs no build, and none of their code.
+    pub fn find_built(&self, path: &Path) -> Result<Vec<Source>, AdmissionError> {
+        Ok(building::find_built(path, &*self.host)?)
+    }
+
+    /// The last step: loads a solver in a worker. `name` is the word that names it on a command line.
+    pub fn load(&self, name: &str, source: Source, limits: Limits) -> Result<Entrant, AdmissionError> {
+        Admission::new(&self.host, &[], None, limits).load(name, source)
     }
 
     /// Why `entrant` will not play under these rules, if it will not.

@@ -1,6 +1,7 @@
 //! Naming solvers, and finding and building their code. Nothing here runs that code.
 
 mod argument;
+pub(crate) mod building;
 pub mod cargo;
 mod entrant;
 mod file;
@@ -15,7 +16,7 @@ pub mod stock;
 mod suggestion;
 mod symbols;
 
-pub(crate) use self::argument::{Argument, ArgumentError};
+pub(crate) use self::argument::{Argument, ArgumentError, Target};
 pub use self::entrant::Entrant;
 pub(crate) use self::find::{FindError, Found, find};
 pub use self::info::SolverInfo;

@@ -47,8 +47,17 @@ impl Source {
         matches!(self, Self::Program(_))
     }
 
+    /// The hash of its files, as results files give it. A stock solver has none.
+    pub fn identity(&self) -> Option<String> {
+        match self {
+            Self::Stock(_) => None,
+            Self::File(file) => Some(format!("sha256:{}", file.hash)),
+            Self::Program(program) => Some(format!("sha256:{}", program.hash())),
+        }
+    }
+
     /// The files and folders that the solver may read when it is sealed.
-    pub(crate) fn readable_when_sealed(&self) -> Vec<PathBuf> {
+    pub fn readable_when_sealed(&self) -> Vec<PathBuf> {
         let mut paths = readable::for_any_solver();
         match self {
             Self::Stock(_) => {}

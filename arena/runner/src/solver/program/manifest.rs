@@ -17,7 +17,7 @@ pub(crate) const MANIFEST: &str = "solver.toml";
 #[serde(deny_unknown_fields)]
 pub(super) struct Manifest {
     run: Vec<String>,
-    build: Option<Vec<String>>,
+    pub build: Option<Vec<String>>,
 }
 
 impl Manifest {

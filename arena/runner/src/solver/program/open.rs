@@ -33,8 +33,19 @@ impl Program {
     /// A folder with a manifest. It is built first.
     pub(crate) fn from_folder(folder: &Path, host: &dyn Host) -> Result<Self, ProgramError> {
         let path = folder.canonicalize().map_err(ProgramError::unreadable(folder))?;
+        Manifest::read(&path)?.build(&path, host)?;
+        Self::from_built_folder(&path)
+    }
+
+    /// Whether the folder's manifest can be read, and has a build.
+    pub(crate) fn has_build(folder: &Path) -> bool {
+        Manifest::read(folder).is_ok_and(|manifest| manifest.build.is_some())
+    }
+
+    /// A folder with a manifest, as it is now.
+    pub(crate) fn from_built_folder(folder: &Path) -> Result<Self, ProgramError> {
+        let path = folder.canonicalize().map_err(ProgramError::unreadable(folder))?;
         let manifest = Manifest::read(&path)?;
-        manifest.build(&path, host)?;
         let command = manifest.run_command(&path)?;
         Ok(Self { fingerprint: Fingerprint::of_folder(&path, manifest.named_files(&path))?, command, path })
     }
