@@ -5,6 +5,7 @@ mod comparison;
 mod differences;
 mod gate;
 mod interval;
+mod leaderboard;
 mod paired;
 mod tally;
 #[cfg(test)]
@@ -14,5 +15,6 @@ mod totals;
 pub use self::comparison::{Comparison, Metric, Verdict};
 pub use self::gate::{Gate, GateVerdict};
 pub use self::interval::Interval;
+pub use self::leaderboard::Place;
 pub use self::tally::Tally;
 pub use self::totals::Totals;

@@ -1,0 +1,120 @@
+//! Ranking any number of solvers by their merit in the same games, with a number of comparisons that is linear in theirs.
+
+use super::interval::{Interval, Method};
+
+/// One solver's place on a leaderboard. Ranks count from 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Place {
+    /// Its number among the solvers that were given.
+    pub solver: usize,
+    /// Solvers of exactly equal merit share a rank.
+    pub rank: usize,
+    pub merit: f64,
+    /// The 95% interval for its merit, from its own games alone. It takes two games.
+    pub interval: Option<Interval>,
+    /// It cannot be told apart from the solvers from `best_rank` to `worst_rank`.
+    pub best_rank: usize,
+    pub worst_rank: usize,
+}
+
+impl Place {
+    /// Ranks solvers by mean merit, best first. Each has a merit for each of the same games, at least one.
+    pub fn of_each(merits: &[&[f64]]) -> Vec<Self> {
+        let mut places: Vec<_> = merits.iter().enumerate().map(|(solver, games)| Self::alone(solver, games)).collect();
+        places.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+
+        // The order was chosen by the results, so any pair might have come to be compared.
+        let method = Method::new(merits.len() * merits.len().saturating_sub(1) / 2, false);
+        let beats = |above: Self, below: Self| {
+            let differences = merits[above.solver].iter().zip(merits[below.solver]).map(|(a, b)| a - b);
+            Interval::of_merits(differences, method).is_some_and(|gap| gap.low > 0.0)
+        };
+        // Whoever beats a solver is taken to beat those below it too, so `top` only moves down.
+        let mut top = 0;
+        for place in 0..places.len() {
+            let tie = place.checked_sub(1).map(|above| places[above]).filter(|it| it.merit == places[place].merit);
+            while tie.is_none() && top < place && beats(places[top], places[place]) {
+                top += 1;
+            }
+            places[place].rank = tie.map_or(place + 1, |above| above.rank);
+            places[place].best_rank = top + 1;
+        }
+        for place in 0..places.len() {
+            places[place].worst_rank = places.partition_point(|other| other.best_rank <= place + 1);
+        }
+        places
+    }
+
+    fn alone(solver: usize, merits: &[f64]) -> Self {
+        let merit = merits.iter().sum::<f64>() / merits.len() as f64;
+        let interval = Interval::of_merit_differences(merits.iter().copied())
+            .map(|Interval { low, high }| Interval { low: low.max(0.0), high });
+        Self { solver, rank: 1, merit, interval, best_rank: 1, worst_rank: 1 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use solver_api::Rng;
+
+    use super::*;
+
+    /// Merits that share the luck of each game, which is far greater than the `noise` that is each solver's own.
+    fn merits(strength: f64, noise: f64, seed: u64) -> Vec<f64> {
+        let (mut luck, mut own) = (Rng::new(0), Rng::new(seed));
+        let draw = |rng: &mut Rng| rng.below(1001) as f64 / 1000.0;
+        (0..200).map(|_| strength + 50.0 * draw(&mut luck) + noise * (draw(&mut own) - 0.5)).collect()
+    }
+
+    fn places(solvers: &[Vec<f64>]) -> Vec<Place> {
+        Place::of_each(&solvers.iter().map(Vec::as_slice).collect::<Vec<_>>())
+    }
+
+    fn ranks(solvers: &[Vec<f64>]) -> Vec<[usize; 3]> {
+        places(solvers).iter().map(|place| [place.rank, place.best_rank, place.worst_rank]).collect()
+    }
+
+    #[test]
+    fn paired_games_part_solvers_whose_own_intervals_overlap() {
+        let solvers = [merits(10.0, 1.0, 1), merits(11.0, 1.0, 2)];
+        let [first, second] = places(&solvers)[..] else { panic!() };
+        assert!(first.solver == 1 && first.interval.unwrap().low < second.interval.unwrap().high);
+        assert_eq!(ranks(&solvers), [[1, 1, 1], [2, 2, 2]]);
+    }
+
+    #[test]
+    fn equals_share_a_rank_and_near_equals_a_range() {
+        let twin = merits(30.0, 9.0, 1);
+        let solvers = [twin.clone(), merits(10.0, 9.0, 2), twin, merits(10.0, 9.0, 3), merits(5.0, 9.0, 4)];
+        assert_eq!(ranks(&solvers), [[1, 1, 2], [1, 1, 2], [3, 3, 4], [4, 3, 4], [5, 5, 5]]);
+    }
+
+    #[test]
+    fn ranges_overlap_along_a_chain_of_small_steps() {
+        let solvers = [(11.0, 1), (10.5, 2), (10.0, 3)].map(|(strength, seed)| {
+            // The noise is made to cancel, so that the steps are exact.
+            let noisy = merits(0.0, 9.0, seed);
+            let mean = noisy.iter().sum::<f64>() / 200.0;
+            noisy.iter().map(|merit| merit - mean + 50.0 + strength).collect::<Vec<_>>()
+        });
+        assert_eq!(ranks(&solvers), [[1, 1, 2], [2, 1, 3], [3, 2, 3]]);
+    }
+
+    #[test]
+    fn equally_strong_solvers_are_parted_in_at_most_one_league_in_twenty() {
+        let is_parted = |league: &u64| {
+            let solvers: Vec<_> = (1..=30).map(|solver| merits(10.0, 9.0, league * 100 + solver)).collect();
+            places(&solvers).iter().any(|place| place.best_rank > 1)
+        };
+        assert!((0..200).filter(is_parted).count() <= 10);
+    }
+
+    #[test]
+    fn a_solvers_own_figures_do_not_depend_on_the_others() {
+        let own = |place: Place| (place.merit, place.interval);
+        let solvers = [merits(10.0, 1.0, 1), merits(20.0, 1.0, 2), merits(30.0, 1.0, 3)];
+        assert_eq!(own(places(&solvers)[2]), own(places(&solvers[..1])[0]));
+        assert_eq!(ranks(&[vec![1.0], vec![99.0]]), [[1, 1, 2], [2, 1, 2]]);
+        assert_eq!(places(&[]), []);
+    }
+}
