@@ -31,13 +31,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// A view's slices are converted to and from the types of the native ABI, and in WebAssembly they are plain already.
+#![cfg_attr(target_family = "wasm", allow(clippy::useless_conversion))]
+
 #[doc(hidden)]
+#[cfg_attr(target_family = "wasm", path = "portable.rs")]
 pub mod abi;
 mod board;
+mod boundary;
 mod diagram;
 mod direction;
 mod marks;
 mod position;
+mod print;
 mod rng;
 mod setup;
 mod solver;
@@ -50,6 +56,7 @@ pub use diagram::DiagramError;
 pub use direction::{Direction, Directions};
 pub use marks::{Mark, Marks};
 pub use position::{Collision, Position, Step};
+pub use print::print_line;
 pub use rng::Rng;
 pub use setup::{Setup, SetupError, SolverOption};
 pub use solver::Solver;

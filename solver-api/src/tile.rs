@@ -1,7 +1,5 @@
 use std::fmt;
 
-use abi_stable::StableAbi;
-
 use crate::Direction;
 
 /// A place on or off the board. `(0, 0)` is the top left tile, and up is `y - 1`.
@@ -11,7 +9,8 @@ use crate::Direction;
 /// assert_eq!(Tile::new(3, 4).to_string(), "(3, 4)");
 /// ```
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, StableAbi)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(not(target_family = "wasm"), derive(abi_stable::StableAbi))]
 pub struct Tile {
     /// The column, from the left.
     pub x: i32,

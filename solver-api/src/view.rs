@@ -40,7 +40,7 @@ impl<'a> View<'a> {
     /// ```
     #[inline]
     pub fn mask(&self) -> &'a [bool] {
-        self.0.mask.as_slice()
+        self.0.mask.into()
     }
 
     /// The [`mask`](Self::mask) as bits: entry `i` is bit `i % 64` of word `i / 64`, and spare bits are 0.
@@ -53,7 +53,7 @@ impl<'a> View<'a> {
     /// ```
     #[inline]
     pub fn packed_mask(&self) -> &'a [u64] {
-        self.0.packed_mask.as_slice()
+        self.0.packed_mask.into()
     }
 
     /// The distance in the mask between a tile and the one below it.
@@ -79,7 +79,7 @@ impl<'a> View<'a> {
     /// ```
     #[inline]
     pub fn body(&self) -> &'a [Tile] {
-        self.0.body.as_slice()
+        self.0.body.into()
     }
 
     /// The first tile of the body.

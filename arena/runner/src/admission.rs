@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ffi::OsString;
+use std::mem;
 use std::sync::Arc;
 
 use arena_game::Rules;
@@ -9,13 +10,14 @@ use arena_results::text::printable;
 use arena_results::{Limits, SolverEntry};
 use solver_api::Board;
 
+use crate::compile::compile;
 use crate::error::RunError;
 use crate::host::{Host, Warning};
 use crate::pool::Assignment;
 use crate::probe::Probe;
 use crate::protocol::{Loaded, WorkerConfig};
 use crate::solver::{
-    self, Argument, ArgumentError, Entrant, FindError, Found, SolverInfo, Source, Target, UnknownOption,
+    self, Argument, ArgumentError, Entrant, FUEL_METER, FindError, Found, SolverInfo, Source, Target, UnknownOption,
 };
 
 /// Why a solver cannot play. Each message names the solver.
@@ -42,13 +44,22 @@ pub(crate) struct Admission<'a> {
     /// The solvers of the current argument that are yet to be examined.
     found: VecDeque<(Argument, Found)>,
     has_warned_of_sandbox: bool,
+    has_warned_of_fuel: bool,
 }
 
 impl<'a> Admission<'a> {
     pub fn new(host: &'a Arc<dyn Host>, arguments: &[OsString], rules: Option<Rules>, limits: Limits) -> Self {
         let mut arguments: Vec<_> = arguments.iter().map(|argument| Argument::parse(argument)).collect();
         arguments.sort_by_key(Result::is_ok);
-        Self { host, rules, limits, arguments: arguments.into(), found: VecDeque::new(), has_warned_of_sandbox: false }
+        Self {
+            host,
+            rules,
+            limits,
+            arguments: arguments.into(),
+            found: VecDeque::new(),
+            has_warned_of_sandbox: false,
+            has_warned_of_fuel: false,
+        }
     }
 
     fn find(&mut self, argument: Result<Argument, ArgumentError>) -> Result<(), AdmissionError> {
@@ -64,12 +75,16 @@ impl<'a> Admission<'a> {
         let rules = self.rules.unwrap_or_else(|| Rules::new(Board::new(10, 10).expect("a valid size"), 0));
         let config = WorkerConfig::new(rules, argument.options.clone(), self.limits);
         let load_error = |source| AdmissionError::Load { name: name.clone(), source };
+        let source = self.compiled(source, &config).map_err(load_error)?;
         let probe = Probe::start(self.host, &Assignment { source: &source, config, limits: self.limits })
             .map_err(load_error)?;
         let info = probe.loaded.info.clone();
         info.check_options(argument.options.keys())?;
         if !matches!(source, Source::Stock(_)) {
             self.warn_about(&name, &probe.loaded);
+        }
+        if self.limits.fuel.is_some() && !source.is_portable() && !mem::replace(&mut self.has_warned_of_fuel, true) {
+            self.host.warn(Warning::FuelNotCounted { name: printable(&name).into() });
         }
         let entry = entry(argument, &name, &source, &info);
         if self.rules.is_some()
@@ -84,6 +99,13 @@ impl<'a> Admission<'a> {
     pub fn load(&mut self, name: &str, source: Source) -> Result<Entrant, AdmissionError> {
         let argument = Argument { target: Target::Path(name.into()), options: BTreeMap::new(), label: None };
         self.examine(&argument, Found { name: name.into(), source })
+    }
+
+    /// The source in the form in which workers load it.
+    fn compiled(&self, source: Source, config: &WorkerConfig) -> Result<Source, RunError> {
+        let Source::Portable(file) = &source else { return Ok(source) };
+        let code = compile(self.host, &Assignment { source: &source, config: config.clone(), limits: self.limits })?;
+        Ok(Source::Portable(file.compiled(code).into()))
     }
 
     fn warn_about(&mut self, name: &str, loaded: &Loaded) {
@@ -125,6 +147,6 @@ fn entry(argument: &Argument, name: &str, source: &Source, info: &SolverInfo) ->
         defaults: info.options.iter().map(|option| (option.name.clone(), option.default.clone())).collect(),
         identity: source.identity().unwrap_or_else(|| format!("stock:{name}@{}", info.version)),
         argument: format!("{name}{options}"),
-        fuel_meter: None,
+        fuel_meter: source.is_portable().then(|| FUEL_METER.into()),
     }
 }

@@ -37,6 +37,10 @@ pub enum Warning {
     DebugBuild {
         name: String,
     },
+    /// There is a limit on fuel, and this solver is the first that is not a portable plugin.
+    FuelNotCounted {
+        name: String,
+    },
     /// A game was lost with its worker, perhaps through no fault of the solver's. `what` completes "its worker …".
     GamePlayedAgain {
         label: String,
@@ -60,6 +64,9 @@ impl fmt::Display for Warning {
             ),
             Self::DebugBuild { name } => {
                 write!(f, "{name} is a debug build, and so slow; build it with `cargo build --release`")
+            }
+            Self::FuelNotCounted { name } => {
+                write!(f, "--fuel limits only portable plugins, so it has no effect on {name}")
             }
             Self::GamePlayedAgain { label, game, what } => {
                 write!(f, "playing game {game} of {label} again, since its worker {what}")

@@ -13,6 +13,7 @@
 mod admission;
 mod batch;
 mod call_times;
+mod compile;
 mod error;
 mod host;
 mod journal;

@@ -74,10 +74,14 @@ pub(crate) struct WorkerConfig {
     pub print_panics: bool,
     pub move_timeout: Option<Duration>,
     pub game_timeout: Option<Duration>,
+    pub fuel: Option<u64>,
+    pub memory: u64,
     /// Whether to report the time of each call to `next_move`.
     pub profile: bool,
     /// Whether a program's malformed mark is a fault. If not, it is dropped.
     pub strict_marks: bool,
+    /// If given, the worker only compiles its portable plugin into this file, and answers `Done` or `Unloadable`.
+    pub compile_into: Option<PathBuf>,
 }
 
 impl WorkerConfig {
@@ -88,8 +92,11 @@ impl WorkerConfig {
             print_panics: false,
             move_timeout: limits.move_timeout,
             game_timeout: limits.game_timeout,
+            fuel: limits.fuel,
+            memory: limits.memory,
             profile: false,
             strict_marks: false,
+            compile_into: None,
         }
     }
 }
@@ -148,7 +155,12 @@ pub(crate) struct Loaded {
 /// How a call into a solver can fail and still return to the worker.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum CallError {
+    /// A native plugin panicked. The text has been sent before.
     Panic,
+    /// A portable plugin panicked, with this text.
+    Panicked(String),
+    /// A portable plugin was stopped. The words complete "the solver …", and the name of the call will follow them.
+    Stopped(Fault, String),
     Refused(String),
     BadMove(u32),
     /// What the worker's child did, in words that complete "the solver …".

@@ -15,6 +15,7 @@ use crate::host::Host;
 use crate::one_game::{self, Watching};
 use crate::pool::{Assignment, ProcessPool, Turn};
 use crate::probe::Probe;
+use crate::solver::cargo::{self, BuildError, PluginKind, SharedPlugin};
 use crate::solver::{Entrant, Source, building};
 
 /// Admits solvers and plays their games. No worker outlives the call that started it.
@@ -56,6 +57,11 @@ impl Runner {
     /// The last step: loads a solver in a worker. `name` is the word that names it on a command line.
     pub fn load(&self, name: &str, source: Source, limits: Limits) -> Result<Entrant, AdmissionError> {
         Admission::new(&self.host, &[], None, limits).load(name, source)
+    }
+
+    /// Builds the crate in `folder` into one file.
+    pub fn build_to_share(&self, folder: &Path, kind: PluginKind) -> Result<SharedPlugin, BuildError> {
+        cargo::build(folder, kind, &*self.host)?.read()
     }
 
     /// Why `entrant` will not play under these rules, if it will not.

@@ -57,11 +57,11 @@ fn describe(Entrant { entry, info, source }: &Entrant, out: &mut impl Write) -> 
         let setting = format!("{}={}", option.name, option.default);
         writeln!(out, "    {:14}  {}", style(printable(&setting)).cyan(), printable(&option.help))?;
     }
+    let profile = if info.debug_build { "debug" } else { "release" };
     let kind = match source {
         Source::Stock(_) => return Ok(()),
-        Source::File(_) => {
-            format!("{} build, ABI {}", if info.debug_build { "debug" } else { "release" }, abi::VERSION)
-        }
+        Source::File(_) => format!("{profile} build, ABI {}", abi::VERSION),
+        Source::Portable(_) => format!("portable {profile} build"),
         Source::Program(_) => "a program".into(),
     };
     writeln!(out, "    {}: {kind}\n    {}", printable(&entry.argument), entry.identity)
@@ -74,7 +74,8 @@ fn as_json(Entrant { entry, info, source }: &Entrant) -> Value {
         "description": info.description,
         "options": info.options,
         "argument": entry.argument,
-        "abi": (!source.is_program()).then_some(abi::VERSION),
+        "abi": matches!(source, Source::Stock(_) | Source::File(_)).then_some(abi::VERSION),
+        "portable": source.is_portable(),
         "debug_build": info.debug_build,
         "hash": (!matches!(source, Source::Stock(_))).then_some(&entry.identity),
     })

@@ -1,5 +1,6 @@
 //! One module per command, each with its `Args` and an `execute`.
 
+mod build;
 mod check;
 mod completions;
 mod entrants;
@@ -38,6 +39,8 @@ pub(crate) enum Command {
     New(new::Args),
     /// Brings a solver's copy of the arena's libraries up to date
     Update(update::Args),
+    /// Builds a solver crate into the one file to share
+    Build(build::Args),
     /// Tests a solver for illegal moves, faults and games that do not repeat
     Check(check::Args),
     /// Searches a solver's options for the best setting, and tests that on fresh games
@@ -58,6 +61,7 @@ impl Command {
             Self::List(args) => list::execute(args, runner),
             Self::New(args) => new::execute(args),
             Self::Update(args) => update::execute(args),
+            Self::Build(args) => build::execute(args, runner),
             Self::Check(args) => check::execute(args, runner),
             Self::Tune(args) => tune::execute(args, runner),
             Self::Completions(args) => completions::execute(args, grammar()),

@@ -7,7 +7,7 @@ pub(super) const FOLDER: &str = "sdk";
 
 pub(super) struct SdkCrate {
     pub name: &'static str,
-    /// Lines of its manifest, besides the one for `solver-api`.
+    /// The lines of its manifest after `[dependencies]`, besides the one for `solver-api`.
     pub dependencies: &'static [&'static str],
     /// The files under its `src/`.
     pub sources: &'static [(&'static str, &'static str)],
@@ -25,8 +25,10 @@ pub(super) const LIBRARIES: [SdkCrate; 2] = [API, SEARCH];
 pub(super) const API: SdkCrate = SdkCrate {
     name: "solver-api",
     dependencies: &[
-        r#"abi_stable = { version = "0.11.3", default-features = false }"#,
         r#"rand = { version = "0.10", default-features = false }"#,
+        "",
+        r#"[target.'cfg(not(target_family = "wasm"))'.dependencies]"#,
+        r#"abi_stable = { version = "0.11.3", default-features = false }"#,
     ],
     sources: solver_api::SOURCES,
 };
@@ -68,9 +70,9 @@ mod tests {
         for (library, folder) in originals() {
             let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap();
             let table = manifest.lines().skip_while(|&line| line != "[dependencies]").skip(1);
-            let lines = table.take_while(|line| !line.starts_with('['));
-            let lines: Vec<_> = lines.filter(|line| !line.is_empty() && !line.starts_with(API.name)).collect();
-            assert_eq!(lines, library.dependencies, "{}", library.name);
+            let lines = table.take_while(|line| !line.starts_with('[') || line.starts_with("[target."));
+            let lines: Vec<_> = lines.filter(|line| !line.starts_with(API.name)).collect();
+            assert_eq!(lines.join("\n").trim(), library.dependencies.join("\n"), "{}", library.name);
         }
     }
 }

@@ -12,6 +12,8 @@ mod guide;
 mod ladder;
 mod limits;
 mod loading;
+#[cfg(feature = "portable")]
+mod portable;
 mod programs;
 #[cfg(unix)]
 mod pty;

@@ -14,6 +14,7 @@ use super::{
     Created, Extension, GAVE_UP, Instance, PANICKED, PanicListener, Plugin, PluginRef, RawMark, RawOption, RawSetup,
     RawView,
 };
+use crate::boundary::{Crate, mark_fields, panic_text};
 use crate::{Board, Mark, Marks, Setup, Solver, Tile, View};
 
 /// Makes a [`Solver`] the one that this crate's library offers to the arena. Use it once, in `src/lib.rs`.
@@ -48,13 +49,6 @@ macro_rules! export_solver {
     };
 }
 
-/// What only the solver's own crate knows at compile time.
-pub struct Crate {
-    pub version: &'static str,
-    pub description: &'static str,
-    pub debug_build: bool,
-}
-
 /// # Safety
 ///
 /// `root` must return a [`PluginRef`].
@@ -64,7 +58,6 @@ pub const unsafe fn header(root: extern "C" fn() -> RootModuleResult) -> LibHead
 }
 
 pub fn root_module<S: Solver>(krate: Crate) -> RootModuleResult {
-    let or = |own: &'static str, fallback: &'static str| RStr::from(if own.is_empty() { fallback } else { own });
     let options = S::OPTIONS.iter().map(|option| RawOption {
         name: option.name.into(),
         default: option.default.into(),
@@ -72,8 +65,8 @@ pub fn root_module<S: Solver>(krate: Crate) -> RootModuleResult {
     });
     let plugin = Plugin {
         name: S::NAME.into(),
-        version: or(S::VERSION, krate.version),
-        description: or(S::DESCRIPTION, krate.description),
+        version: krate.version_of::<S>().into(),
+        description: krate.description_of::<S>().into(),
         options: (&*options.collect::<Vec<_>>().leak()).into(),
         debug_build: krate.debug_build,
         listen_for_panics,
@@ -112,10 +105,7 @@ extern "C" fn listen_for_panics(listener: PanicListener) {
     flush_stdout_at_exit();
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        let payload = info.payload();
-        let message = payload.downcast_ref::<&str>().copied().or(payload.downcast_ref::<String>().map(String::as_str));
-        let place = info.location().map_or(String::new(), |place| format!("{place}: "));
-        if listener.0(format!("{place}{}", message.unwrap_or("a value that is not text")).as_str().into()) {
+        if listener.0(panic_text(info).as_str().into()) {
             usual(info);
         }
     }));
@@ -159,13 +149,7 @@ unsafe extern "C" fn mark<S: Solver>(instance: Instance, raw: &RawView<'_>) -> R
 }
 
 fn raw_mark(tile: Tile, mark: &Mark) -> RawMark {
-    let (kind, number, text) = match mark {
-        Mark::Route => (RawMark::ROUTE, 0, ""),
-        Mark::Cycle => (RawMark::CYCLE, 0, ""),
-        Mark::Ring(steps) => (RawMark::RING, i64::from(*steps), ""),
-        Mark::Number(number) => (RawMark::NUMBER, *number, ""),
-        Mark::Note(text) => (RawMark::NOTE, 0, text.as_str()),
-    };
+    let (kind, number, text) = mark_fields(mark);
     RawMark { kind, tile, number, text: text.into() }
 }
 

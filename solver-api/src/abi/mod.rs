@@ -19,8 +19,9 @@ use abi_stable::std_types::{ROption, RSlice, RStr, RString, RVec};
 use abi_stable::type_layout::TypeLayout;
 use abi_stable::{StableAbi, declare_root_module_statics};
 
-pub use self::export::{Crate, LibHeader, RootModuleResult, header, root_module};
-use crate::{Tile, View};
+pub use self::export::{LibHeader, RootModuleResult, header, root_module};
+pub use crate::boundary::Crate;
+use crate::{Tile, View, boundary};
 
 /// The number that `snake-arena list` shows.
 pub const VERSION: u32 = 1;
@@ -29,7 +30,7 @@ pub const VERSION: u32 = 1;
 pub const SYMBOL_PREFIX: &str = "snake_solver_";
 
 /// From `next_move`: the solver gives up. 0 to 3 are up, right, down and left; anything unlisted is a fault.
-pub const GAVE_UP: u32 = 4;
+pub const GAVE_UP: u32 = boundary::GAVE_UP;
 /// From `next_move`: the solver panicked.
 pub const PANICKED: u32 = 5;
 
@@ -145,11 +146,11 @@ pub struct RawMark {
 }
 
 impl RawMark {
-    pub const ROUTE: u32 = 0;
-    pub const CYCLE: u32 = 1;
-    pub const RING: u32 = 2;
-    pub const NUMBER: u32 = 3;
-    pub const NOTE: u32 = 4;
+    pub const ROUTE: u32 = boundary::ROUTE;
+    pub const CYCLE: u32 = boundary::CYCLE;
+    pub const RING: u32 = boundary::RING;
+    pub const NUMBER: u32 = boundary::NUMBER;
+    pub const NOTE: u32 = boundary::NOTE;
 }
 
 /// A table of further functions, which lives for ever. The arena checks `layout` before it reads `table`.

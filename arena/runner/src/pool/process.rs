@@ -36,7 +36,8 @@ impl<'a> Assignment<'a> {
     }
 
     fn launch(&self) -> Launch {
-        let Limits { sandbox, sealed, .. } = self.limits;
+        let sandbox = self.limits.sandbox;
+        let sealed = self.limits.sealed && !self.source.is_portable();
         let readable = sealed.then(|| self.source.readable_when_sealed().into_iter().map(Into::into).collect());
         let policy = (sandbox || sealed).then_some(Policy { may_start_programs: self.source.is_program(), readable });
         Launch { solver: self.source.location(self.config.profile && !sealed), policy }

@@ -18,11 +18,15 @@ pub(crate) struct SingleWorker {
 }
 
 impl SingleWorker {
-    /// Starts a worker, and waits until its solver has loaded.
-    pub fn start(host: &Arc<dyn Host>, assignment: &Assignment) -> Result<(Self, Loaded), RunError> {
+    pub fn spawn(host: &Arc<dyn Host>, assignment: &Assignment) -> Result<Self, RunError> {
         let mut pool = ProcessPool::new(host);
         let id = pool.start(assignment)?;
-        let mut worker = Self { host: host.clone(), pool, id };
+        Ok(Self { host: host.clone(), pool, id })
+    }
+
+    /// Starts a worker, and waits until its solver has loaded.
+    pub fn start(host: &Arc<dyn Host>, assignment: &Assignment) -> Result<(Self, Loaded), RunError> {
+        let mut worker = Self::spawn(host, assignment)?;
         let reason = match worker.next_event()? {
             Event::Loaded(loaded) => return Ok((worker, loaded)),
             Event::Failed { failure: Failure::Unloadable(reason), .. } => reason,

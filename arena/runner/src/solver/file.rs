@@ -4,7 +4,7 @@ use std::env;
 use std::env::consts::{ARCH, OS};
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use arena_results::text::printable;
@@ -70,7 +70,7 @@ impl PluginFile {
         check_format(&bytes)?;
         file.read_to_end(&mut bytes)?;
         let symbol = solver_symbol(&bytes)?;
-        let copy = frozen_copy(&bytes).map_err(FileError::CannotCopy)?;
+        let copy = SharedFile::frozen(&bytes).map_err(FileError::CannotCopy)?;
         bytes.extend(libraries.iter().flat_map(|libraries| libraries.hash));
         Ok(Self { copy, original: path.into(), symbol, libraries, hash: format!("{:x}", Sha256::digest(&bytes)) })
     }
@@ -107,13 +107,6 @@ fn prepended(variable: &'static str, first: &OsStr) -> (&'static str, OsString) 
         list.push(rest);
     }
     (variable, list)
-}
-
-fn frozen_copy(bytes: &[u8]) -> io::Result<SharedFile> {
-    let copy = SharedFile::new()?;
-    copy.file().write_all(bytes)?;
-    copy.freeze()?;
-    Ok(copy)
 }
 
 fn check_format(magic: &[u8]) -> Result<(), FileError> {

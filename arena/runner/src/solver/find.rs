@@ -6,9 +6,10 @@ use std::{fs, io};
 use arena_results::text::printable;
 
 use super::argument::Target;
-use super::cargo::{self, BuildError};
+use super::cargo::{self, BuildError, PluginKind};
 use super::file::{FileError, PluginFile};
 use super::kind::{self, Kind};
+use super::portable::{PortableError, PortableFile};
 use super::program::{MANIFEST, Program, ProgramError};
 use super::source::Source;
 use super::stock;
@@ -26,6 +27,8 @@ pub enum FindError {
     Build { path: PathBuf, source: BuildError },
     #[error("cannot load {}", shown(path))]
     File { path: PathBuf, source: FileError },
+    #[error("cannot load {}", shown(path))]
+    Portable { path: PathBuf, source: PortableError },
     #[error("cannot load {}", shown(path))]
     Program { path: PathBuf, source: ProgramError },
     #[error("cannot load {}: the script is not executable; `chmod +x` makes it so", shown(.0))]
@@ -53,9 +56,14 @@ pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindE
     let source = match Kind::of(path) {
         Kind::PlainFolder => return in_folder(path, host),
         Kind::Crate => {
-            let built = cargo::build(path, host).map_err(|source| FindError::Build { path: path.clone(), source })?;
+            let built = cargo::build(path, PluginKind::Native, host)
+                .map_err(|source| FindError::Build { path: path.clone(), source })?;
             plugin(PluginFile::with_libraries(&built.plugin, built.libraries))?
         }
+        Kind::Module => match PortableFile::open(path) {
+            Ok(file) => Source::Portable(file.into()),
+            Err(source) => return Err(FindError::Portable { path: path.clone(), source }),
+        },
         Kind::ProgramFolder => program(Program::from_folder(path, host))?,
         Kind::ProgramFile => {
             if path.with_file_name(MANIFEST).is_file() {
@@ -85,6 +93,10 @@ fn in_folder(folder: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
             Kind::ProgramFolder | Kind::ProgramFile => {
                 pass_over("it is a program, which plays only if it is named itself".into());
             }
+            Kind::Module => match PortableFile::open(&path) {
+                Ok(file) => found.push(found_at(&path, Source::Portable(file.into()))),
+                Err(error) => pass_over(error.to_string()),
+            },
             Kind::Library | Kind::OtherFile => match PluginFile::open(&path) {
                 Ok(file) => found.push(found_at(&path, Source::File(file.into()))),
                 Err(FileError::NoSolver) => {}

@@ -7,10 +7,11 @@ use std::path::Path;
 use object::{BinaryFormat, Object, ObjectKind, ObjectSymbol, ReadCache};
 use solver_api::abi::SYMBOL_PREFIX;
 
+use super::portable::MAGIC;
 use super::program::{MANIFEST, interpreter_of};
 
-/// The extensions of plugins, on any system.
-const LIBRARY_EXTENSIONS: [&str; 4] = ["so", "dylib", "dll", "wasm"];
+/// The extensions of native plugins, on any system.
+const LIBRARY_EXTENSIONS: [&str; 3] = ["so", "dylib", "dll"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -19,7 +20,9 @@ pub(super) enum Kind {
     PlainFolder,
     /// A script or an executable.
     ProgramFile,
-    /// A file with a plugin's name.
+    /// WebAssembly, or a file that is named so.
+    Module,
+    /// A file with a native plugin's name.
     Library,
     /// It may yet be a plugin.
     OtherFile,
@@ -35,6 +38,8 @@ impl Kind {
             Self::PlainFolder
         } else if !path.is_file() {
             Self::OtherFile
+        } else if path.extension().is_some_and(|text| text.eq_ignore_ascii_case("wasm")) || starts_with(path, MAGIC) {
+            Self::Module
         } else if interpreter_of(path).is_some() {
             Self::ProgramFile
         } else if is_named_as_library(path) {
@@ -71,6 +76,10 @@ fn exports_a_solver<'a>(file: &impl Object<'a>) -> bool {
 
 /// Whether the file starts with `#!`.
 pub(super) fn names_an_interpreter(path: &Path) -> bool {
-    let mut start = [0; 2];
-    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
+    path.is_file() && starts_with(path, b"#!")
+}
+
+fn starts_with<const N: usize>(file: &Path, bytes: &[u8; N]) -> bool {
+    let mut start = [0; N];
+    File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *bytes
 }

@@ -9,6 +9,7 @@ mod find;
 mod info;
 mod kind;
 mod libraries;
+mod portable;
 mod program;
 mod readable;
 mod source;
@@ -21,6 +22,9 @@ pub use self::entrant::Entrant;
 pub(crate) use self::find::{FindError, Found, find};
 pub use self::info::SolverInfo;
 pub(crate) use self::info::{OptionInfo, UnknownOption};
+pub(crate) use self::portable::FUEL_METER;
+#[cfg(feature = "portable")]
+pub(crate) use self::portable::names as portable_names;
 pub(crate) use self::program::ProgramCommand;
 pub(crate) use self::source::Location;
 pub use self::source::Source;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::file::PluginFile;
+use super::portable::PortableFile;
 use super::program::{Program, ProgramCommand};
 use super::readable;
 use crate::os::SharedFile;
@@ -15,6 +16,7 @@ use crate::os::SharedFile;
 pub enum Source {
     Stock(&'static str),
     File(Arc<PluginFile>),
+    Portable(Arc<PortableFile>),
     Program(Arc<Program>),
 }
 
@@ -23,6 +25,7 @@ pub enum Source {
 pub(crate) enum Location {
     Stock(String),
     File { path: PathBuf, symbol: String },
+    Portable(PathBuf),
     Program(ProgramCommand),
 }
 
@@ -39,6 +42,7 @@ impl Source {
                     symbol: file.symbol.clone(),
                 }
             }
+            Self::Portable(file) => Location::Portable(file.copy.path()),
             Self::Program(program) => Location::Program(program.command.clone()),
         }
     }
@@ -52,8 +56,14 @@ impl Source {
         match self {
             Self::Stock(_) => None,
             Self::File(file) => Some(format!("sha256:{}", file.hash)),
+            Self::Portable(file) => Some(format!("sha256:{}", file.hash)),
             Self::Program(program) => Some(format!("sha256:{}", program.hash())),
         }
+    }
+
+    /// A portable plugin reaches nothing outside itself, so it is sealed with no help from the system.
+    pub fn is_portable(&self) -> bool {
+        matches!(self, Self::Portable(_))
     }
 
     /// The files and folders that the solver may read when it is sealed.
@@ -61,6 +71,7 @@ impl Source {
         let mut paths = readable::for_any_solver();
         match self {
             Self::Stock(_) => {}
+            Self::Portable(_) => paths.clear(),
             Self::File(file) => paths.extend(file.library_folder().map(Path::to_owned)),
             Self::Program(program) => paths.extend(readable::for_program(program)),
         }
@@ -82,7 +93,7 @@ impl Location {
     /// The same place, in a form that a worker can still reach once it is confined.
     pub fn adopt(self) -> io::Result<Self> {
         match self {
-            Self::Stock(_) | Self::Program(_) => Ok(self),
+            Self::Stock(_) | Self::Portable(_) | Self::Program(_) => Ok(self),
             Self::File { path, symbol } => Ok(Self::File { path: SharedFile::adopt(&path)?, symbol }),
         }
     }

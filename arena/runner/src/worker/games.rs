@@ -12,10 +12,16 @@ use super::watched::Watched;
 use crate::error::LONGEST_STALL;
 use crate::journal::{Stage, Writer};
 use crate::os;
-use crate::protocol::{CallError, Order, Reply, WorkerConfig};
+use crate::protocol::{CallError, Loaded, Order, Reply, WorkerConfig};
+
+/// Says that the solver has loaded, plays for as long as the supervisor wants, and returns whether it lasted until then.
+pub(super) fn serve_solver(solver: &impl LoadedSolver, loaded: Loaded, config: &WorkerConfig, link: &Link) -> bool {
+    link.reply(&Reply::Loaded(loaded));
+    follow_orders(solver, config, link).map_err(|error| link.reply(&Reply::Failed(error))).is_ok()
+}
 
 /// Follows orders until the supervisor has gone or a call into the solver fails.
-pub(super) fn follow_orders<S: LoadedSolver>(solver: &S, config: &WorkerConfig, link: &Link) -> Result<(), CallError> {
+fn follow_orders<S: LoadedSolver>(solver: &S, config: &WorkerConfig, link: &Link) -> Result<(), CallError> {
     let timer = Timer::for_config(config, S::RUNS_IN_CHILD);
     link.enter(Stage::Idle);
     while let Some(order) = link.next_order() {

@@ -5,6 +5,8 @@ mod games;
 mod launch;
 mod link;
 mod native;
+#[cfg(feature = "portable")]
+mod portable;
 mod program;
 mod sealed;
 mod seam;

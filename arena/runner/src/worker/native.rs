@@ -26,7 +26,7 @@ impl Library {
         let header = match location {
             Location::Stock(name) => stock::header(name).ok_or("there is no such stock solver")?,
             Location::File { path, symbol } => open(path, symbol)?,
-            Location::Program(_) => return Err("it is not a library".into()),
+            Location::Portable(_) | Location::Program(_) => return Err("it is not a library".into()),
         };
         header.init_root_module().map(Self).map_err(mismatch)
     }

@@ -8,7 +8,7 @@ use solver_api::{Board, View};
 use crate::protocol::{CallError, WireMark};
 
 /// The most that is kept of any one text from a solver, in bytes.
-const LONGEST_TEXT: usize = 1000;
+pub(super) const LONGEST_TEXT: usize = 1000;
 /// The most marks that are kept of one move, for each tile of the board.
 pub(super) const MARKS_PER_TILE: usize = 8;
 

@@ -8,13 +8,12 @@ use std::sync::Arc;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::child::Child;
-use super::games::follow_orders;
+use super::games::serve_solver;
 use super::launch::launch;
 use super::link::Link;
 use super::native::Library;
 use super::program::RunningProgram;
 use super::sealed::SealedPlugin;
-use super::seam::LoadedSolver;
 use crate::journal::Heartbeat;
 use crate::os::{self, SharedWords};
 use crate::protocol::{self, CallError, Launch, Loaded, Reply, Role, Startup, WorkerConfig};
@@ -54,6 +53,10 @@ fn work(
 ) -> Result<(), ServeError> {
     let journal = File::options().read(true).write(true).open(journal).and_then(|file| SharedWords::map(&file));
     let link: &Link = Box::leak(Link::new(orders, replies, journal.map_err(ServeError::Journal)?).into());
+    #[cfg(feature = "portable")]
+    if let Location::Portable(path) = &launch.solver {
+        return super::portable::serve(path, launch.policy.as_ref(), &config, link).map_err(ServeError::Plugin);
+    }
     if !launch.needs_child() {
         return serve_plugin(launch, &config, link);
     }
@@ -83,7 +86,7 @@ fn serve_plugin(
                 report_panic(text, link);
                 print_panics
             });
-            play(&library, Loaded { info: library.info(), sandbox_gap }, config, link);
+            serve_solver(&library, Loaded { info: library.info(), sandbox_gap }, config, link);
         }
         Err(reason) => link.reply(&Reply::Unloadable(reason)),
     }
@@ -93,7 +96,7 @@ fn serve_plugin(
 fn serve_sealed_plugin(child: Child, config: &WorkerConfig, link: &'static Link) {
     match SealedPlugin::load(child, config, move |text| report_panic(text, link)) {
         Ok((plugin, info)) => {
-            play(&&plugin, Loaded { info, sandbox_gap: None }, config, link);
+            serve_solver(&&plugin, Loaded { info, sandbox_gap: None }, config, link);
             plugin.close();
         }
         Err(reason) => link.reply(&Reply::Unloadable(reason)),
@@ -104,19 +107,13 @@ fn serve_program(child: Child, config: &WorkerConfig, link: &'static Link) {
     let sandbox_gap = child.sandbox_gap.clone();
     match RunningProgram::greet(child, config, link) {
         Ok(program) => {
-            if play(&&program, Loaded { info: program.info.clone(), sandbox_gap }, config, link) {
+            if serve_solver(&&program, Loaded { info: program.info.clone(), sandbox_gap }, config, link) {
                 program.close();
             }
         }
         Err(CallError::Refused(reason)) => link.reply(&Reply::Unloadable(reason)),
         Err(error) => link.reply(&Reply::Failed(error)),
     }
-}
-
-/// Plays for as long as the supervisor wants, and says whether the solver lasted until then.
-fn play(solver: &impl LoadedSolver, loaded: Loaded, config: &WorkerConfig, link: &Link) -> bool {
-    link.reply(&Reply::Loaded(loaded));
-    follow_orders(solver, config, link).map_err(|error| link.reply(&Reply::Failed(error))).is_ok()
 }
 
 fn report_panic(text: String, link: &Link) {

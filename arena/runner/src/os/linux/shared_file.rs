@@ -1,7 +1,8 @@
 use std::fs::File;
+use std::io::{self, Write};
 use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
 use std::path::{Path, PathBuf};
-use std::{io, process};
+use std::process;
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
@@ -14,13 +15,16 @@ impl SharedFile {
         Ok(Self(memfd_create("snake-arena", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into()))
     }
 
-    pub fn file(&self) -> &File {
-        &self.0
+    /// A file that holds `bytes`, and that nobody can change.
+    pub fn frozen(bytes: &[u8]) -> io::Result<Self> {
+        let mut copy = Self::new()?;
+        copy.0.write_all(bytes)?;
+        fcntl_add_seals(&copy.0, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
+        Ok(copy)
     }
 
-    /// Forbids any further change, by anyone.
-    pub fn freeze(&self) -> io::Result<()> {
-        Ok(fcntl_add_seals(&self.0, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?)
+    pub fn file(&self) -> &File {
+        &self.0
     }
 
     pub fn path(&self) -> PathBuf {

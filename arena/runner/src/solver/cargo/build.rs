@@ -1,6 +1,7 @@
 //! From a crate's folder to its library.
 
 use std::env::consts::DLL_EXTENSION;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,11 +9,29 @@ use cargo_metadata::Message;
 use tempfile::NamedTempFile;
 
 use super::build_folder::BuildFolder;
-use super::command::{Toolchain, output_of};
+use super::command::{Toolchain, lacks_target, output_of};
 use super::error::{BuildError, Result, cannot_write};
 use super::packages::{local_packages, solver_package, workspace};
 use crate::host::Host;
 use crate::solver::libraries::Libraries;
+
+const PORTABLE_TARGET: &str = "wasm32-unknown-unknown";
+/// This gives a portable plugin the stack that a native one has on Linux, in place of 1 MiB.
+const PORTABLE_STACK: &str = "-Clink-arg=-zstack-size=8388608";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PluginKind {
+    /// A library for this machine.
+    Native,
+    /// A WebAssembly module.
+    Portable,
+}
+
+/// The file that an author hands to others.
+pub struct SharedPlugin {
+    pub file_name: OsString,
+    pub bytes: Vec<u8>,
+}
 
 /// A finished build. The next one may replace `plugin` as soon as this is dropped.
 pub(crate) struct Built {
@@ -22,24 +41,48 @@ pub(crate) struct Built {
     _build_folder: BuildFolder,
 }
 
-/// Builds the crate in `folder` for this machine, in release mode.
-pub(crate) fn build(folder: &Path, host: &dyn Host) -> Result<Built> {
+impl Built {
+    pub fn read(self) -> Result<SharedPlugin> {
+        Ok(SharedPlugin {
+            file_name: self.plugin.file_name().unwrap_or_default().into(),
+            bytes: fs::read(&self.plugin)?,
+        })
+    }
+}
+
+/// Builds the crate in `folder`, in release mode.
+pub(crate) fn build(folder: &Path, kind: PluginKind, host: &dyn Host) -> Result<Built> {
+    if !folder.join("Cargo.toml").is_file() {
+        return Err(folder.metadata().map_or_else(Into::into, |_| BuildError::NotACrate));
+    }
+    let is_portable = kind == PluginKind::Portable;
     let workspace = workspace(folder, host.build_output())?;
     let package = solver_package(&workspace, folder)?;
-    let toolchain = Toolchain::of(folder, host.build_output())?;
-    let local_packages = local_packages(folder, package, &toolchain.host, host.build_output())?;
+    let mut toolchain = Toolchain::of(folder, host.build_output())?;
+    if is_portable {
+        toolchain.target = PORTABLE_TARGET.into();
+    }
+    let local_packages = local_packages(folder, package, &toolchain.target, host.build_output())?;
+    if is_portable && lacks_target(folder, PORTABLE_TARGET)? {
+        return Err(BuildError::NoTarget(PORTABLE_TARGET));
+    }
     let build_folder = BuildFolder::lock(&workspace, host)?;
     build_folder.claim(&local_packages, folder, &toolchain, host)?;
 
-    let mut command = build_folder.cargo("build", folder, &toolchain, host)?;
+    let mut command = build_folder.cargo(if is_portable { "rustc" } else { "build" }, folder, &toolchain, host)?;
     command.args(["--lib", "--message-format=json-render-diagnostics", "--package", &package.id.repr]);
+    if is_portable {
+        // Cargo optimises across crates only if it builds no rlib beside the module.
+        command.args(["--crate-type=cdylib", "--", PORTABLE_STACK]);
+    }
+    let extension = if is_portable { "wasm" } else { DLL_EXTENSION };
     let messages = output_of(&mut command, BuildError::DoesNotBuild)?;
     let mut plugin = None;
     let mut link_folders = Vec::new();
     for message in Message::parse_stream(messages.as_bytes()).flatten() {
         match message {
             Message::CompilerArtifact(built) if built.package_id == package.id && built.target.is_cdylib() => {
-                plugin = built.filenames.into_iter().find(|file| file.extension() == Some(DLL_EXTENSION));
+                plugin = built.filenames.into_iter().find(|file| file.extension() == Some(extension));
             }
             Message::BuildScriptExecuted(script) => {
                 link_folders.extend(script.linked_paths.iter().map(|path| without_kind(path.as_str())));
@@ -47,7 +90,10 @@ pub(crate) fn build(folder: &Path, host: &dyn Host) -> Result<Built> {
             _ => {}
         }
     }
-    let plugin = PathBuf::from(plugin.ok_or(BuildError::NoLibrary)?);
+    let plugin = PathBuf::from(plugin.ok_or(BuildError::NoLibrary(extension))?);
+    if is_portable {
+        return Ok(Built { plugin, libraries: None, _build_folder: build_folder });
+    }
 
     let release = workspace.target_directory.join("release").into_std_path_buf();
     copy_into(&release, &plugin).map_err(cannot_write(&release))?;

@@ -75,7 +75,7 @@ impl BuildFolder {
     pub fn cargo(&self, subcommand: &str, folder: &Path, toolchain: &Toolchain, host: &dyn Host) -> Result<Command> {
         let mut command = cargo(folder, host.build_output())?;
         let output = self.path.join("target");
-        command.args([subcommand, "--release", "--target", &toolchain.host]).env("CARGO_TARGET_DIR", &output);
+        command.args([subcommand, "--release", "--target", &toolchain.target]).env("CARGO_TARGET_DIR", &output);
         if self.overrides_build_dir {
             command.env("CARGO_BUILD_BUILD_DIR", &output);
         }
@@ -117,7 +117,7 @@ fn holders_for(packages: &[LocalPackage], toolchain: &Toolchain) -> Holders {
             holders.entry(name).or_default().insert(Holder {
                 folder: package.folder.clone(),
                 created: package.folder.metadata().and_then(|metadata| metadata.created()).ok(),
-                toolchain: format!("{} {}", toolchain.version, toolchain.host),
+                toolchain: format!("{} {}", toolchain.version, toolchain.target),
             });
         }
     }

@@ -1,4 +1,3 @@
-use std::env::consts::DLL_EXTENSION;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -25,8 +24,17 @@ pub enum BuildError {
     CannotWrite { path: PathBuf, source: io::Error },
     #[error("the crate does not build: see cargo's messages above")]
     DoesNotBuild,
-    #[error("cargo built no .{DLL_EXTENSION} file")]
-    NoLibrary,
+    #[error("cargo built no .{0} file")]
+    NoLibrary(&'static str),
+    #[error("it is not a folder with a Cargo.toml; only a solver in Rust is built into one file")]
+    NotACrate,
+    #[error("Rust lacks the target for portable plugins; this adds it:\n\n    rustup target add {0}")]
+    NoTarget(&'static str),
+    #[error(
+        "it depends on abi_stable, which does not build for WebAssembly, most likely through a copy of solver-api that \
+         is older than portable plugins; `snake-arena update` on its folder replaces that copy"
+    )]
+    OldLibraries,
 }
 
 pub(super) type Result<T> = std::result::Result<T, BuildError>;

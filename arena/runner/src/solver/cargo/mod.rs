@@ -7,5 +7,6 @@ mod error;
 mod packages;
 
 pub(crate) use self::build::build;
+pub use self::build::{PluginKind, SharedPlugin};
 pub use self::error::BuildError;
 pub use self::packages::workspace;

@@ -53,7 +53,11 @@ pub(super) fn local_packages(
     let mut command = cargo(folder, stderr)?;
     command.args(["tree", "--edges=no-dev", "--prefix=none", "--color=never", "--format={lib} {p}"]);
     command.args(["--package", &solver.id.repr, "--target", target]);
-    let packages: Vec<_> = output_of(&mut command, BuildError::DoesNotBuild)?.lines().filter_map(parse_local).collect();
+    let tree = output_of(&mut command, BuildError::DoesNotBuild)?;
+    if target.starts_with("wasm") && tree.lines().any(|line| line.starts_with("abi_stable ")) {
+        return Err(BuildError::OldLibraries);
+    }
+    let packages: Vec<_> = tree.lines().filter_map(parse_local).collect();
     let has_solver = packages.iter().any(|package| package.name == solver.name.as_str());
     if has_solver { Ok(packages) } else { Err(BuildError::BadAnswer("tree")) }
 }

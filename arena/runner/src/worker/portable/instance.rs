@@ -1,0 +1,163 @@
+//! One instance of a module, with its own memory and fuel, and what it means when a call into that fails.
+
+use std::io::{self, Write};
+
+use arena_game::Fault;
+use wasmtime::{
+    Caller, Error, Extern, InstancePre, Linker, Memory, Module, ResourceLimiter, Store, Trap, TypedFunc, WasmParams,
+    WasmResults,
+};
+
+use super::memory::{BadAddress, ModuleMemory};
+use crate::protocol::CallError;
+use crate::solver::portable_names::{IMPORT_MODULE, MEMORY, PANIC, PRINT};
+use crate::worker::seam::shortened;
+
+/// The fuel for a call that only fetches an answer. It ends the call even if no time limit would.
+pub(super) const FUEL_TO_ANSWER: u64 = 100_000_000;
+
+/// What the arena keeps beside an instance.
+pub(super) struct Surroundings {
+    /// The most bytes that its memory may grow to.
+    memory_limit: u64,
+    is_muted: bool,
+}
+
+/// A module that has been given its one import, ready to be instantiated.
+pub(super) fn link(module: &Module) -> Result<InstancePre<Surroundings>, Error> {
+    let print = |mut caller: Caller<'_, Surroundings>, address: u32, size: u32| -> Result<(), Error> {
+        let memory = caller.get_export(MEMORY).and_then(Extern::into_memory).ok_or(BadAddress)?;
+        let text = ModuleMemory(memory.data(&caller)).bytes(address, size)?;
+        if !caller.data().is_muted {
+            let _ = io::stderr().write_all(text);
+        }
+        Ok(())
+    };
+    Linker::new(module.engine()).func_wrap(IMPORT_MODULE, PRINT, print)?.instantiate_pre(module)
+}
+
+pub(super) struct Instance {
+    store: Store<Surroundings>,
+    exports: wasmtime::Instance,
+    memory: Memory,
+    /// The fuel that it began with.
+    budget: u64,
+}
+
+impl Instance {
+    pub fn new(
+        module: &InstancePre<Surroundings>,
+        budget: u64,
+        memory_limit: u64,
+        is_muted: bool,
+    ) -> Result<Self, CallError> {
+        let mut store = Store::new(module.module().engine(), Surroundings { memory_limit, is_muted });
+        store.limiter(|surroundings| surroundings);
+        store.set_fuel(budget).expect("the engine counts fuel");
+        let exports = module.instantiate(&mut store).map_err(|error| fault(&error, budget))?;
+        let memory = exports.get_memory(&mut store, MEMORY).ok_or_else(|| wrong_type(MEMORY))?;
+        Ok(Self { store, exports, memory, budget })
+    }
+
+    pub fn set_muted(&mut self, is_muted: bool) {
+        self.store.data_mut().is_muted = is_muted;
+    }
+
+    pub fn memory(&self) -> ModuleMemory<'_> {
+        ModuleMemory(self.memory.data(&self.store))
+    }
+
+    pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), BadAddress> {
+        self.memory.write(&mut self.store, address as usize, bytes).map_err(|_| BadAddress)
+    }
+
+    pub fn fuel_used(&self) -> u64 {
+        self.budget - self.fuel_left()
+    }
+
+    /// The exported function of this name, if there is such an export.
+    pub fn function<P: WasmParams, R: WasmResults>(
+        &mut self,
+        name: &str,
+    ) -> Result<Option<TypedFunc<P, R>>, CallError> {
+        let Some(export) = self.exports.get_export(&mut self.store, name) else { return Ok(None) };
+        let function = export.into_func().and_then(|function| function.typed(&self.store).ok());
+        function.map(Some).ok_or_else(|| wrong_type(name))
+    }
+
+    #[inline]
+    pub fn call<P: WasmParams, R: WasmResults>(
+        &mut self,
+        function: &TypedFunc<P, R>,
+        arguments: P,
+    ) -> Result<R, CallError> {
+        function.call(&mut self.store, arguments).map_err(|error| self.diagnose(&error))
+    }
+
+    /// Makes calls that have `fuel` of their own, and so use none of the budget.
+    pub fn with_own_fuel<T>(&mut self, fuel: u64, calls: impl FnOnce(&mut Self) -> T) -> T {
+        let left = self.fuel_left();
+        self.store.set_fuel(fuel).expect("the engine counts fuel");
+        let result = calls(self);
+        self.store.set_fuel(left).expect("the engine counts fuel");
+        result
+    }
+
+    fn fuel_left(&self) -> u64 {
+        self.store.get_fuel().expect("the engine counts fuel")
+    }
+
+    #[cold]
+    fn diagnose(&mut self, error: &Error) -> CallError {
+        let has_aborted = error.downcast_ref() == Some(&Trap::UnreachableCodeReached);
+        let panic = has_aborted.then(|| self.with_own_fuel(FUEL_TO_ANSWER, Self::panic_text)).flatten();
+        panic.map_or_else(|| fault(error, self.budget), CallError::Panicked)
+    }
+
+    fn panic_text(&mut self) -> Option<String> {
+        let address = self.function::<(), u32>(PANIC).ok()??.call(&mut self.store, ()).ok()?;
+        self.memory().text(address).ok().filter(|text| !text.is_empty())
+    }
+}
+
+fn fault(error: &Error, budget: u64) -> CallError {
+    let crash = |what: &str| CallError::Stopped(Fault::Crash, what.into());
+    if let Some(error) = error.downcast_ref::<OutOfMemory>() {
+        return CallError::Stopped(Fault::Memory, error.to_string());
+    }
+    match error.downcast_ref() {
+        Some(Trap::OutOfFuel) => CallError::Stopped(Fault::Timeout, format!("ran out of its {budget} fuel")),
+        Some(Trap::StackOverflow) => crash("overflowed its stack"),
+        // Compilers put the stack for a function's larger variables at the start of the memory, to grow out of it.
+        Some(Trap::MemoryOutOfBounds) => crash("overflowed its stack, or otherwise reached outside its memory,"),
+        Some(Trap::UnreachableCodeReached) => crash("aborted"),
+        _ if error.is::<BadAddress>() => BadAddress.into(),
+        _ => crash(&format!("stopped with \"{}\"", reason(error))),
+    }
+}
+
+fn wrong_type(export: &str) -> CallError {
+    CallError::Refused(format!("its export `{export}` has another type than portable interface 1 gives it"))
+}
+
+/// The root of an error from wasmtime, in one line.
+pub(super) fn reason(error: &Error) -> String {
+    shortened(error.root_cause().to_string().lines().next().unwrap_or_default().as_bytes())
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("asked for more than {} MiB of memory", .0 >> 20)]
+struct OutOfMemory(u64);
+
+/// A module that is told that there is no more memory only aborts, which would hide the cause. So it is stopped here.
+impl ResourceLimiter for Surroundings {
+    fn memory_growing(&mut self, _now: usize, wanted: usize, _maximum: Option<usize>) -> Result<bool, Error> {
+        const ADDRESSABLE: u64 = 1 << 32;
+        let limit = self.memory_limit.min(ADDRESSABLE);
+        if wanted as u64 > limit { Err(OutOfMemory(limit).into()) } else { Ok(true) }
+    }
+
+    fn table_growing(&mut self, _now: usize, _wanted: usize, _maximum: Option<usize>) -> Result<bool, Error> {
+        Ok(true)
+    }
+}

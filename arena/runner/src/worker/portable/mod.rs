@@ -1,0 +1,9 @@
+//! Portable plugins: the arena's side of the interface that `docs/portable-interface.md` specifies.
+
+mod engine;
+mod instance;
+mod memory;
+mod plugin;
+mod serve;
+
+pub(super) use self::serve::serve;

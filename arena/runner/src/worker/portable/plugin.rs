@@ -1,0 +1,187 @@
+//! A portable plugin as a solver. Each game has a new instance, so nothing passes from one game to the next.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use arena_game::Player;
+use solver_api::{Board, Direction, View, abi};
+use wasmtime::{InstancePre, Module, TypedFunc};
+
+use super::instance::{self, FUEL_TO_ANSWER, Instance, Surroundings};
+use crate::protocol::{CallError, WireMark, WorkerConfig};
+use crate::solver::SolverInfo;
+use crate::solver::portable_names::{CREATE, DESCRIBE, DESTROY, MARK, NEXT_MOVE, OPTIONS, PANIC, PRINT};
+use crate::worker::seam::{LoadedSolver, SolverPlayer};
+
+/// It takes the head's column and row, the heading, the length, and the fruit's column and row.
+type NextMove = TypedFunc<(i32, i32, u32, u32, i32, i32), u32>;
+
+pub(super) struct PortablePlugin {
+    pub info: SolverInfo,
+    /// The default of each option. Those in `info` may have been shortened.
+    defaults: Vec<Vec<u8>>,
+    module: InstancePre<Surroundings>,
+    fuel: u64,
+    memory_limit: u64,
+    /// The fuel of the last game that has ended.
+    fuel_used: Cell<u64>,
+}
+
+impl PortablePlugin {
+    /// Checks the type of each export, and asks the module what it is. A refusal says why it is no plugin.
+    pub fn load(module: &Module, config: &WorkerConfig) -> Result<Self, CallError> {
+        let refuse = CallError::Refused;
+        let module = instance::link(module)
+            .map_err(|_| refuse(format!("its import `{PRINT}` has another type than portable interface 1 gives it")))?;
+        let mut instance = Instance::new(&module, FUEL_TO_ANSWER, config.memory, false)?;
+        instance.function::<(u32, u32, u64), u32>(CREATE)?;
+        next_move(&mut instance)?;
+        instance.function::<(), u32>(MARK)?;
+        instance.function::<(), ()>(DESTROY)?;
+        instance.function::<(), u32>(PANIC)?;
+        let takes_options = instance.function::<u32, u32>(OPTIONS)?.is_some();
+
+        let describe = instance.function::<(), u32>(DESCRIBE)?.expect("the export is required");
+        let address = instance.call(&describe, ())?;
+        let (info, defaults) = instance.memory().description(address)?;
+        // A file that is cut off just before its data is a valid module, in which every text is empty.
+        if info.name.trim().is_empty() || info.name.contains('\u{fffd}') {
+            return Err(refuse("it gives no name; if it was cut short, copy or build it again".into()));
+        }
+        if !info.options.is_empty() && !takes_options {
+            return Err(refuse(format!("it declares options, but does not export `{OPTIONS}`")));
+        }
+        let fuel = config.fuel.unwrap_or(u64::MAX);
+        Ok(Self { info, defaults, module, fuel, memory_limit: config.memory, fuel_used: Cell::new(0) })
+    }
+
+    /// The value of every declared option, each followed by a zero byte. So a default costs the same fuel whether or not
+    /// the user gave it.
+    fn option_values(&self, given: &BTreeMap<String, String>) -> Vec<u8> {
+        let mut values = Vec::new();
+        for (option, default) in self.info.options.iter().zip(&self.defaults) {
+            values.extend(given.get(&option.name).map_or(&default[..], String::as_bytes));
+            values.push(0);
+        }
+        values
+    }
+}
+
+impl<'a> LoadedSolver for &'a PortablePlugin {
+    type Player = PortablePlayer<'a>;
+
+    fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Player, CallError> {
+        self.fuel_used.set(0);
+        let setup = Setup { board, seed, option_values: self.option_values(options) };
+        let mover = Running::new(Instance::new(&self.module, self.fuel, self.memory_limit, false)?)?;
+        let mut player = PortablePlayer { plugin: self, setup, mover, marker: None };
+        player.mover.create(&player.setup)?;
+        Ok(player)
+    }
+
+    fn fuel_used(&self) -> u64 {
+        self.fuel_used.get()
+    }
+}
+
+struct Setup {
+    board: Board,
+    seed: u64,
+    option_values: Vec<u8>,
+}
+
+pub(super) struct PortablePlayer<'a> {
+    plugin: &'a PortablePlugin,
+    setup: Setup,
+    mover: Running,
+    /// A second instance plays along to give the marks. Making marks changes the state of a module's allocator, and so
+    /// the fuel of its later moves, and watching must not change how a game ends.
+    marker: Option<Running>,
+}
+
+impl Player for PortablePlayer<'_> {
+    type Error = CallError;
+
+    #[inline]
+    fn next_move(&mut self, view: &View) -> Result<Option<Direction>, CallError> {
+        match self.mover.next_move(view)? {
+            code @ 0..4 => Ok(Some(Direction::from_turns(code))),
+            abi::GAVE_UP => Ok(None),
+            code => Err(CallError::BadMove(code)),
+        }
+    }
+}
+
+impl SolverPlayer for PortablePlayer<'_> {
+    fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {
+        let PortablePlugin { module, memory_limit, .. } = self.plugin;
+        if module.module().get_export(MARK).is_none() {
+            return Ok(Vec::new());
+        }
+        let marker = match &mut self.marker {
+            Some(marker) => marker,
+            None => {
+                let marker = self.marker.insert(Running::new(Instance::new(module, u64::MAX, *memory_limit, true)?)?);
+                marker.create(&self.setup)?;
+                marker
+            }
+        };
+        marker.next_move(view)?;
+        let instance = &mut marker.instance;
+        let mark = instance.function::<(), u32>(MARK)?.expect("the export was just seen");
+        instance.set_muted(false);
+        let list = instance.call(&mark, ())?;
+        instance.set_muted(true);
+        Ok(instance.memory().marks(list, view.board())?)
+    }
+
+    /// The game is over, so this call cannot take it beyond its fuel.
+    fn destroy(mut self) -> Result<(), CallError> {
+        let Some(destroy) = self.mover.instance.function::<(), ()>(DESTROY)? else { return Ok(()) };
+        self.mover.instance.with_own_fuel(self.plugin.fuel, |instance| instance.call(&destroy, ()))
+    }
+}
+
+impl Drop for PortablePlayer<'_> {
+    fn drop(&mut self) {
+        self.plugin.fuel_used.set(self.mover.instance.fuel_used());
+    }
+}
+
+/// An instance that is taken through a game.
+struct Running {
+    instance: Instance,
+    next_move: NextMove,
+}
+
+impl Running {
+    fn new(mut instance: Instance) -> Result<Self, CallError> {
+        Ok(Self { next_move: next_move(&mut instance)?, instance })
+    }
+
+    fn create(&mut self, Setup { board, seed, option_values }: &Setup) -> Result<(), CallError> {
+        let instance = &mut self.instance;
+        if !option_values.is_empty() {
+            let options = instance.function::<u32, u32>(OPTIONS)?.expect("it was checked on loading");
+            let address = instance.call(&options, option_values.len() as u32)?;
+            instance.write(address, option_values)?;
+        }
+        let create = instance.function::<_, u32>(CREATE)?.expect("the export is required");
+        match instance.call(&create, (board.width(), board.height(), *seed))? {
+            0 => Ok(()),
+            reason => Err(CallError::Refused(instance.memory().text(reason)?)),
+        }
+    }
+
+    #[inline]
+    fn next_move(&mut self, view: &View) -> Result<u32, CallError> {
+        let head = view.head();
+        let fruit = view.fruit();
+        let arguments = (head.x, head.y, view.heading() as u32, view.body().len() as u32, fruit.x, fruit.y);
+        self.instance.call(&self.next_move, arguments)
+    }
+}
+
+fn next_move(instance: &mut Instance) -> Result<NextMove, CallError> {
+    Ok(instance.function(NEXT_MOVE)?.expect("the export is required"))
+}
