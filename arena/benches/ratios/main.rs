@@ -22,6 +22,9 @@ struct Args {
     /// The `snake-arena` of an earlier release
     #[arg(long, value_name = "PATH")]
     earlier: Option<PathBuf>,
+    /// A folder with `champion` and `shortest`, as `snake-arena build --portable` writes them
+    #[arg(long, value_name = "DIR")]
+    modules: Option<PathBuf>,
     /// How many times to go through the rows
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
@@ -44,6 +47,7 @@ fn main() -> Result<()> {
     }
     let scratch = tempfile::tempdir()?;
     let mut rows = rows::all(args.baseline.as_deref(), args.peer.as_deref(), args.earlier.as_deref(), scratch.path())?;
+    rows.extend(rows::portable(args.modules.as_deref()));
     rows.retain(|row| row.name.contains(args.filter.as_deref().unwrap_or_default()));
     let (rows, left_out): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.lacks().is_none());
 

@@ -35,6 +35,22 @@ impl Row {
     }
 }
 
+/// The rows on portable plugins, which are in the folder `modules`.
+pub fn portable(modules: Option<&Path>) -> [Row; 3] {
+    let run = |stock: &str, side, games| match modules {
+        Some(folder) => Side::run(folder.join(format!("solver_{stock}.wasm")), side, games),
+        None => Side::outside(None, "--modules", "", games),
+    };
+    let against_native = |stock, games| [run(stock, 10, games), Side::run(plugin(stock), 10, games)];
+    let start = |jobs| run("champion", 2, 64).with(["--jobs", jobs]).on_cores(2).giving(Time);
+    let row = |name, sides, goal| Row { name, sides, goal, repeats: 5 };
+    [
+        row("`champion` portable / native, 10×10", against_native("champion", 600), Goal::AtMost(1.8)),
+        row("`shortest` portable / native, 10×10", against_native("shortest", 80_000), Goal::AtMost(3.0)),
+        row("start of a portable `champion`, `-j 64` / `-j 1`", [start("64"), start("1")], Goal::Control),
+    ]
+}
+
 #[rustfmt::skip]
 pub fn all(baseline: Option<&Path>, peer: Option<&Path>, earlier: Option<&Path>, scratch: &Path) -> Result<Vec<Row>> {
     use Goal::{AtLeast, AtMost, Control};

@@ -1,6 +1,7 @@
 //! The `snake-arena` command, as users run it. One binary, because each costs a link.
 
 mod batch;
+mod build_command;
 mod builds;
 mod check;
 mod crates;

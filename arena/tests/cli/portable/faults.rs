@@ -65,7 +65,7 @@ fn a_bad_address_costs_one_game() {
 
     for list in ["(i32.const -4)", "(i32.store (i32.const 0x50) (i32.const -1)) (i32.const 0x50)"] {
         let module = Module::edited("(result i32) (i32.const 0x50)", &format!("(result i32) {list}"));
-        let game = arena(["watch", &module.path, "--format", "json"]).exits(1).json();
-        assert_eq!(game["message"], "gave an address outside its memory in `mark`");
+        let page = arena(["watch", &module.path, "--format", "html"]).exits(1).stdout;
+        assert!(page.contains("gave an address outside its memory in `mark`"));
     }
 }

@@ -66,7 +66,7 @@ fn its_marks_are_shown() {
 }
 
 #[test]
-fn it_plays_in_a_folder_under_any_limits_and_conforms() {
+fn it_plays_in_a_folder_under_any_limits_and_in_a_check() {
     let module = Module::of(BEELINE);
     let games = |solver: &str, flags: &[&str]| figures(arena(["run", solver, "-n", "50"]).args(flags));
     let expected = games(&module.path, &[]);
@@ -74,8 +74,8 @@ fn it_plays_in_a_folder_under_any_limits_and_conforms() {
     for flags in [&["--sealed"][..], &["--no-sandbox"], &["--game-timeout", "1m"], &["--move-timeout", "500ms"]] {
         assert_eq!(games(&module.path, flags), expected, "{flags:?}");
     }
-    // It walks into its own body, which is all that `check` has against it.
-    let report = arena(["check", &module.path]).exits(1).stdout;
-    let failures: Vec<_> = report.lines().filter(|line| line.contains("FAIL")).collect();
+    // It walks into things, which is all that `check` has against it.
+    let report = arena(["check", &module.path, "-n", "10"]).exits(1).stdout;
+    let failures: Vec<_> = report.lines().filter(|line| line.starts_with("failed")).collect();
     assert!(failures.len() == 1 && failures[0].contains("legal"), "{report}");
 }

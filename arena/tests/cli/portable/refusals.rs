@@ -43,7 +43,7 @@ fn other_imports_and_exports_are_refused() {
         (r#"(export "memory")"#, "", "does not export `memory`"),
         (r#"(export "snake_v1_options")"#, "", "declares options, but does not export `snake_v1_options`"),
         (r#""snake_v1_destroy")"#, r#""snake_v1_destroy") (param i32)"#, "`snake_v1_destroy` has another type"),
-        ("(result i32) (i32.const 0x10)", "(result i32) (i64.const 0x10)", "not a valid module: type mismatch"),
+        ("(result i32) (i32.const 0x10)", "(result i32) (i64.const 0x10)", "type mismatch: expected i32, found i64"),
     ] {
         is_refused(&Module::edited(old, new), &[], words);
     }
