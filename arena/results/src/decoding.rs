@@ -7,6 +7,8 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::exclusive;
+
 /// `bytes` as UTF-8.
 pub(crate) fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes)
@@ -22,14 +24,19 @@ pub(crate) fn is_utf8(mut file: &File) -> io::Result<bool> {
 }
 
 /// Puts a copy in UTF-8 in the place of `file`, in one step, and returns it locked and open for appending.
-pub(crate) fn convert(path: &Path, mut file: &File) -> io::Result<File> {
+pub(crate) fn convert(path: &Path, mut file: File) -> io::Result<File> {
     let path = fs::canonicalize(path)?;
-    let mut copy = tempfile::Builder::new().append(true).tempfile_in(path.parent().unwrap_or(&path))?;
-    file.rewind()?;
-    io::copy(&mut decoded(file), &mut copy)?;
+    let create = |name: &Path| exclusive::options().create_new(true).open(name);
+    let mut copy = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
     copy.as_file().set_permissions(file.metadata()?.permissions())?;
+    file.rewind()?;
+    io::copy(&mut decoded(&file), &mut copy)?;
     copy.as_file().sync_all()?;
     // No other run knows of the copy yet. This fails only on a system without locks, of which the user has been warned.
-    let _ = copy.as_file().try_lock();
+    let _ = exclusive::lock(copy.as_file());
+    if cfg!(windows) {
+        // An open file cannot be replaced there.
+        drop(file);
+    }
     Ok(copy.persist(path)?)
 }

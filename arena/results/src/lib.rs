@@ -12,6 +12,7 @@ pub mod bounds;
 mod decoding;
 mod entry;
 mod error;
+mod exclusive;
 mod files;
 mod game_line;
 mod game_set;

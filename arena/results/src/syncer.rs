@@ -45,10 +45,17 @@ impl Syncer {
     pub fn finish(self) -> io::Result<()> {
         let _ = self.finish.send(());
         match self.thread.join().expect("syncing does not panic") {
-            Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
+            Err(error) if is_unsupported(&error) => Ok(()),
             result => result,
         }
     }
+}
+
+fn is_unsupported(error: &io::Error) -> bool {
+    /// What macOS answers for a network share. Rust gives it no kind.
+    const ENOTSUP: i32 = 45;
+    matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported)
+        || cfg!(target_os = "macos") && error.raw_os_error() == Some(ENOTSUP)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Appends a run to a results file.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use arena_game::GameRecord;
@@ -9,6 +9,7 @@ use same_file::Handle;
 
 use crate::decoding;
 use crate::error::{OpenError, WriteError};
+use crate::exclusive;
 use crate::files::Input;
 use crate::game_line::Encoder;
 use crate::header::Header;
@@ -74,7 +75,7 @@ impl Writer {
                 let resumption = resume::prepare(path, file.try_clone().map_err(failure)?, header, &mut warn)?;
                 approve(&resumption.earlier)?;
                 if !decoding::is_utf8(&file).map_err(failure)? {
-                    file = decoding::convert(path, &file).map_err(failure)?;
+                    file = decoding::convert(path, file).map_err(failure)?;
                     warn(Warning::Converted(path.into()));
                 }
                 file.set_len(resumption.intact).map_err(failure)?;
@@ -116,7 +117,7 @@ impl Writer {
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        let written = self.file.write_all(&self.buffer);
+        let written = exclusive::append(&self.file, &self.buffer);
         self.buffer.clear();
         let ended = self.syncer.take_if(|syncer| syncer.has_ended());
         written.and_then(|()| ended.map_or(Ok(()), Syncer::finish)).map_err(|error| self.explain(error))
@@ -182,14 +183,13 @@ fn open_file(path: &Path, if_exists: IfExists, mut warn: impl FnMut(Warning)) ->
             return Err(OpenError::Redirected);
         }
     }
-    let mut options = OpenOptions::new();
-    options.read(true).append(true).create(true).create_new(if_exists == IfExists::Refuse);
-    let file = match options.open(path) {
+    let file = match exclusive::options().create(true).create_new(if_exists == IfExists::Refuse).open(path) {
+        Err(error) if exclusive::is_taken(&error) => return Err(OpenError::Locked),
         Err(error) if error.kind() == ErrorKind::AlreadyExists => return Err(OpenError::Exists),
         Err(error) if error.kind() == ErrorKind::NotFound => return Err(OpenError::NoFolder),
         opened => opened?,
     };
-    match file.try_lock() {
+    match exclusive::lock(&file) {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => return Err(OpenError::Locked),
         Err(TryLockError::Error(error)) => warn(Warning::Unlocked { path: path.into(), error }),
