@@ -12,8 +12,9 @@ use crate::os::{SharedFile, SharedWords};
 
 /// The shared memory of one worker.
 pub(crate) struct Journal {
-    file: SharedFile,
+    /// This is dropped first, since Windows cannot delete a file that is mapped.
     words: SharedWords,
+    file: SharedFile,
 }
 
 impl Journal {

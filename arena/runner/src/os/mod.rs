@@ -1,9 +1,17 @@
-//! The one seam to the operating system. `portable` offers what `linux` does, with weaker guarantees.
+//! The one seam to the operating system. `generic` offers what `linux` does, with weaker guarantees.
+//!
+//! The feature `test-generic-os` chooses `generic` on Linux too, so that the tests can run it there.
 
 #![allow(unsafe_code)]
 
-#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+#[cfg(all(target_os = "linux", not(target_pointer_width = "64")))]
+compile_error!("snake-arena needs a 64-bit Linux");
+
+#[cfg(all(target_os = "linux", target_pointer_width = "64", not(feature = "test-generic-os")))]
+#[path = "linux/mod.rs"]
+mod platform;
+#[cfg(not(all(target_os = "linux", target_pointer_width = "64", not(feature = "test-generic-os"))))]
+#[path = "generic/mod.rs"]
 mod platform;
 mod policy;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -13,13 +21,19 @@ mod shared_words;
 mod usage;
 
 pub(crate) use self::platform::{
-    Meter, SharedFile, Stopwatch, available_memory, confine, kill_descendants, kill_with_descendants, lead_descendants,
-    own_executable, tie_to_parent,
+    ProcessTree, SharedFile, Stopwatch, available_memory, confine, kill_descendants, lead_descendants, own_executable,
+    tie_to_parent,
 };
 pub(crate) use self::policy::Policy;
 pub use self::process::prepare_process;
 pub(crate) use self::process::{
-    describe_exit, exit_like, flush_c_streams, is_abort, is_kill, name_as_arena, replace_process, take_standard_streams,
+    describe_exit, exit_like, is_abort, is_kill, name_as_arena, replace_process, take_standard_streams,
 };
 pub(crate) use self::shared_words::SharedWords;
 pub(crate) use self::usage::Usage;
+
+/// Writes out what a plugin's C code has printed. The C library would hold it back, since stdout is a pipe.
+pub(crate) fn flush_c_streams() {
+    // SAFETY: a null pointer asks for every open stream to be flushed.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}

@@ -8,12 +8,16 @@ use std::process::{Command, ExitStatus};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+/// macOS gives "unlimited" as the highest limit on open files, but some versions refuse any above this.
+const MACOS_OPEN_MAX: u64 = 10_240;
+
 /// Sets up the process that will supervise workers. It raises the limit on open files, since each worker takes several.
 /// It makes sure that workers' exit statuses are kept, whatever the shell has set. And it turns the signal for a file
 /// that has grown too large into an error, like a full disk.
 pub fn prepare_process() {
     let files = getrlimit(Resource::Nofile);
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
+    let raise_to = |current| setrlimit(Resource::Nofile, Rlimit { current, ..files });
+    let _ = raise_to(files.maximum).or_else(|_| raise_to(files.current.max(Some(MACOS_OPEN_MAX))));
     // SAFETY: neither call installs a handler.
     unsafe {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
@@ -33,12 +37,6 @@ pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
     rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
     rustix::stdio::dup2_stdout(io::stderr())?;
     Ok((input.into(), output.into()))
-}
-
-/// Writes out what a plugin's C code has printed. The C library would hold it back, since stdout is a pipe.
-pub(crate) fn flush_c_streams() {
-    // SAFETY: a null pointer asks for every open stream to be flushed.
-    unsafe { libc::fflush(std::ptr::null_mut()) };
 }
 
 /// Runs `command` in place of this process. It returns only if that cannot be done.

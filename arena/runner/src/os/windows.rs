@@ -2,11 +2,10 @@
 
 use std::fs::File;
 use std::io;
-use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle};
+use std::os::windows::io::AsHandle;
 use std::process::{Command, ExitStatus};
 
-use windows_sys::Win32::Foundation::STATUS_STACK_BUFFER_OVERRUN;
-use windows_sys::Win32::System::Console::{STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle};
+use windows_sys::Win32::Foundation::{STATUS_ACCESS_VIOLATION, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW};
 
 pub fn prepare_process() {}
 
@@ -17,18 +16,13 @@ pub(crate) fn name_as_arena(command: &mut Command) -> &mut Command {
 pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
     let input = io::stdin().as_handle().try_clone_to_owned()?;
     let output = io::stdout().as_handle().try_clone_to_owned()?;
-    let nothing = File::open("NUL")?.into_raw_handle();
-    for (which, handle) in [(STD_INPUT_HANDLE, nothing), (STD_OUTPUT_HANDLE, io::stderr().as_raw_handle())] {
-        // SAFETY: both handles stay open for the life of the process.
-        if unsafe { SetStdHandle(which, handle) } == 0 {
-            return Err(io::Error::last_os_error());
-        }
+    // The C library has handles of its own for a plugin's `printf`. In changing them it changes the system's too.
+    // SAFETY: the name ends with a zero, and nothing in this process owns descriptor 0 or 1.
+    if unsafe { libc::dup2(libc::open(c"NUL".as_ptr(), libc::O_RDONLY), 0) != 0 || libc::dup2(2, 1) != 0 } {
+        return Err(io::Error::last_os_error());
     }
     Ok((input.into(), output.into()))
 }
-
-/// Each library may have its own C runtime here, so the worker cannot reach a plugin's streams.
-pub(crate) fn flush_c_streams() {}
 
 /// Runs `command` and exits as that did, since a process cannot be replaced here. It returns only if that cannot be done.
 pub(crate) fn replace_process(command: &mut Command) -> io::Error {
@@ -47,11 +41,20 @@ pub(crate) fn is_kill(status: ExitStatus) -> bool {
     status.code() == Some(1)
 }
 
-/// Rust's `abort` ends a process with the status of a buffer overrun.
+/// Rust's `abort` ends a process with the status of a buffer overrun. A stack overflow, which Rust turns into an abort
+/// on Unix, has its own here.
 pub(crate) fn is_abort(status: ExitStatus) -> bool {
-    status.code() == Some(STATUS_STACK_BUFFER_OVERRUN)
+    matches!(status.code(), Some(STATUS_STACK_BUFFER_OVERRUN | STATUS_STACK_OVERFLOW))
 }
 
+/// Completes "the solver …".
 pub(crate) fn describe_exit(status: ExitStatus) -> String {
-    format!("ended with {status}")
+    match status.code().unwrap_or_default() {
+        STATUS_STACK_BUFFER_OVERRUN => "aborted".into(),
+        STATUS_STACK_OVERFLOW => "overflowed its stack".into(),
+        STATUS_ACCESS_VIOLATION => "crashed on a bad memory access".into(),
+        // The system's own codes for errors have the top bit set, and are known in hexadecimal.
+        code @ ..0 => format!("crashed with status {code:#X}"),
+        code => format!("exited with status {code}"),
+    }
 }

@@ -16,7 +16,7 @@ use super::output::{self, AbortCause};
 use super::watchdog::{Overrun, Sample, Watchdog};
 use crate::host::Host;
 use crate::journal::{Heartbeat, Journal};
-use crate::os::{self, Meter, Policy};
+use crate::os::{self, Policy, ProcessTree};
 use crate::protocol::{self, Launch, Reply, Role, Startup, WORKER_ARGUMENT, WorkerConfig};
 use crate::solver::{Entrant, Source};
 
@@ -50,17 +50,15 @@ pub(super) type Message = Result<Reply, Symptom>;
 /// The last [`Reply::NoAnswer`] of the current order.
 type NoAnswer = Mutex<Option<(String, Heartbeat)>>;
 
-/// The process is killed when this is dropped, or when the thread that spawned it ends.
+/// The process is killed when this is dropped or the arena dies. On Linux the end of the spawning thread kills it too.
 pub(super) struct Process {
     pub journal: Journal,
     pub limits: Limits,
     child: Child,
-    /// Whether the solver runs in processes that the worker starts.
-    has_descendants: bool,
+    tree: ProcessTree,
     has_ended: bool,
     /// Closing this tells the worker to exit.
     orders: Option<ChildStdin>,
-    meter: Meter,
     watchdog: Watchdog,
     no_answer: Arc<NoAnswer>,
     /// Its memory when its limits were last checked.
@@ -89,13 +87,11 @@ impl Process {
         let (Some(orders), Some(replies), Some(printed)) = streams else { unreachable!("all three are piped") };
         let (end_output, output_ended) = mpsc::channel();
         let launch = assignment.launch();
-        let has_descendants = launch.needs_child();
         let mut process = Self {
             journal,
             limits: assignment.limits,
-            meter: Meter::new(child.id(), has_descendants),
+            tree: ProcessTree::of(&child, launch.needs_child())?,
             child,
-            has_descendants,
             has_ended: false,
             orders: Some(orders),
             watchdog: Watchdog::new(assignment.limits, assignment.source.is_program()),
@@ -123,7 +119,7 @@ impl Process {
     /// A worker that `is_waiting` for the supervisor may wait for any time.
     pub fn check_limits(&mut self, is_waiting: bool) -> Option<Overrun> {
         let heartbeat = self.journal.heartbeat();
-        let usage = self.meter.sample();
+        let usage = self.tree.sample();
         self.resident_bytes = usage.map_or(0, |usage| usage.resident_bytes);
         // If the worker went on to another call while it was measured, the usage may belong to either.
         if is_waiting || self.journal.heartbeat() != heartbeat {
@@ -135,10 +131,9 @@ impl Process {
     }
 
     pub fn kill(&mut self) {
-        if self.has_descendants && !self.has_ended {
-            os::kill_with_descendants(self.child.id());
+        if !self.has_ended {
+            self.tree.kill();
         }
-        let _ = self.child.kill();
     }
 
     /// Gives a worker that is not playing a moment to exit by itself, which flushes what its solver has printed.

@@ -14,6 +14,7 @@ use solver_api::abi::SYMBOL_PREFIX;
 
 use super::libraries::Libraries;
 use super::symbols::exported_names;
+use super::universal;
 use crate::os::SharedFile;
 
 /// glibc keeps 512 bytes of each thread for libraries that are loaded late and want their thread-local variables at a
@@ -113,7 +114,7 @@ fn check_format(magic: &[u8]) -> Result<(), FileError> {
     let format = match magic {
         [] => return Err(FileError::Empty),
         b"\x7fELF" => BinaryFormat::Elf,
-        [0xce | 0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe] => BinaryFormat::MachO,
+        [0xce | 0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe | 0xbf] => BinaryFormat::MachO,
         [b'M', b'Z', ..] => BinaryFormat::Pe,
         _ => return Err(FileError::NotALibrary),
     };
@@ -126,9 +127,10 @@ fn check_format(magic: &[u8]) -> Result<(), FileError> {
 }
 
 fn solver_symbol(bytes: &[u8]) -> Result<String, FileError> {
-    let library = object::File::parse(bytes)?;
     let known = [("x86_64", Architecture::X86_64), ("aarch64", Architecture::Aarch64)];
-    if known.iter().any(|&(name, native)| name == ARCH && native != library.architecture()) {
+    let native = known.into_iter().find_map(|(name, architecture)| (name == ARCH).then_some(architecture));
+    let library = object::File::parse(universal::part_for(native, bytes)?)?;
+    if native.is_some_and(|native| native != library.architecture()) {
         return Err(FileError::OtherProcessor(library.architecture()));
     }
     if library.kind() != ObjectKind::Dynamic {
@@ -138,7 +140,7 @@ fn solver_symbol(bytes: &[u8]) -> Result<String, FileError> {
     let mut symbols = Vec::new();
     for name in exported_names(&library)? {
         // Mach-O puts an underscore before every name.
-        let name = name.strip_prefix('_').filter(|_| OS == "macos").unwrap_or(&name);
+        let name = name.strip_prefix('_').filter(|_| library.format() == BinaryFormat::MachO).unwrap_or(&name);
         symbols.extend(name.starts_with(SYMBOL_PREFIX).then(|| name.to_owned()));
     }
     match <[String; 1]>::try_from(symbols) {
@@ -164,4 +166,32 @@ fn system_name(format: BinaryFormat) -> &'static str {
 
 fn crate_names(symbols: &[String]) -> String {
     symbols.iter().map(|symbol| printable(&symbol[SYMBOL_PREFIX.len()..])).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const X86_64: u32 = 0x0100_0007;
+    const ARM64: u32 = 0x0100_000c;
+    const POWER_PC: u32 = 0x0100_0012;
+
+    /// A universal library for macOS, with a part that exports nothing for each of these processors.
+    fn universal_library(processors: &[u32]) -> Vec<u8> {
+        let count = processors.len() as u32;
+        let table = processors.iter().zip(0..).flat_map(|(&cpu, part)| [cpu, 0, 8 + 20 * count + 32 * part, 32, 0]);
+        let parts = processors.iter().flat_map(|&cpu| [0xfeed_facf, cpu, 0, 6, 0, 0, 0, 0]);
+        let header = [0xcafe_babe, count].into_iter().chain(table);
+        header.flat_map(u32::to_be_bytes).chain(parts.flat_map(u32::to_le_bytes)).collect()
+    }
+
+    #[test]
+    fn a_universal_library_is_judged_by_its_part_for_this_processor() {
+        let library = universal_library(&[POWER_PC, X86_64, ARM64]);
+        assert!(matches!(solver_symbol(&library), Err(FileError::NoSolver)));
+        assert!(matches!(solver_symbol(&library[..library.len() - 40]), Err(FileError::Damaged)));
+        assert!(matches!(solver_symbol(&universal_library(&[])), Err(FileError::Damaged)));
+        let foreign = solver_symbol(&universal_library(&[POWER_PC]));
+        assert!(matches!(foreign, Err(FileError::OtherProcessor(Architecture::PowerPc64))), "{foreign:?}");
+    }
 }

@@ -16,6 +16,7 @@ mod source;
 pub mod stock;
 mod suggestion;
 mod symbols;
+mod universal;
 
 pub(crate) use self::argument::{Argument, ArgumentError, Target};
 pub use self::entrant::Entrant;

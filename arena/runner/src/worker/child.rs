@@ -2,7 +2,7 @@
 
 use std::env;
 use std::io::{self, BufReader};
-use std::process::{self, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
 
 use crate::os;
@@ -52,7 +52,7 @@ impl Child {
         let exit = Exit(thread::Builder::new().spawn(move || {
             let status = child.wait();
             // Otherwise one of them could keep the pipes open, and the child's end would look like a hang.
-            os::kill_descendants(process::id());
+            os::kill_descendants();
             status
         })?);
 

@@ -55,7 +55,7 @@ impl Descendants {
 /// not let them leave. And when the worker exits or the supervisor dies, the worker kills them all.
 pub(crate) fn lead_descendants() -> io::Result<()> {
     extern "C" fn on_exit() {
-        kill_descendants(std::process::id());
+        kill_descendants();
     }
 
     // SAFETY: `on_exit` lives as long as the process, and does not call `exit`.
@@ -70,17 +70,21 @@ pub(crate) fn lead_descendants() -> io::Result<()> {
     Ok(process::set_parent_process_death_signal(Some(Signal::HUP))?)
 }
 
-/// Kills what `leader` has started, and leaves it alive.
-pub(crate) fn kill_descendants(leader: u32) {
+/// Kills what this worker has started.
+pub(crate) fn kill_descendants() {
+    kill_descendants_of(std::process::id());
+}
+
+fn kill_descendants_of(leader: u32) {
     for id in Descendants::of(leader).look().into_iter().filter_map(pid) {
         let _ = process::kill_process(id, Signal::KILL);
     }
 }
 
 /// Kills a worker that has called [`lead_descendants`], and all that it has started. It must not have been waited for.
-pub(crate) fn kill_with_descendants(leader: u32) {
+pub(super) fn kill_with_descendants(leader: u32) {
     // The first step reaches those that have left the group, and the second those that were started meanwhile.
-    kill_descendants(leader);
+    kill_descendants_of(leader);
     if let Some(group) = pid(leader) {
         let _ = process::kill_process_group(group, Signal::KILL);
     }

@@ -16,7 +16,7 @@ use crate::os::usage::Usage;
 const PAUSE_PER_PROCESS: Duration = Duration::from_micros(200);
 
 /// Reads the kernel's figures for a worker.
-pub(crate) struct Meter {
+pub(super) struct Meter {
     worker: Process,
     descendants: Option<MeteredDescendants>,
 }

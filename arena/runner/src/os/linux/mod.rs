@@ -6,18 +6,19 @@ mod sandbox;
 mod shared_file;
 mod stopwatch;
 mod syscalls;
+mod tree;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io, process};
 
 use rustix::process::{Signal, set_parent_process_death_signal};
 
-pub(crate) use self::descendants::{kill_descendants, kill_with_descendants, lead_descendants};
+pub(crate) use self::descendants::{kill_descendants, lead_descendants};
 pub(crate) use self::machine::available_memory;
-pub(crate) use self::meter::Meter;
 pub(crate) use self::sandbox::confine;
 pub(crate) use self::shared_file::SharedFile;
 pub(crate) use self::stopwatch::Stopwatch;
+pub(crate) use self::tree::ProcessTree;
 
 /// The running program, even if its file has been replaced since it started.
 pub(crate) fn own_executable() -> io::Result<PathBuf> {
