@@ -216,7 +216,7 @@ fn every_window_gets_a_board_or_is_told_a_size_that_does() {
             render(&app, window, true);
         }
         let message = rows(&render(&app, (200, 1), true)).remove(0);
-        let words: Vec<u16> = message.split(' ').filter_map(|word| word.parse().ok()).collect();
+        let words: Vec<u16> = message.split(' ').filter_map(|word| word.parse::<u16>().ok()).collect();
         assert!(message.contains("too small"));
         assert!(rows(&render(&app, (words[0], words[1]), true))[0].starts_with("game 0"));
     }

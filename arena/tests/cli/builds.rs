@@ -1,13 +1,12 @@
 //! Building crates: that the right code is loaded, with all that it needs.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::thread;
 
 use tempfile::tempdir;
 
-use crate::fixtures::{pin_versions, share_builds, write};
+use crate::fixtures::{pin_versions, write};
 use crate::support::{Exits, arena};
 
 /// Writes a cdylib that is quick to build, for it needs nothing from a registry. It exports two false solvers, so the
@@ -109,9 +108,13 @@ fn a_crates_toolchain_file_counts_when_the_arena_was_started_by_cargo() {
     assert!(run.env_remove("CARGO").env("RUSTUP_TOOLCHAIN", "the user's").exits(2).stderr.contains("the user's"));
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "test-generic-os")))]
 #[test]
 fn a_library_that_the_build_script_makes_is_loaded_and_is_part_of_the_identity() {
+    use std::fs;
+
+    use crate::fixtures::share_builds;
+
     let folder = tempdir().unwrap();
     let original = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/with-library");
     for file in ["build.rs", "src/lib.rs"] {

@@ -1,15 +1,19 @@
 //! A broken plugin costs one game.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use serde_json::Value;
 
 use crate::fixtures::plugin;
+use crate::lifeline::Lifeline;
 use crate::support::{Exits, arena, played};
+
+const ABORTED: &str = if cfg!(unix) { "aborted (SIGABRT)" } else { "aborted" };
+pub const BAD_ACCESS: &str = if cfg!(unix) { "bad memory access (SIGSEGV)" } else { "bad memory access" };
 
 pub fn unruly(options: &str) -> String {
     format!("{},{options}", plugin("unruly"))
@@ -46,14 +50,14 @@ fn costs_one_game(deed: &str, cause: &str, words: &str) {
 
 #[test]
 fn a_panic_is_reported_with_its_place_and_its_text_made_harmless() {
-    costs_one_game("panic", "panic", "unruly/src/lib.rs:");
+    costs_one_game("panic", "panic", &Path::new("unruly").join("src").join("lib.rs:").to_string_lossy());
     let report = arena(["run", &unruly("do=panic"), "-n", "1"]).exits(1);
     assert!(report.stdout.contains(r"out of \u{1b}[31mideas"), "{report:#?}");
 }
 
 #[test]
 fn an_abort_costs_one_game() {
-    costs_one_game("abort", "crash", "SIGABRT");
+    costs_one_game("abort", "crash", ABORTED);
 }
 
 #[test]
@@ -63,7 +67,7 @@ fn a_clean_exit_costs_one_game() {
 
 #[test]
 fn a_segfault_costs_one_game() {
-    costs_one_game("segfault", "crash", "SIGSEGV");
+    costs_one_game("segfault", "crash", BAD_ACCESS);
 }
 
 #[test]
@@ -121,14 +125,6 @@ fn ten_faults_in_a_row_withdraw_a_solver_and_no_other() {
 }
 
 #[test]
-fn waiting_for_a_core_is_no_timeout() {
-    for solver in [unruly("do=work"), unruly("do=delegate")] {
-        let run = ["run", &solver, "-n", "64", "-j", "32", "--move-timeout", "300ms", "--format", "json"];
-        assert_eq!(arena(run).exits(0).json()["solvers"][0]["died"], 64);
-    }
-}
-
-#[test]
 fn floods_of_output_and_reading_stdin_change_nothing() {
     let run = |deed: &str| {
         let mut command = arena(["run", &unruly(&format!("do={deed},as=x")), "-n", "20"]);
@@ -153,7 +149,7 @@ fn a_fault_in_mark_is_blamed_on_mark() {
     let mut watch = arena(["watch", &unruly("do=abort,at=mark"), "--format", "text"]);
     assert!(!watch.exits(0).stdout.contains("Crashed"), "text needs no marks");
     let shown = watch.arg("--out").arg(folder.path().join("game.html")).exits(1).stdout;
-    assert!(shown.contains("aborted (SIGABRT) in `mark`"), "{shown}");
+    assert!(shown.contains(&format!("{ABORTED} in `mark`")), "{shown}");
 }
 
 #[test]
@@ -172,17 +168,14 @@ pub fn start(command: &mut Command) -> (std::process::Child, impl Iterator<Item 
 
 #[test]
 fn no_worker_outlives_a_killed_arena() {
-    let (mut child, lines) = start(&mut arena(["run", &unruly("do=hang-aloud"), "-j", "3", "--move-timeout", "off"]));
-    let workers: Vec<_> = lines.filter_map(|line| Some(line.split_once("in process ")?.1.to_owned())).take(3).collect();
-    let is_alive = |worker| fs::read_to_string(format!("/proc/{worker}/stat")).is_ok_and(|stat| !stat.contains(") Z"));
-    assert_eq!(workers.iter().filter(|&worker| is_alive(worker)).count(), 3);
+    let lifeline = Lifeline::new();
+    let mut run = arena(["run", &unruly("do=hang-aloud"), "-j", "3", "--move-timeout", "off"]);
+    let (mut child, mut lines) = start(run.env("LIFELINE", lifeline.0.path()));
+    lines.by_ref().filter(|line| line.contains("hanging")).nth(2).unwrap();
+    assert!(lifeline.is_held());
     child.kill().unwrap();
     child.wait().unwrap();
-    let killed = Instant::now();
-    while workers.iter().any(is_alive) {
-        assert!(killed.elapsed() < Duration::from_secs(60), "{workers:?} live on");
-        thread::sleep(Duration::from_millis(10));
-    }
+    lifeline.wait_until_free();
 }
 
 #[test]

@@ -28,7 +28,12 @@ fn built(file: &str) -> String {
     BUILD.call_once(|| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures"));
-        cargo.args(["build", "--workspace", "--target-dir"]).arg(target_folder()).exits(0);
+        cargo.args(["build", "--workspace", "--target-dir"]).arg(target_folder());
+        if !cfg!(target_os = "linux") {
+            // These two try the sandbox.
+            cargo.args(["--exclude=peeker", "--exclude=trespasser"]);
+        }
+        cargo.exits(0);
     });
     let path = target_folder().join("debug").join(file);
     assert!(path.is_file(), "{path:?} was not built");

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use crate::faults::BAD_ACCESS;
 use crate::fixtures::plugin;
 use crate::support::{Exits, arena, figures};
 
@@ -115,7 +116,6 @@ fn a_file_that_is_no_plugin_is_refused_with_its_name_and_the_cause() {
         places.for_each(|(at, _)| bytes[at..at + new.len()].copy_from_slice(new));
         bytes
     };
-    let risc_v = [&sound[..18], &[243, 0], &sound[20..]].concat();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("libmine.so");
     for (bytes, cause) in [
@@ -123,21 +123,34 @@ fn a_file_that_is_no_plugin_is_refused_with_its_name_and_the_cause() {
         (Vec::new(), "empty"),
         (sound[..10].to_vec(), "truncated"),
         (sound[..sound.len() / 2].to_vec(), "truncated"),
+        #[cfg(unix)]
         (sound[..sound.len() - 1].to_vec(), "truncated"),
+        #[cfg(not(windows))]
         (b"MZ\x90\0".to_vec(), "Windows"),
+        #[cfg(not(target_os = "macos"))]
         (b"\xcf\xfa\xed\xfe".to_vec(), "macOS"),
-        (risc_v, "Riscv64"),
+        #[cfg(not(target_os = "linux"))]
+        (b"\x7fELF".to_vec(), "Linux"),
+        #[cfg(target_os = "linux")]
+        ([&sound[..18], &[243, 0], &sound[20..]].concat(), "Riscv64"),
         (replacing(b"snake_solver_", b"other_symbol_"), "not a snake-arena plugin"),
+        #[cfg(target_os = "linux")]
         (replacing(b"libgcc_s.so", b"libabsent.s"), "libabsent"),
-        (replacing(b"GLIBC_2.14", b"GLIBC_2.99"), "needs a newer glibc than this system has (GLIBC_2.99); build it"),
+        #[cfg(target_os = "linux")]
+        (
+            replacing(if cfg!(target_arch = "x86_64") { b"GLIBC_2.14" } else { b"GLIBC_2.17" }, b"GLIBC_2.99"),
+            "needs a newer glibc than this system has (GLIBC_2.99); build it",
+        ),
         (fs::read(plugin("two-solvers")).unwrap(), "several solvers"),
     ] {
         fs::write(&path, bytes).unwrap();
         assert_refused(arena(["run", "greedy"]).arg(&path), &["libmine.so", cause]);
     }
+    #[cfg(unix)]
     assert_refused(&mut arena(["run", "/dev/zero"]), &["not a shared library"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_plugin_without_section_headers_plays() {
     let mut bytes = fs::read(plugin("solver-greedy")).unwrap();
@@ -154,9 +167,9 @@ fn a_plugin_without_section_headers_plays() {
 
 #[test]
 fn a_library_that_crashes_or_hangs_while_loading_is_refused() {
-    for (deed, cause) in [("segfault", "SIGSEGV"), ("exit", "exited"), ("sleep", "took longer")] {
+    for (deed, cause) in [("segfault", BAD_ACCESS), ("exit", "exited"), ("sleep", "took longer")] {
         let mut run = arena(["run", &plugin("unruly")]);
-        assert_refused(run.env("UNRULY_ON_LOAD", deed), &["libunruly", cause, "while loading"]);
+        assert_refused(run.env("UNRULY_ON_LOAD", deed), &["unruly", cause, "while loading"]);
     }
 }
 

@@ -9,9 +9,14 @@ mod faults;
 mod fixtures;
 mod flags;
 mod frozen_abi;
+#[cfg(any(not(target_os = "linux"), feature = "test-generic-os"))]
+mod generic_os;
 mod guide;
 mod ladder;
+mod lifeline;
 mod limits;
+#[cfg(all(target_os = "linux", not(feature = "test-generic-os")))]
+mod linux;
 mod loading;
 #[cfg(feature = "portable")]
 mod portable;
@@ -21,8 +26,6 @@ mod pty;
 mod release;
 mod replay;
 mod results;
-mod sandbox;
-mod sealed;
 mod starters;
 mod support;
 #[cfg(unix)]

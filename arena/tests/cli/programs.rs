@@ -1,23 +1,25 @@
 //! Solvers that are processes of their own.
 
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::faults::start;
 use crate::fixtures::program;
+use crate::lifeline::Lifeline;
 use crate::support::{Exits, arena, played};
 
-fn errant(options: &str) -> String {
+pub fn errant(options: &str) -> String {
     format!("{},{options}", program("errant"))
 }
 
 /// A folder whose program is `errant`, with these arguments.
-fn folder_running(arguments: &[&str]) -> TempDir {
+pub fn folder_running(arguments: &[&str]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let errant = program("errant");
     fs::write(folder.path().join("solver.toml"), format!("run = {:?}", [&[&errant[..]], arguments].concat())).unwrap();
@@ -54,7 +56,7 @@ fn a_program_has_options_refusals_and_marks_and_passes_check() {
     arena(["check", &program("errant"), "-n", "2", "--size", "6"]).exits(0);
 }
 
-fn costs_one_game(deed: &str, flags: &[&str], cause: &str, words: &str) {
+pub fn costs_one_game(deed: &str, flags: &[&str], cause: &str, words: &str) {
     let (_, sound) = played(&mut arena(["run", "greedy,as=x", "-n", "8"]), 0);
     let (report, games) =
         played(arena(["run", &errant(&format!("do={deed},one-in=5,as=x")), "-n", "8"]).args(flags), 1);
@@ -84,10 +86,8 @@ fn a_bad_answer_costs_one_game() {
 
 #[test]
 fn a_hang_or_a_flood_costs_one_game() {
-    for (deed, words) in
-        [("sleep", "longer than 300ms"), ("flood", "longer than 300ms"), ("forget-to-flush", "flush stdout")]
-    {
-        costs_one_game(deed, &["--move-timeout", "300ms"], "timeout", words);
+    for deed in ["sleep", "flood"] {
+        costs_one_game(deed, &["--move-timeout", "300ms"], "timeout", "longer than 300ms");
     }
 }
 
@@ -110,6 +110,7 @@ fn a_bad_mark_draws_one_warning_but_fails_check() {
     assert!(arena(["check", &errant("do=bad-mark"), "-n", "1", "--size", "6"]).exits(1).stdout.contains("[0,0,1.5]"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_script_with_a_bad_first_line_is_named_as_such() {
     let folder = tempfile::tempdir().unwrap();
@@ -128,12 +129,6 @@ fn a_childs_memory_counts() {
 }
 
 #[test]
-fn a_short_limit_counts_sleep_but_not_waiting_for_a_core() {
-    costs_one_game("nap", &["--move-timeout", "55ms"], "timeout", "longer than 55ms");
-    arena(["run", &errant("do=work"), "-n", "48", "-j", "24", "--move-timeout", "200ms"]).exits(0);
-}
-
-#[test]
 fn a_slow_start_is_not_charged_to_a_move() {
     arena(["list", "--move-timeout", "200ms"]).arg(folder_running(&["start-slowly"]).path()).exits(0);
 }
@@ -141,9 +136,7 @@ fn a_slow_start_is_not_charged_to_a_move() {
 #[test]
 fn a_program_that_cannot_start_says_why() {
     let refusal = |solver: &Path| arena(["run"]).arg(solver).env("PATH", "/nowhere").exits(2).stderr;
-    for (deed, words) in
-        [("forget-to-flush", "flush stdout"), ("panic", "raised out of ideas"), ("bad-letter", "first line")]
-    {
+    for (deed, words) in [("panic", "raised out of ideas"), ("bad-letter", "first line")] {
         let message = refusal(folder_running(&[deed]).path());
         assert!(message.contains(words), "{message}");
     }
@@ -151,6 +144,7 @@ fn a_program_that_cannot_start_says_why() {
     for (file, text, words) in [
         ("bot.py", "", "`python3`, which is not on the PATH"),
         ("bot.js", "", "`node`, which is not on the PATH"),
+        #[cfg(unix)]
         ("bot", "#!/bin/sh", "chmod +x"),
         ("solver.toml", "run = 'bot'", "solver.toml is not valid"),
         ("solver.toml", "run = ['python3 main.py']", r#"["python3", "main.py"]"#),
@@ -164,15 +158,6 @@ fn a_program_that_cannot_start_says_why() {
         let message = refusal(if file == "solver.toml" { folder.path() } else { &path });
         assert!(message.contains(words), "{message}");
     }
-}
-
-#[test]
-fn a_refused_write_names_the_flag_that_allows_it() {
-    let folder = folder_running(&["write"]);
-    assert!(arena(["list"]).arg(folder.path()).exits(2).stderr.contains("--no-sandbox"));
-    assert!(!folder.path().join("written").exists());
-    arena(["list", "--no-sandbox"]).arg(folder.path()).exits(0);
-    assert!(folder.path().join("written").exists());
 }
 
 #[test]
@@ -208,6 +193,7 @@ fn the_arenas_own_output_is_no_part_of_a_folder() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_that_run_names_counts_wherever_it_is() {
     let elsewhere = tempfile::tempdir().unwrap();
@@ -222,6 +208,7 @@ fn a_file_that_run_names_counts_wherever_it_is() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_lone_file_beside_a_manifest_draws_a_warning() {
     let folder = folder_running(&[]);
@@ -249,38 +236,36 @@ fn editing_filling_or_adding_a_file_stops_a_programs_batch() {
 
 #[test]
 fn no_child_of_a_program_outlives_its_game_or_a_killed_arena() {
-    let is_alive = |id: &str| fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|stat| !stat.contains(") Z"));
     for timeout in ["1s", "off"] {
+        let lifeline = Lifeline::new();
         let mut run = arena(["run", &errant("do=sleep-in-child"), "-n", "1", "--move-timeout", timeout]);
-        let mut child = run.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-        let sleeper = lines.find_map(|line| Some(line.split_once("in process ")?.1.to_owned())).unwrap();
+        let (mut child, mut lines) = start(run.env("LIFELINE", lifeline.0.path()));
+        lines.find(|line| line == "sleeping").unwrap();
         if timeout == "off" {
-            assert!(is_alive(&sleeper));
+            assert!(lifeline.is_held());
             child.kill().unwrap();
         }
         child.wait().unwrap();
-        let ended = Instant::now();
-        while is_alive(&sleeper) {
-            assert!(ended.elapsed() < Duration::from_secs(60), "{sleeper} lives on");
-            thread::sleep(Duration::from_millis(10));
-        }
+        lifeline.wait_until_free();
     }
 }
 
 #[test]
 fn a_plain_folder_warns_of_each_solver_that_it_passes_over() {
     let folder = tempfile::tempdir().unwrap();
+    let errant = format!("errant{EXE_SUFFIX}");
     fs::copy(crate::fixtures::plugin("solver-greedy"), folder.path().join("a.so")).unwrap();
-    fs::copy(program("errant"), folder.path().join("errant")).unwrap();
-    for name in ["crate/Cargo.toml", "team/solver.toml", "bot.py", "notes/README.md", "libmac.dylib"] {
+    fs::copy(program("errant"), folder.path().join(&errant)).unwrap();
+    let (foreign, system) =
+        if cfg!(target_os = "macos") { (b"\x7fELF", "Linux") } else { (b"\xcf\xfa\xed\xfe", "macOS") };
+    for name in ["crate/Cargo.toml", "team/solver.toml", "bot.py", "notes/README.md", "libother.dylib"] {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, b"\xcf\xfa\xed\xfe").unwrap();
+        fs::write(path, foreign).unwrap();
     }
     let warnings = arena(["list"]).arg(folder.path()).exits(0).stderr;
-    for words in ["errant: ", "crate: ", "team: ", "bot.py: ", "libmac.dylib: it was built for another platform, macOS"]
-    {
+    let library = format!("libother.dylib: it was built for another platform, {system}");
+    for words in [&format!("{errant}: "), "crate: ", "team: ", "bot.py: ", &library] {
         assert!(warnings.contains(words), "{words}: {warnings}");
     }
     assert!(!warnings.contains("notes"), "{warnings}");

@@ -6,6 +6,7 @@ mod gating;
 mod reporting;
 mod resaved;
 mod resuming;
+mod running;
 #[cfg(unix)]
 mod stopping;
 mod writing;

@@ -1,44 +1,20 @@
 //! Runs that end before their time.
 
 use std::io::Read;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use super::running::{ENDLESS, Running};
 use super::*;
 
-const ENDLESS: &str = "-n 1000000000000 -j 2 --format json -o file";
-
-/// A run that does not outlive a failed test.
-struct Running(Child);
-
 impl Running {
-    /// Returns once the file has grown by a few games.
-    fn start(folder: &Folder, arguments: &str) -> Self {
-        let size = || fs::metadata(folder.path("file")).map_or(0, |metadata| metadata.len());
-        let enough = size() + 3000;
-        let mut command = folder.arena(&format!("run {arguments} {ENDLESS}"));
-        let mut run = Self(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-        while size() < enough {
-            assert_eq!(run.0.try_wait().unwrap(), None);
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        run
-    }
-
     /// Its exit status and what it printed.
     fn stop(mut self, signal: Signal) -> (Option<i32>, String) {
         kill_process(Pid::from_child(&self.0), signal).unwrap();
         let stdout = std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap();
         (self.0.wait().unwrap().code(), stdout)
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
     }
 }
 

@@ -1,3 +1,4 @@
+use super::running::Running;
 use super::*;
 
 #[test]
@@ -80,4 +81,16 @@ fn a_report_that_cannot_be_printed_says_so_and_the_games_are_kept() {
     let full = fs::File::create("/dev/full").unwrap();
     assert!(folder.arena("run greedy -n 3 -o file").stdout(full).exits(2).stderr.contains("cannot print the report"));
     assert_eq!(folder.games(&["file"]).len(), 3);
+}
+
+#[test]
+fn a_running_batch_can_be_read_but_not_written_and_is_resumed_after_a_kill() {
+    let folder = Folder::new();
+    let mut run = Running::start(&folder, "hamiltonian --size 16");
+    assert!(folder.ok("report file --format json").json()["solvers"][0]["wins"].as_u64().unwrap() > 0);
+    folder.refuses("run greedy -n 1 -o file --force", &["another run is writing it"]);
+    run.0.kill().unwrap();
+    run.0.wait().unwrap();
+    folder.ok("run greedy --size 16 -n 3 -o file --resume");
+    assert_eq!(folder.ok("report --verify file --format json").json()["solvers"][1]["name"], "greedy");
 }

@@ -5,6 +5,7 @@ use std::fs;
 use std::net::{Ipv4Addr, TcpListener};
 
 use crate::fixtures::plugin;
+use crate::programs::folder_running;
 use crate::support::{Exits, arena};
 
 const HARMLESS: [&str; 5] = ["lock", "pair", "pin", "read", "thread"];
@@ -52,4 +53,13 @@ fn no_sandbox_lifts_every_restriction() {
     let [allowed, refused, files] = trespass("list", &["--no-sandbox"]);
     assert_eq!((allowed.len(), refused), (HARMLESS.len() + HARMFUL.len(), vec![]));
     assert_eq!(files, ["folder", "moved", "new"]);
+}
+
+#[test]
+fn a_refused_write_names_the_flag_that_allows_it() {
+    let folder = folder_running(&["write"]);
+    assert!(arena(["list"]).arg(folder.path()).exits(2).stderr.contains("--no-sandbox"));
+    assert!(!folder.path().join("written").exists());
+    arena(["list", "--no-sandbox"]).arg(folder.path()).exits(0);
+    assert!(folder.path().join("written").exists());
 }

@@ -36,7 +36,6 @@ fn a_program_finds_the_seed_unless_it_is_sealed() {
     assert_eq!(seed_found_by(&program("peeking-program"), "--sealed"), [""; 0]);
 }
 
-#[cfg(unix)]
 #[test]
 fn links_in_a_solvers_folder_open_nothing_to_it() {
     let root = tempfile::tempdir().unwrap();
