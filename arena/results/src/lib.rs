@@ -34,7 +34,7 @@ mod warning;
 mod writer;
 
 pub use self::entry::SolverEntry;
-pub use self::error::{ReadError, WriteError};
+pub use self::error::{FileError, OpenError, ReadError, WriteError};
 pub use self::game_set::{GameSet, Shard};
 pub use self::header::{Header, OPENING as HEADER_OPENING};
 pub use self::limits::Limits;

@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use self::imports::{Module, imports_of_crate};
 
 /// Each internal crate's folder, and the others that it may use.
-const LAYERS: [(&str, &[&str]); 5] = [
+const LAYERS: [(&str, &[&str]); 6] = [
     ("game", &[]),
     ("results", &["game"]),
     ("analysis", &["game"]),
     ("runner", &["game", "results"]),
     ("tune", &["analysis"]),
+    ("python", &["game", "results"]),
 ];
 
 fn arena() -> PathBuf {

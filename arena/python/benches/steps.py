@@ -1,0 +1,117 @@
+"""Steps a second of the vector environment, observations included, and its memory. `docs/training.md` has the method.
+
+python steps.py [--peer MODULE:FUNCTION]…
+
+`FUNCTION(num_envs, side)` makes another environment. It returns a function that takes an array of actions, makes one
+step, starts new games where they have ended, and returns once the observations are ready.
+"""
+
+import argparse
+import os
+import pkgutil
+import resource
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import snake_arena
+
+ENVIRONMENTS = 1024
+SIDE = 10
+STEPS = 1000
+ROUNDS = 7
+SEED = 1
+
+Actions = NDArray[np.int32]
+Step = Callable[[Actions], object]
+
+
+@dataclass
+class Row:
+    name: str
+    start: Callable[[], Step]
+    actions: Actions
+    rates: list[float] = field(default_factory=list)
+
+    def measure(self) -> None:
+        """Adds the steps of single games in a second of CPU time."""
+        step = self.start()
+        # The first step may compile. Like a training loop, this holds each result until it has the next one.
+        _held = step(self.actions[0])
+        before = time.process_time()
+        for actions in self.actions[1:]:
+            _held = step(actions)
+        self.rates.append(self.actions[1:].size / (time.process_time() - before))
+
+
+def arena(**options: Any) -> Step:
+    envs = snake_arena.SnakeVectorEnv(ENVIRONMENTS, SIDE, **options)
+    envs.reset(seed=SEED)
+    return envs.step
+
+
+def skilled_actions(rng: np.random.Generator) -> Actions:
+    """Legal moves towards the fruit, which grow long snakes. They play the same games again under the same seed."""
+    envs = snake_arena.SnakeVectorEnv(ENVIRONMENTS, SIDE, observation="features")
+    features, info = envs.reset(seed=SEED)
+    actions = np.empty((STEPS, ENVIRONMENTS), np.int32)
+    for row in actions:
+        row[:] = (info["action_mask"] * (1 + features[:, 8:12] + rng.random((ENVIRONMENTS, 4)))).argmax(axis=1)
+        features, *_, info = envs.step(row)
+    return actions
+
+
+def memory_growth(actions: Actions) -> float:
+    """The peak memory after 100 times as many steps, over that after the first ones."""
+    step = arena()
+    peaks = []
+    for _ in range(101):
+        for row in actions:
+            step(row)
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    return peaks[-1] / peaks[0]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--peer", action="append", default=[], metavar="MODULE:FUNCTION")
+    peer_names = parser.parse_args().peer
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+    rng = np.random.default_rng(SEED)
+    random = rng.integers(4, size=(STEPS, ENVIRONMENTS), dtype=np.int32)
+    skilled = skilled_actions(rng)
+    # This comes first, so that no peer has raised the peak.
+    print(f"peak memory, {101 * STEPS:,} steps / {STEPS:,}: {memory_growth(random):.3f}")
+
+    peers = [Row(name, partial(pkgutil.resolve_name(name), ENVIRONMENTS, SIDE), random) for name in peer_names]
+    rows = [
+        Row("grid, random actions", arena, random),
+        Row("grid, skilled actions", arena, skilled),
+        Row("grid, skilled actions, copy=False", partial(arena, copy=False), skilled),
+        Row("features, skilled actions", partial(arena, observation="features"), skilled),
+        *peers,
+    ]
+    for number in range(ROUNDS):
+        for row in reversed(rows) if number % 2 else rows:
+            row.measure()
+
+    fastest_peer = max(peers, key=lambda peer: statistics.median(peer.rates), default=None)
+    for row in rows:
+        line = f"{row.name:40}{statistics.median(row.rates) / 1e6:6.2f} million steps a second"
+        if fastest_peer is not None:
+            ratios = [ours / theirs for ours, theirs in zip(row.rates, fastest_peer.rates, strict=True)]
+            line += f", {statistics.median(ratios):.1f} times the fastest peer ({min(ratios):.1f} to {max(ratios):.1f})"
+        print(line)
+    if fastest_peer is None:
+        print("No --peer was given, so there are no ratios.")
+
+
+if __name__ == "__main__":
+    main()

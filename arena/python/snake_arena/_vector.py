@@ -1,0 +1,90 @@
+"""The vector environment."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments, _gym, _native, _rendering
+from ._types import Encoding, Flags, Floats, Size
+
+
+class SnakeVectorEnv(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
+    """Many games at once, as `gymnasium.make_vec("SnakeArena-v1")` gives them. See `SnakeEnv` for one of them.
+
+    Environment `i` plays the games `i`, `i + num_envs`, `i + 2 * num_envs` and so on, all of one seed. The step after
+    the end of a game ignores its action, and returns the start of the next game with a reward of 0.
+
+    Each call returns new arrays. With `copy=False`, the observations overwrite those of the call before.
+    """
+
+    metadata = _gym.METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        size: Size = 10,
+        *,
+        observation: Encoding = "grid",
+        stall: int | None = None,
+        render_mode: str | None = None,
+        copy: bool = True,
+    ) -> None:
+        self._rules = _arguments.rules(size, stall)
+        self._encoding = _arguments.encoding(observation)
+        self._copy = _arguments.flag("copy", copy)
+        self._games: _native.Games | None = None
+        self._reused: Floats | None = None
+        self.num_envs = _arguments.games_at_once("num_envs", num_envs, self._rules)
+        self.render_mode = _gym.render_mode(render_mode)
+        self.single_observation_space = _gym.observation_space(self._rules, observation)
+        self.single_action_space = _gym.ActionSpace()
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
+        """Starts the games from `options["game"]` on, or else from 0 of a new seed, or else each one's next game.
+
+        A first call without a seed draws one, which `np_random_seed` then holds.
+        """
+        seed, first = _gym.seed_and_game(seed, options, is_first=self._games is None)
+        super().reset(seed=seed)
+        if seed is not None:
+            self._rules = self._rules.with_seed(seed)
+        if first is None:
+            self._started().start_next_games()
+        else:
+            self._games = _native.Games(self._rules, self._encoding, first, self.num_envs)
+        observations, self._action_masks = self._started().observe(self._reused)
+        self._reused = None if self._copy else observations
+        return observations, self._info()
+
+    def step(self, actions: ArrayLike) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:
+        """Makes a move in each game, without the GIL. If any action is wrong, no game moves."""
+        observed, effects = self._started().step(_arguments.actions("actions", actions, self.num_envs), self._reused)
+        observations, self._action_masks = observed
+        return observations, *effects, self._info()
+
+    def action_masks(self) -> Flags:
+        """Which actions are legal, with a row for each game."""
+        self._started()
+        return self._action_masks.copy()
+
+    def render(self) -> tuple[Any, ...] | None:
+        """A diagram (`ansi`) or an image (`rgb_array`) of each game, or `None` without a `render_mode`."""
+        if self.render_mode is None:
+            return None
+        return tuple(_rendering.render(diagram, self.render_mode) for diagram in self._started().diagrams())
+
+    def _started(self) -> _native.Games:
+        if self._games is None:
+            raise _gym.not_started()
+        return self._games
+
+    def _info(self) -> dict[str, Any]:
+        games = self._started()
+        info = {"action_mask": self._action_masks.copy(), "score": games.scores(), "game": games.numbers()}
+        # By Gymnasium's convention, `_key` says which environments have `key`.
+        return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}

@@ -1,0 +1,93 @@
+//! Positions as NumPy arrays: their observations, and their legal moves.
+
+use std::slice::ChunksExactMut;
+
+use numpy::{IntoPyArray, PyArray2, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use solver_api::{Board, Direction, Position};
+
+use crate::encoding::Encoding;
+use crate::rules::PyRules;
+
+pub type Observations<'py> = Bound<'py, PyArrayDyn<f32>>;
+pub type ActionMasks<'py> = Bound<'py, PyArray2<bool>>;
+/// Both have a row for each position.
+pub type Observed<'py> = (Observations<'py>, ActionMasks<'py>);
+
+#[derive(Clone, Copy)]
+pub struct Observer {
+    board: Board,
+    encoding: Encoding,
+}
+
+/// The rows of an [`Observed`] that is being filled.
+pub struct Rows<'a> {
+    encoding: Encoding,
+    observations: ChunksExactMut<'a, f32>,
+    action_masks: &'a mut Vec<[bool; 4]>,
+}
+
+impl Rows<'_> {
+    #[inline]
+    pub fn push(&mut self, position: &Position) {
+        self.encoding.write(position, self.observations.next().expect("there is a row for each position"));
+        let legal = position.view().legal_moves();
+        self.action_masks.push(Direction::ALL.map(|direction| legal.contains(direction)));
+    }
+}
+
+impl Observer {
+    /// `observation` is the name of an encoding.
+    pub fn new(board: Board, observation: &str) -> PyResult<Self> {
+        Ok(Self { board, encoding: observation.parse()? })
+    }
+
+    /// Calls `fill` without the GIL, and it must push `count` positions. Their observations go into `reused` if there
+    /// is one, and else into a new array.
+    pub fn observe<'py>(
+        self,
+        py: Python<'py>,
+        count: usize,
+        reused: Option<Observations<'py>>,
+        fill: impl FnOnce(&mut Rows) + Send,
+    ) -> PyResult<Observed<'py>> {
+        let shape = [vec![count], self.encoding.shape(self.board)].concat();
+        let observations = reused.map_or_else(|| empty(py, &shape), Ok)?;
+        if observations.shape() != shape {
+            return Err(PyValueError::new_err("the observations that are to be overwritten have changed their shape"));
+        }
+        let mut numbers = observations.try_readwrite()?;
+        let mut action_masks = Vec::with_capacity(count);
+        let mut rows = Rows {
+            encoding: self.encoding,
+            observations: numbers.as_slice_mut()?.chunks_exact_mut(shape[1..].iter().product()),
+            action_masks: &mut action_masks,
+        };
+        py.detach(|| fill(&mut rows));
+        Ok((observations, action_masks.into_flattened().into_pyarray(py).reshape([count, 4])?))
+    }
+
+    pub fn observe_one<'py>(self, py: Python<'py>, position: &Position) -> PyResult<Observed<'py>> {
+        self.observe(py, 1, None, |rows| rows.push(position))
+    }
+}
+
+/// An array that is not cleared, since a row is quicker to clear just before it is written. Where the constructors of
+/// the `numpy` crate would panic, this raises `MemoryError`.
+fn empty<'py>(py: Python<'py>, shape: &[usize]) -> PyResult<Observations<'py>> {
+    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    Ok(EMPTY.import(py, "numpy", "empty")?.call1((shape, numpy::dtype::<f32>(py)))?.cast_into()?)
+}
+
+#[pyfunction]
+pub fn observation_shape(rules: &PyRules, observation: &str) -> PyResult<Vec<usize>> {
+    Ok(observation.parse::<Encoding>()?.shape(rules.0.board))
+}
+
+#[pyfunction]
+pub fn observe_diagram<'py>(py: Python<'py>, diagram: &str, observation: &str) -> PyResult<Observed<'py>> {
+    let position = diagram.parse::<Position>().map_err(|error| PyValueError::new_err(error.to_string()))?;
+    Observer::new(position.board(), observation)?.observe_one(py, &position)
+}

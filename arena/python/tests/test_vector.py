@@ -1,0 +1,136 @@
+import sys
+import threading
+import weakref
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
+
+import snake_arena
+
+
+def make(num_envs, **options):
+    return gymnasium.make_vec("SnakeArena-v1", num_envs, **options)
+
+
+def mostly_legal(info, rng):
+    return np.argmax(rng.random(info["action_mask"].shape) + 0.8 * info["action_mask"], axis=1)
+
+
+@pytest.mark.parametrize("observation", ["grid", "features"])
+def test_each_environment_plays_its_own_games_as_a_single_one_would(observation):
+    options = {"size": (3, 2), "stall": 5, "observation": observation}
+    envs = make(5, **options)
+    assert isinstance(envs, snake_arena.SnakeVectorEnv)
+    singles = [snake_arena.SnakeEnv(**options) for _ in range(5)]
+    observations, info = envs.reset(seed=9, options={"game": 100})
+    infos = [env.reset(seed=9, options={"game": 100 + row})[1] for row, env in enumerate(singles)]
+    rng = np.random.default_rng(0)
+    outcomes = set()
+    for _ in range(600):
+        actions = mostly_legal(info, rng)
+        observations, *effects, info = envs.step(actions)
+        assert observations in envs.observation_space
+        assert np.array_equal(envs.action_masks(), info["action_mask"])
+        for row, env in enumerate(singles):
+            if "outcome" in infos[row]:
+                outcomes.add(infos[row]["outcome"])
+                expected, infos[row] = env.reset(options={"game": infos[row]["game"] + 5})
+                expected_effects = [0, False, False]
+            else:
+                expected, *expected_effects, infos[row] = env.step(actions[row])
+            assert np.array_equal(observations[row], expected)
+            assert [effect[row] for effect in effects] == expected_effects
+            assert all(np.array_equal(info[key][row], infos[row][key]) for key in ("action_mask", "score", "game"))
+    assert outcomes == {"won", "died", "stalled"}
+
+
+def test_a_reset_without_a_seed_goes_on_to_new_games():
+    envs = make(3)
+    games = [envs.reset(seed=seed)[1]["game"].tolist() for seed in (1, None, 1)]
+    assert games == [[0, 1, 2], [3, 4, 5], [0, 1, 2]]
+
+
+def test_gymnasium_can_count_its_episodes():
+    envs = RecordEpisodeStatistics(make(4, size=3), buffer_length=1000)
+    envs.reset(seed=1)
+    envs.action_space.seed(1)
+    scores = []
+    for _ in range(200):
+        _, _, terminated, _, info = envs.step(envs.action_space.sample())
+        scores += info["score"][terminated].tolist()
+    assert any(scores)
+    assert list(envs.return_queue) == scores
+
+
+def test_each_environment_has_its_own_info_and_frame():
+    envs = DictInfoToList(make(4, render_mode="ansi"))
+    observations, infos = envs.reset(seed=1)
+    assert [info["game"] for info in infos] == [0, 1, 2, 3]
+    assert np.array_equal([snake_arena.observe(frame)[0] for frame in envs.render()], observations)
+
+
+@pytest.mark.parametrize("copy", [True, False])
+def test_only_observations_are_overwritten_and_only_on_request(copy):
+    envs = make(8, copy=copy)
+    observations, info = envs.reset(seed=1)
+    rng = np.random.default_rng(0)
+    kept = [(observations, observations.copy())]
+    others = []
+    for _ in range(30):
+        observations, *effects, info = envs.step(mostly_legal(info, rng))
+        kept.append((observations, observations.copy()))
+        others += [(array, array.copy()) for array in (*effects, *info.values())]
+    assert all(np.array_equal(*pair) for pair in others)
+    assert all(np.array_equal(*pair) for pair in kept) == copy
+    assert (kept[0][0] is observations) != copy
+
+
+def test_observations_that_the_user_has_changed_do_no_harm():
+    envs, reference = make(2, copy=False), make(2)
+    observations, _ = envs.reset(seed=1)
+    reference.reset(seed=1)
+    observations += 7
+    assert np.array_equal(envs.step([0, 1])[0], reference.step([0, 1])[0])
+    observations.flags.writeable = False
+    with pytest.raises(TypeError, match="not writeable"):
+        envs.step([0, 1])
+
+
+def test_any_array_of_integers_will_do_and_a_wrong_action_moves_no_game():
+    envs = make(4)
+    envs.reset(seed=1)
+    expected = envs.step([0, 1, 2, 3])[0]
+    for actions in (np.arange(4, dtype=">i2"), np.arange(4, dtype=np.uint64), np.arange(4).repeat(2)[::2]):
+        envs.reset(seed=1)
+        with pytest.raises(ValueError, match="row 3 is 256"):
+            envs.step([1, 1, 1, 256])
+        assert np.array_equal(envs.step(actions)[0], expected)
+
+
+def test_other_threads_run_during_a_step():
+    envs = make(64, size=100)
+    envs.reset(seed=1)
+    games = envs._games
+    may_run, has_run = threading.Event(), threading.Event()
+    thread = threading.Thread(target=lambda: may_run.wait() and has_run.set())
+    thread.start()
+    interval = sys.getswitchinterval()
+    # From here on, the thread gets the GIL only if a step lets go of it.
+    sys.setswitchinterval(1000)
+    try:
+        may_run.set()
+        assert any(games.step(bytes(64), None) and has_run.is_set() for _ in range(2000))
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()
+
+
+def test_no_array_is_kept():
+    envs = make(4)
+    envs.reset(seed=1)
+    *arrays, info = envs.step([0] * 4)
+    references = [weakref.ref(array) for array in (*arrays, *info.values())]
+    del arrays, info
+    assert [reference() for reference in references] == [None] * 10
