@@ -11,6 +11,7 @@ use solver_api::Board;
 use crate::seed::Seed;
 
 pub(crate) const DEFAULT_SIZE: &str = "10x10";
+pub(crate) const DEFAULT_GAMES: u64 = 2000;
 pub(crate) const DEFAULT_SEED: u64 = 1;
 
 #[derive(Args, Clone, Copy, Debug)]

@@ -14,6 +14,7 @@ mod flags;
 mod host;
 mod html;
 mod interrupt;
+mod league;
 mod progress;
 mod replay;
 mod report;

@@ -35,9 +35,10 @@ impl Seed {
         self.number
     }
 
-    fn draw() -> Result<Self, getrandom::Error> {
+    pub fn draw() -> Result<Self, String> {
         loop {
-            let number = getrandom::u64()? % EXACT_IN_JSON;
+            let random = getrandom::u64().map_err(|error| format!("the system gives no random numbers: {error}"))?;
+            let number = random % EXACT_IN_JSON;
             if number >= GUESSABLE {
                 return Ok(Self { number, is_drawn: true });
             }
@@ -50,7 +51,7 @@ impl FromStr for Seed {
 
     fn from_str(text: &str) -> Result<Self, String> {
         if text.eq_ignore_ascii_case("random") {
-            return Self::draw().map_err(|error| format!("the system gives no random numbers: {error}"));
+            return Self::draw();
         }
         text.parse()
             .map(Self::given)

@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod completions;
 mod entrants;
+mod league;
 mod list;
 mod new;
 mod output;
@@ -45,6 +46,8 @@ pub(crate) enum Command {
     Check(check::Args),
     /// Searches a solver's options for the best setting, and tests that on fresh games
     Tune(tune::Args),
+    /// Ranks every solver in a folder on secret games, and writes a leaderboard to publish
+    League(league::Args),
     /// Prints a completion script for a shell
     Completions(completions::Args),
 }
@@ -64,6 +67,7 @@ impl Command {
             Self::Build(args) => build::execute(args, runner),
             Self::Check(args) => check::execute(args, runner),
             Self::Tune(args) => tune::execute(args, runner),
+            Self::League(args) => league::execute(args),
             Self::Completions(args) => completions::execute(args, grammar()),
         }
     }

@@ -26,7 +26,8 @@ pub(super) struct Featured {
 type NumberedGame = (u64, GameSummary);
 
 /// The featured games of each solver. A solver that has no games gets an empty list.
-pub(super) fn choose(results: &Results) -> Result<Vec<Vec<Featured>>> {
+/// `command` takes a solver's label and a game's number, and says how to see a game that is left out.
+pub(super) fn choose(results: &Results, command: impl Fn(&str, u64) -> CommandLine) -> Result<Vec<Vec<Featured>>> {
     let picks: Vec<_> = (0..results.solvers().len()).map(|solver| picks(results.summaries(solver))).collect();
     let too_long = first_over_budget(picks.iter().flatten().map(|(_, (_, summary))| summary.moves).collect());
     let feature = |solver: usize, title, (game, summary): NumberedGame| {
@@ -38,11 +39,7 @@ pub(super) fn choose(results: &Results) -> Result<Vec<Vec<Featured>>> {
             number: game.to_string(),
             score: summary.score,
             moves: summary.moves,
-            command: CommandLine::new("replay")
-                .argument("FILE")
-                .joined_flag("solver", label)
-                .flag("game", game)
-                .to_string(),
+            command: command(label, game).to_string(),
             game: trace.as_ref().map(PageGame::new),
         })
     };

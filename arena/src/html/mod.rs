@@ -5,11 +5,14 @@
 mod chart_data;
 mod featured;
 mod game;
+mod league;
 mod marks;
 mod page;
 mod replay;
 mod report;
 mod tiles;
 
+pub(crate) use self::league::{BoardGames, LeaguePage};
+pub(crate) use self::page::table;
 pub(crate) use self::replay::replay;
 pub(crate) use self::report::report;

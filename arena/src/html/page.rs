@@ -8,6 +8,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, context};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
+use solver_api::Board;
+
+use crate::report::Table;
 
 /// What the player needs, on any page. A script comes after those that it imports.
 const SCRIPTS: &[&str] = &[
@@ -41,25 +44,31 @@ impl Page {
         data: impl Serialize,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let player = render(include_str!("templates/player.html"), context! {})?;
-        let main = render(self.template, context! { player, ..text })?;
         let Rules { board, seed, stall } = rules;
-        let (width, height) = (board.width(), board.height());
-        let script = self.script();
-        let html = render(
+        let setting = format!("{}×{} board · seed {seed} · stall limit {stall}", board.width(), board.height());
+        let html = self.render(title, &setting, text, Data { board: board.into(), rest: data })?;
+        Ok(writeln!(out, "{html}")?)
+    }
+
+    /// Like [`Self::write`], for a page that is not about one board and seed. One without scripts has no player either.
+    pub fn render(&self, title: &str, setting: &str, text: Value, data: impl Serialize) -> Result<String> {
+        let (player, script) = match self.scripts {
+            [] => Default::default(),
+            _ => (render(include_str!("templates/player.html"), context! {})?, self.script()),
+        };
+        render(
             include_str!("templates/page.html"),
             context! {
-                main,
+                main => render(self.template, context! { player, ..text })?,
                 title,
-                setting => format!("{width}×{height} board · seed {seed} · stall limit {stall}"),
+                setting,
                 version => env!("CARGO_PKG_VERSION"),
                 style => [STYLES, self.styles].concat().concat(),
                 script_hash => BASE64_STANDARD.encode(Sha256::digest(&script)),
                 script,
-                data => script_safe_json(&Data { board: Size { width, height }, rest: data })?,
+                data => script_safe_json(&data)?,
             },
-        )?;
-        Ok(writeln!(out, "{html}")?)
+        )
     }
 
     /// The modules as one. Each import is a single line and no two modules declare the same name, so imports can go.
@@ -77,6 +86,11 @@ pub(super) fn render(template: &str, values: Value) -> Result<String> {
     Ok(environment.render_str(template, values)?)
 }
 
+/// The markup of a table. `name` is what a screen reader calls it.
+pub(crate) fn table(name: &str, table: &Table) -> Result<String> {
+    render(include_str!("templates/table.html"), context! { name, table })
+}
+
 #[derive(Serialize)]
 struct Data<T> {
     board: Size,
@@ -85,9 +99,15 @@ struct Data<T> {
 }
 
 #[derive(Serialize)]
-struct Size {
+pub(super) struct Size {
     width: i32,
     height: i32,
+}
+
+impl From<Board> for Size {
+    fn from(board: Board) -> Self {
+        Self { width: board.width(), height: board.height() }
+    }
 }
 
 /// JSON that cannot close its `<script>` element, or open a comment in it.

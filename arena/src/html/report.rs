@@ -9,9 +9,10 @@ use serde::Serialize;
 
 use super::chart_data::ChartData;
 use super::featured::{self, Featured};
-use super::page::{self, Page};
+use super::page::{Page, table};
+use crate::command_line::CommandLine;
 use crate::replay;
-use crate::report::{Report, Section, Table};
+use crate::report::{Report, Section};
 
 const PAGE: Page = Page {
     template: include_str!("templates/report.html"),
@@ -21,6 +22,7 @@ const PAGE: Page = Page {
         include_str!("scripts/lines.js"),
         include_str!("scripts/scores.js"),
         include_str!("scripts/deaths.js"),
+        include_str!("scripts/featured.js"),
         include_str!("scripts/report.js"),
     ],
 };
@@ -41,7 +43,9 @@ struct SolverData {
 
 /// Replays every game of `results`, which `report` sums up. Writes nothing if one is false.
 pub(crate) fn report(results: &Results, report: &Report, out: &mut dyn Write) -> Result<()> {
-    let solvers = results.solvers().iter().zip(chart_data(results)?).zip(featured::choose(results)?);
+    let command =
+        |label: &str, game| CommandLine::new("replay").argument("FILE").joined_flag("solver", label).flag("game", game);
+    let solvers = results.solvers().iter().zip(chart_data(results)?).zip(featured::choose(results, command)?);
     let solvers = solvers
         .map(|((entry, charts), featured)| SolverData { label: text::isolated(&entry.label).into(), charts, featured })
         .collect();
@@ -69,8 +73,6 @@ fn title(report: &Report) -> String {
 }
 
 fn words(report: &Report) -> Result<Value> {
-    let table =
-        |name: &str, table: &Table| page::render(include_str!("templates/table.html"), context! { name, table });
     let sections = report.sections().into_iter().map(|Section { title, table: figures, items }| {
         let table = figures.map(|figures| table(&title, &figures)).transpose()?;
         Ok(context! { title, table, items })

@@ -165,7 +165,7 @@ fn causes(solver: &Solver) -> impl Iterator<Item = (&'static str, u64)> {
 }
 
 pub(super) fn json(report: &Report) -> io::Result<String> {
-    let json = serde_json::to_string_pretty(&Document {
+    printable_json(&Document {
         version: VERSION,
         width: report.rules.board.width(),
         height: report.rules.board.height(),
@@ -178,8 +178,12 @@ pub(super) fn json(report: &Report) -> io::Result<String> {
         comparisons: report.comparisons.iter().map(|pair| ComparisonObject::new(report, pair)).collect(),
         ranking: report.ranking.iter().map(|&solver| &*report.solvers[solver].entry.label).collect(),
         gate: report.gate_object(),
-    })?;
-    // JSON lets the control characters above U+001F stand in a string, but a terminal obeys some of them.
+    })
+}
+
+/// JSON lets the control characters above U+001F stand in a string, but a terminal obeys some of them. This escapes them.
+pub(crate) fn printable_json(document: &impl Serialize) -> io::Result<String> {
+    let json = serde_json::to_string_pretty(document)?;
     let mut safe = String::with_capacity(json.len());
     for symbol in json.chars() {
         if symbol != '\n' && text::is_command(symbol) {
@@ -227,7 +231,7 @@ impl Deaths {
 }
 
 /// Puts an apostrophe where a spreadsheet would see a formula. In some locales it starts a cell at each semicolon.
-fn without_formulas(label: &str) -> String {
+pub(crate) fn without_formulas(label: &str) -> String {
     let defuse = |cell: &str| {
         let start = cell.trim_start_matches(|symbol: char| symbol.is_whitespace() || symbol == '"');
         let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);

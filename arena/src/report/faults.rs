@@ -63,7 +63,7 @@ impl Report {
 }
 
 /// The start of `message`, on one printable line.
-fn excerpt(message: &str) -> String {
+pub(crate) fn excerpt(message: &str) -> String {
     let mut line = message.split_whitespace().collect::<Vec<_>>().join(" ");
     if let Some((end, _)) = line.char_indices().nth(LONGEST_MESSAGE) {
         line.replace_range(end.., "…");

@@ -1,13 +1,15 @@
 use std::io::{self, Write};
 
 use super::screen::Screen;
+use super::section::Section;
 use super::summary::Report;
 use super::{data, markdown, table};
 use crate::stderr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum TextFormat {
     Table,
+    #[value(name = "md")]
     Markdown,
     Csv,
     Json,
@@ -30,4 +32,14 @@ pub(crate) fn write(report: &Report, format: TextFormat, out: &mut dyn Write) ->
         report.sections().iter().flat_map(|it| table::section(it, Screen::PLAIN)).for_each(stderr::tell);
     }
     out.write_all(document.as_bytes())
+}
+
+/// Sections on their own, fitted to the terminal on stdout if there is one.
+pub(crate) fn sections_as_text(sections: &[Section]) -> String {
+    let screen = Screen::of_stdout();
+    sections.iter().map(|section| table::section(section, screen).join("\n") + "\n").collect::<Vec<_>>().join("\n")
+}
+
+pub(crate) fn sections_as_markdown(sections: &[Section]) -> String {
+    sections.iter().flat_map(markdown::section).collect::<Vec<_>>().join("\n\n") + "\n"
 }

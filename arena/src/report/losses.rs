@@ -48,7 +48,7 @@ impl Report {
         Some(solver.losses.as_ref()?.groups().map(|(kind, group)| (kind, object(group))).collect())
     }
 
-    pub(super) fn loss_sections(&self) -> impl Iterator<Item = Section> {
+    pub fn loss_sections(&self) -> impl Iterator<Item = Section> {
         self.shown().filter_map(|(_, solver)| Some(self.loss_section(solver, solver.losses.as_ref()?)))
     }
 

@@ -21,7 +21,7 @@ pub(super) fn render(report: &Report) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn section(Section { title, table: figures, items }: &Section) -> Vec<String> {
+pub(super) fn section(Section { title, table: figures, items }: &Section) -> Vec<String> {
     let mut blocks = vec![format!("**{}**", escape(title))];
     blocks.extend(figures.as_ref().map(table));
     for item in items {
@@ -39,7 +39,7 @@ fn fenced(command: &str) -> String {
 fn table(Table { corner, rows: labels, columns }: &Table) -> String {
     let row = |first: &str, cells: Vec<&str>| format!("| {first} | {} |", cells.join(" | "));
     let mut rows = vec![
-        row(corner, columns.iter().map(|column| column.heading).collect()),
+        row(corner, columns.iter().map(|column| &*column.heading).collect()),
         row(":--", vec!["--:"; columns.len()]),
     ];
     for (index, Row { label, .. }) in labels.iter().enumerate() {

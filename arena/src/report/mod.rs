@@ -22,7 +22,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::format::{TextFormat, write};
+pub(crate) use self::data::{printable_json, without_formulas};
+pub(crate) use self::faults::excerpt;
+pub(crate) use self::format::{TextFormat, sections_as_markdown, sections_as_text, write};
 pub(crate) use self::scoreboard::Scoreboard;
-pub(crate) use self::section::{Section, Table};
+pub(crate) use self::section::{Column, Item, Row, Section, Table};
 pub(crate) use self::summary::Report;

@@ -21,14 +21,15 @@ pub(crate) struct Row {
 /// A heading, and a cell for each row.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Column {
-    pub heading: &'static str,
+    pub heading: String,
     pub cells: Vec<String>,
 }
 
 impl Column {
     /// A dash stands for a figure that does not exist.
-    pub fn new<T: ToString>(heading: &'static str, figures: impl Iterator<Item = Option<T>>) -> Self {
-        Self { heading, cells: figures.map(|figure| figure.map_or("-".into(), |figure| figure.to_string())).collect() }
+    pub fn new<T: ToString>(heading: &str, figures: impl Iterator<Item = Option<T>>) -> Self {
+        let cells = figures.map(|figure| figure.map_or("-".into(), |figure| figure.to_string()));
+        Self { heading: heading.into(), cells: cells.collect() }
     }
 }
 

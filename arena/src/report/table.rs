@@ -101,7 +101,7 @@ fn piece(table: &Table, columns: &[Column], label_width: usize, winner: Option<u
         line.extend(cells.iter().zip(&spans).map(|(cell, &span)| padding(cell, span) + cell));
         [line].into_iter().chain(labels).collect::<Vec<_>>()
     };
-    let headings = row(table.corner, columns.iter().map(|column| column.heading).collect());
+    let headings = row(table.corner, columns.iter().map(|column| &*column.heading).collect());
     let mut lines: Vec<_> = headings.iter().map(|line| screen.paint(&HEADING, line)).collect();
     if screen.colour {
         lines.push(screen.paint(&QUIET, &"─".repeat(label_width + spans.iter().sum::<usize>())));

@@ -15,13 +15,11 @@ use self::recorder::Recorder;
 use super::entrants;
 use super::output::{ReportFormat, print_report, print_report_page};
 use crate::command_line::CommandLine;
-use crate::flags::{JobsFlag, LimitFlags, RulesFlags, at_least_one, whole_number};
+use crate::flags::{DEFAULT_GAMES, JobsFlag, LimitFlags, RulesFlags, at_least_one, whole_number};
 use crate::report::{Report, numbers};
 use crate::seed::{self, Seed};
 use crate::status::Status;
 use crate::{interrupt, progress, stderr};
-
-const DEFAULT_GAMES: u64 = 2000;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

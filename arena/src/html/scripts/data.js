@@ -46,6 +46,9 @@
  * @property {Featured[]} featured
  */
 
+/** @typedef {{label: string, board: Board, featured: Featured[]}} GameChoice */
+
+/** @typedef {{boards: GameChoice[]}} EntryData */
 /** @typedef {{board: Board, games: Game[][]}} ReplayData */
 /** @typedef {{board: Board, solvers: Solver[], leader: ?number}} ReportData */
 

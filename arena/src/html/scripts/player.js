@@ -53,9 +53,7 @@ export class Player {
    */
   constructor(board, keyboard) {
     this.board = board;
-    const { aspect, strips } = boardLayout(board);
-    byId("panels", HTMLElement).style.setProperty("--aspect", String(aspect));
-    byId("strips", HTMLElement).hidden = strips.length === 1;
+    this.useBoard(board);
     const targets = {
       start: () => 0,
       "previous-fruit": () => greatest(this.#meals().filter((at) => at < this.#at)),
@@ -77,6 +75,17 @@ export class Player {
       const isPointed = detail > 0 && target instanceof Element && target.closest(PRESSED_BY_SPACE);
       if (isPointed) this.#element.focus({ preventScroll: true });
     });
+  }
+
+  /**
+   * Makes room for the games that are loaded from now on.
+   * @param {Board} board
+   */
+  useBoard(board) {
+    this.board = board;
+    const { aspect, strips } = boardLayout(board);
+    byId("panels", HTMLElement).style.setProperty("--aspect", String(aspect));
+    byId("strips", HTMLElement).hidden = strips.length === 1;
   }
 
   /**

@@ -4,10 +4,10 @@
 import { linearScale, logScale } from "./axes.js";
 import { pageData } from "./data.js";
 import { drawDeaths } from "./deaths.js";
-import { byId, html } from "./dom.js";
+import { byId } from "./dom.js";
+import { offerGames } from "./featured.js";
 import { drawLines } from "./lines.js";
-import { binned, counted, figure, greatest, percent, sum, times } from "./numbers.js";
-import { Player } from "./player.js";
+import { binned, figure, greatest, percent, sum, times } from "./numbers.js";
 import { drawScores } from "./scores.js";
 
 /** An average over fewer is mostly noise, and is not drawn. A small batch needs only one for every ten games. */
@@ -63,47 +63,14 @@ function drawPace(solvers) {
   });
 }
 
-/** @param {ReportData} data */
-function offerGames({ board, solvers, leader }) {
-  const player = new Player(board, byId("playback", HTMLElement));
-  const chooser = byId("solver", HTMLSelectElement);
-  chooser.append(...solvers.map(({ label }) => html("option", {}, [label])));
-  chooser.selectedIndex = leader ?? 0;
-  let kind = 0;
-  const show = () => {
-    const { featured } = solvers[chooser.selectedIndex];
-    const tabs = featured.map(({ title, number, score, moves }, index) => {
-      const figures = `score ${figure(score)} in ${counted(moves, "move")}`;
-      const content = [html("b", {}, [title]), ` game ${number}`, html("small", {}, [figures])];
-      const tab = html("button", { type: "button", "aria-pressed": "false" }, content);
-      tab.onclick = () => select((kind = index));
-      return tab;
-    });
-    const select = (/** @type {number} */ index) => {
-      const { game, command } = featured[index] ?? {};
-      tabs.forEach((tab, other) => (tab.ariaPressed = String(other === index)));
-      byId("player", HTMLElement).hidden = !game;
-      byId("left-out", HTMLElement).hidden = game !== null;
-      byId("command", HTMLElement).textContent = command ?? "";
-      byId("no-games", HTMLElement).hidden = featured.length > 0;
-      if (game) player.load([{ game, colour: chooser.selectedIndex }], "end");
-      else player.pause();
-    };
-    byId("featured", HTMLElement).replaceChildren(...tabs);
-    select(kind < featured.length ? kind : 0);
-  };
-  chooser.onchange = show;
-  show();
-}
-
 function showReport() {
-  const data = /** @type {ReportData} */ (pageData());
-  const { board, solvers } = data;
+  const { board, solvers, leader } = /** @type {ReportData} */ (pageData());
   drawScores(byId("scores", HTMLElement), solvers);
   drawSurvival(solvers);
   drawPace(solvers);
   drawDeaths(byId("deaths", HTMLElement), board, solvers);
-  offerGames(data);
+  const choices = solvers.map(({ label, featured }) => ({ label, board, featured }));
+  offerGames(byId("solver", HTMLSelectElement), choices, leader ?? 0);
 }
 
 showReport();

@@ -1,0 +1,59 @@
+//! The pages of a league's site. The league gives them their words.
+
+use anyhow::Result;
+use arena_results::Results;
+use minijinja::{Value, context};
+use serde::Serialize;
+
+use super::featured::{self, Featured};
+use super::page::{self, Page, Size};
+use crate::command_line::CommandLine;
+
+const STYLES: &[&str] = &[include_str!("styles/report.css"), include_str!("styles/league.css")];
+const PLAYBACK: &[&str] = &[include_str!("scripts/featured.js"), include_str!("scripts/entry.js")];
+
+#[derive(Clone, Copy)]
+pub(crate) enum LeaguePage {
+    Leaderboard,
+    Entry,
+    Rules,
+    History,
+    Check,
+}
+
+/// The games that an entry's page plays back on one board: `GameChoice` in `scripts/data.js`.
+#[derive(Serialize)]
+pub(crate) struct BoardGames {
+    label: String,
+    board: Size,
+    featured: Vec<Featured>,
+}
+
+#[derive(Serialize)]
+struct EntryData<'a> {
+    boards: &'a [BoardGames],
+}
+
+impl BoardGames {
+    /// The best, median and worst game of the one solver in `results`. `command` shows a game that is too long for a page.
+    pub fn featured(label: &str, results: &Results, command: impl Fn(u64) -> CommandLine) -> Result<Self> {
+        let featured = featured::choose(results, |_, game| command(game))?.into_iter().flatten().collect();
+        Ok(Self { label: label.into(), board: results.rules().board.into(), featured })
+    }
+}
+
+impl LeaguePage {
+    /// The templates escape `words`. A page without `games` has no script.
+    pub fn render(self, title: &str, caption: &str, words: Value, games: &[BoardGames]) -> Result<String> {
+        let template = match self {
+            Self::Leaderboard => include_str!("templates/league/leaderboard.html"),
+            Self::Entry => include_str!("templates/league/entry.html"),
+            Self::Rules => include_str!("templates/league/rules.html"),
+            Self::History => include_str!("templates/league/history.html"),
+            Self::Check => include_str!("templates/league/check.html"),
+        };
+        let top = page::render(include_str!("templates/league/top.html"), words.clone())?;
+        let page = Page { template, styles: STYLES, scripts: if games.is_empty() { &[] } else { PLAYBACK } };
+        page.render(title, caption, context! { top, ..words }, EntryData { boards: games })
+    }
+}

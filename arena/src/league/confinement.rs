@@ -1,0 +1,63 @@
+//! Making sure that a sealed entry can read neither the league's state nor another entry.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use arena_results::Limits;
+use arena_runner::{AdmissionError, RunError, Runner, Source};
+
+/// The folders that must stay closed. Both are absolute, and without links.
+#[derive(Clone, Copy)]
+pub(super) struct Confinement<'a> {
+    pub entries: &'a Path,
+    pub state: &'a Path,
+}
+
+impl Confinement<'_> {
+    /// Fails unless this system can seal a solver, and keeps both folders from it.
+    pub fn ensure_possible(self, runner: &Runner, limits: Limits) -> Result<()> {
+        const PLAINEST: &str = "random";
+        for folder in [self.state, self.entries] {
+            let is_open = Source::Stock(PLAINEST).can_read_when_sealed(folder);
+            ensure!(!is_open, "cannot seal the league: every solver may read {}; move it elsewhere", folder.display());
+        }
+        match runner.load(PLAINEST, Source::Stock(PLAINEST), limits) {
+            Err(AdmissionError::Load { source: RunError::Unloadable(gap), .. }) => bail!(
+                "cannot seal the league, as a trial solver shows: {gap}\nIf you trust every entry, --no-sandbox plays \
+                 them unsealed, and the pages say so."
+            ),
+            loaded => Ok(loaded.map(drop)?),
+        }
+    }
+
+    /// Checks the links that the arena itself follows as it opens the entry `file`. An error could quote what they lead to.
+    pub fn check_links(self, file: &str) -> Result<(), String> {
+        let path = self.entries.join(file);
+        self.check_place(file, &path).map_err(|what| format!("it is a link to {what}"))?;
+        let Ok(folder) = path.canonicalize() else { return Ok(()) };
+        match path.join("solver.toml").canonicalize() {
+            Ok(manifest) if !manifest.starts_with(folder) => Err("its solver.toml is a link out of its folder".into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks all that the sandbox would let the entry `file` read.
+    pub fn check_readable(self, file: &str, source: &Source) -> Result<(), String> {
+        let checked = source.readable_when_sealed().iter().try_for_each(|path| self.check_place(file, path));
+        checked.map_err(|what| format!("it could read {what} even when sealed; its command must not reach there"))
+    }
+
+    fn check_place(self, file: &str, path: &Path) -> Result<(), &'static str> {
+        let Ok(place) = path.canonicalize() else { return Ok(()) };
+        let owner = place.strip_prefix(self.entries).ok().and_then(|inside| inside.iter().next());
+        // What is hidden, such as a virtual environment for all, is no entry.
+        let is_anothers = owner.is_some_and(|owner| owner != file && !owner.as_encoded_bytes().starts_with(b"."));
+        if place.starts_with(self.state) || self.state.starts_with(&place) {
+            Err("the league's state")
+        } else if is_anothers || self.entries.starts_with(&place) {
+            Err("another entry")
+        } else {
+            Ok(())
+        }
+    }
+}

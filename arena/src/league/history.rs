@@ -1,0 +1,88 @@
+//! Every version of every entry that a league has had.
+
+use std::collections::{HashMap, HashSet};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::entry::Entry;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Version {
+    pub name: String,
+    pub file: String,
+    pub identity: String,
+    /// As the solver declares it.
+    pub version: String,
+    /// When the league first saw it, in RFC 3339.
+    pub since: String,
+    /// When it was replaced or removed.
+    pub until: Option<String>,
+    /// Its merit when it was last ranked, under the settings of that time.
+    pub merit: Option<f64>,
+}
+
+/// Ends the versions that are no longer among `entries`, and adds those that are new. `history` is oldest first.
+pub(super) fn update(history: &mut Vec<Version>, entries: &[Entry], now: SystemTime) {
+    let now = humantime::format_rfc3339_seconds(now).to_string();
+    let by_file: HashMap<_, _> = entries.iter().filter_map(|entry| Some((entry.file.as_ref()?, entry))).collect();
+    let mut new_names = HashMap::new();
+    let mut known = HashSet::new();
+    for version in history.iter_mut().filter(|version| version.until.is_none()) {
+        let entry = by_file.get(&version.file);
+        new_names.extend(entry.map(|entry| (version.name.clone(), &entry.name)));
+        match entry.filter(|entry| entry.identity.as_ref() == Some(&version.identity)) {
+            Some(entry) => _ = known.insert(&entry.name),
+            None => version.until = Some(now.clone()),
+        }
+    }
+    for version in history.iter_mut() {
+        if let Some(name) = new_names.get(&version.name) {
+            version.name.clone_from(name);
+        }
+    }
+    history.extend(entries.iter().filter(|entry| !known.contains(&entry.name)).filter_map(|entry| {
+        Some(Version {
+            name: entry.name.clone(),
+            file: entry.file.clone()?,
+            identity: entry.identity.clone()?,
+            version: String::new(),
+            since: now.clone(),
+            until: None,
+            merit: None,
+        })
+    }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each call's entries are a name, a file and an identity.
+    fn after(calls: &[&[[&str; 3]]]) -> Vec<String> {
+        let entry = |&[name, file, identity]: &[&str; 3]| Entry {
+            name: name.into(),
+            file: Some(file.into()),
+            identity: Some(identity.into()),
+            ..Entry::default()
+        };
+        let mut history = Vec::new();
+        for entries in calls {
+            update(&mut history, &entries.iter().map(entry).collect::<Vec<_>>(), SystemTime::UNIX_EPOCH);
+        }
+        let line = |it: Version| format!("{} {}{}", it.name, it.identity, it.until.map_or("", |_| " ended"));
+        history.into_iter().map(line).collect()
+    }
+
+    #[test]
+    fn a_version_of_another_kind_continues_the_history() {
+        let [script, plugin] = [["a", "a.py", "1"], ["a", "a.so", "2"]];
+        assert_eq!(after(&[&[script], &[script], &[plugin], &[], &[plugin]]), ["a 1 ended", "a 2 ended", "a 2"]);
+    }
+
+    #[test]
+    fn the_history_follows_an_entry_that_takes_a_longer_name() {
+        let both = [["a.js", "a.js", "3"], ["a.py", "a.py", "2"]];
+        assert_eq!(after(&[&[["a", "a.py", "1"]], &[["a", "a.py", "2"]], &both]), ["a.py 1 ended", "a.py 2", "a.js 3"]);
+    }
+}

@@ -1,0 +1,55 @@
+//! The pages to publish: static files that work from a disk or any host, and fetch nothing.
+
+mod entry_page;
+mod folder;
+mod frame;
+mod leaderboard;
+mod reference;
+mod results_files;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use self::folder::SiteFile;
+use self::frame::Frame;
+use super::standings::Standings;
+use super::{data, files};
+
+pub(super) struct Site {
+    folder: PathBuf,
+}
+
+impl Site {
+    /// Fails if to publish `folder` would publish the seed or the entries, or if it holds another site.
+    pub fn at(folder: &Path, entries: &Path, state: &Path) -> Result<Self> {
+        let real = files::real_path(folder)?;
+        let shown = folder.display();
+        ensure!(
+            !state.starts_with(&real) && !real.starts_with(state),
+            "the site {shown} and the state, which holds the secret seed, must lie apart; give --site another folder"
+        );
+        ensure!(!entries.starts_with(&real), "the site {shown} would hold the entries; give --site another folder");
+        folder::claim(&real)?;
+        Ok(Self { folder: real })
+    }
+
+    /// Whether `path` is the site of any league.
+    pub fn is_at(path: &Path) -> bool {
+        folder::is_claimed(path)
+    }
+
+    /// Writes the files that have changed, and removes those that it wrote earlier and no longer needs.
+    pub fn write(&self, standings: &Standings, jobs: usize) -> Result<()> {
+        let frame = Frame::new(standings);
+        let mut files = Vec::new();
+        for row in &standings.rows {
+            files.extend(results_files::of(standings.round, row));
+            files.push(entry_page::file(&frame, standings.round, row));
+        }
+        files.extend(reference::pages(&frame, standings)?);
+        files.extend(leaderboard::pages(&frame, standings)?);
+        files.push(SiteFile::with_text("league.json".into(), data::json(standings, None)?));
+        folder::update(&self.folder, &files, jobs)
+    }
+}

@@ -1,0 +1,54 @@
+//! The games of a final that is over, and the commands that check them.
+
+use arena_results::{Header, IfExists, Writer};
+use solver_api::Board;
+
+use super::folder::SiteFile;
+use crate::command_line::CommandLine;
+use crate::league::files;
+use crate::league::record::BoardRecord;
+use crate::league::round::Round;
+use crate::league::standings::Standing;
+
+pub(super) fn path(name: &str, board: Board) -> String {
+    format!("results/{board}/{}.jsonl", files::slug(name))
+}
+
+/// The boards on which the entry has games to publish. There are none while the seed is secret.
+pub(super) fn boards<'a>(round: &Round, row: &Standing<'a>) -> impl Iterator<Item = &'a BoardRecord> + use<'a> {
+    let is_public = round.published_seed().is_some() && row.place.is_some();
+    row.record.boards.iter().filter(move |record| is_public && record.totals.games > 0)
+}
+
+/// One file for each board, with the games that count, in order, whichever shards played them.
+pub(super) fn of<'a>(round: &'a Round, row: &Standing<'a>) -> impl Iterator<Item = SiteFile<'a>> {
+    let entry = row.entry;
+    boards(round, row).map(move |BoardRecord { board, totals, .. }| {
+        let inputs = format!("{:?}", (round.published_seed(), &entry.identity, totals));
+        SiteFile::new(path(&entry.name, *board), &inputs, move |file| {
+            let batch = round.ranked_games(entry, *board);
+            let Some(results) = batch.counted_results(totals)? else { anyhow::bail!("its games have been removed") };
+            let solvers = results.solvers().to_vec();
+            let header =
+                Header { rules: batch.rules, game_set: batch.game_set(None), limits: round.settings.limits, solvers };
+            let (mut writer, _) = Writer::open(file, IfExists::Replace, &header, drop)?;
+            for game in 0..totals.games {
+                results.record(0, game)?.map_or(Ok(()), |record| writer.write(0, &record))?;
+            }
+            Ok(writer.flush()?)
+        })
+    })
+}
+
+/// Plays the entry's games on a board again, and has them compared with the published ones.
+pub(super) fn commands_to_play_again(round: &Round, row: &Standing, board: Board) -> [String; 2] {
+    let again = format!("again-{board}.jsonl");
+    let run = CommandLine::new("run")
+        .argument(&row.entry.argument())
+        .board_and_seed(round.ranked_games(row.entry, board).rules)
+        .flag("games", round.settings.games)
+        .unusual_limits(round.settings.limits)
+        .flag("out", &again);
+    let report = CommandLine::new("report").argument(&path(&row.entry.name, board)).argument(&again);
+    [format!("{run} --force"), format!("{report} --verify")]
+}
