@@ -1,5 +1,6 @@
 //! The arena's speed and memory, as ratios within one run: `cargo bench --bench ratios`.
 
+mod league;
 mod measure;
 mod program;
 mod rows;
@@ -48,6 +49,7 @@ fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let mut rows = rows::all(args.baseline.as_deref(), args.peer.as_deref(), args.earlier.as_deref(), scratch.path())?;
     rows.extend(rows::portable(args.modules.as_deref()));
+    rows.extend(league::rows(scratch.path())?);
     rows.retain(|row| row.name.contains(args.filter.as_deref().unwrap_or_default()));
     let (rows, left_out): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.lacks().is_none());
 

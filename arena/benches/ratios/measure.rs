@@ -28,6 +28,8 @@ pub struct Side {
     quantity: Quantity,
     /// Makes this file, unmeasured, unless it is there.
     preparation: Option<(Box<Self>, PathBuf)>,
+    /// A folder that is removed, unmeasured, before each run.
+    leftovers: Option<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -37,6 +39,8 @@ enum Work {
     StaticLoop,
     /// The benchmark's own program, sent the lines of this file with no arena between.
     BarePipe(PathBuf),
+    /// No work, but an amount of memory to compare with.
+    Bytes(u64),
     /// An outside program that this flag would have given.
     Lacking(&'static str),
 }
@@ -62,7 +66,7 @@ fn words(text: &str) -> impl Iterator<Item = OsString> {
 
 impl Side {
     fn new(work: Work, games: u32) -> Self {
-        Self { work, games, cores: 1, quantity: Quantity::TimePerGame, preparation: None }
+        Self { work, games, cores: 1, quantity: Quantity::TimePerGame, preparation: None, leftovers: None }
     }
 
     /// A batch, with as many jobs as it is given cores.
@@ -73,6 +77,14 @@ impl Side {
 
     pub fn report(file: &Path, games: u32) -> Self {
         Self::new(Work::Program(ARENA.into(), vec!["report".into(), file.into()]), games)
+    }
+
+    pub fn command(name: &str) -> Self {
+        Self::new(Work::Program(ARENA.into(), vec![name.into()]), 1)
+    }
+
+    pub fn bytes(bytes: u64) -> Self {
+        Self::new(Work::Bytes(bytes), 1).giving(Quantity::PeakMemory)
     }
 
     pub fn outside(program: Option<&Path>, flag: &'static str, arguments: &str, games: u32) -> Self {
@@ -110,6 +122,10 @@ impl Side {
         Self { preparation: Some((preparation.into(), makes)), ..self }
     }
 
+    pub fn without(self, leftovers: PathBuf) -> Self {
+        Self { leftovers: Some(leftovers), ..self }
+    }
+
     pub fn on_cores(self, cores: usize) -> Self {
         Self { cores, ..self }
     }
@@ -130,6 +146,7 @@ impl Side {
         if let Some((preparation, _)) = self.preparation.as_ref().filter(|(_, file)| !file.exists()) {
             preparation.measure()?;
         }
+        self.leftovers.iter().filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)?;
         // A thread of its own, so that the pinning ends with it.
         std::thread::scope(|scope| scope.spawn(|| self.measure_pinned()).join().expect("measuring does not panic"))
     }
@@ -141,6 +158,7 @@ impl Side {
         let started = Instant::now();
         let (output, peak_bytes) = match &self.work {
             Work::Program(program, arguments) => execute(Command::new(program).args(arguments))?,
+            Work::Bytes(bytes) => (String::new(), *bytes),
             Work::BarePipe(_) => program::converse(&lines).map(|()| (String::new(), 0))?,
             _ => {
                 let share = || black_box(play_statically(self.games / self.cores as u32));

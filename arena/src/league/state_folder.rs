@@ -12,8 +12,9 @@ use arena_results::Shard;
 use super::files;
 use crate::stderr;
 
-const STATE_FILE: &str = "league.json";
+const STATE_FILE: &str = "state.json";
 const LOCKS: &str = "locks";
+const QUEUE: &str = "queue";
 const GAMES: &str = "games";
 
 pub(super) struct StateFolder {
@@ -32,7 +33,7 @@ impl StateFolder {
     pub fn open(path: PathBuf) -> Result<Self> {
         let is_empty = fs::read_dir(&path).map_or(true, |mut listing| listing.next().is_none());
         ensure!(
-            is_empty || Self::is_at(&path),
+            is_empty || path.join(LOCKS).is_dir() || path.join(STATE_FILE).is_file(),
             "{} holds other files than a league's state; give --state a new folder",
             path.display()
         );
@@ -49,11 +50,9 @@ impl StateFolder {
         Ok(Self { path })
     }
 
-    /// Whether `path` is the state folder of any league.
+    /// Whether `path` is a state folder that any call has claimed.
     pub fn is_at(path: &Path) -> bool {
-        let is_unused = || fs::read_dir(path).is_ok_and(|listing| listing.count() <= 2);
-        let has_state = path.join(STATE_FILE).is_file() && path.join(".gitignore").is_file();
-        has_state || path.join(LOCKS).is_dir() && (path.join(LOCKS).join("queue").is_file() || is_unused())
+        path.join(LOCKS).join(QUEUE).is_file()
     }
 
     pub fn state_file(&self) -> PathBuf {
@@ -80,7 +79,7 @@ impl StateFolder {
     /// Waits until no other call may play any game of `shard`, and keeps it so. Shards of one number run side by side.
     pub fn claim(&self, shard: Option<Shard>) -> Result<Lock> {
         let Shard { index, of } = shard.unwrap_or(Shard { index: 0, of: 1 });
-        let _queue = self.lock("queue")?;
+        let _queue = self.lock(QUEUE)?;
         let same_number = format!("-of-{of}");
         let locks = self.path.join(LOCKS);
         for lock in fs::read_dir(&locks).with_context(|| format!("cannot read {}", locks.display()))?.flatten() {

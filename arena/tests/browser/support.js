@@ -29,7 +29,7 @@ const { SNAKE_ARENA = "", CHROMIUM = "" } = process.env;
 assert.ok(SNAKE_ARENA && CHROMIUM, "run these tests through .ci/browser");
 
 /** The arena's working directory. */
-const folder = mkdtempSync(join(tmpdir(), "snake-arena-browser-"));
+export const folder = mkdtempSync(join(tmpdir(), "snake-arena-browser-"));
 const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
 after(async () => {
   await browser.close();
@@ -67,15 +67,28 @@ export const recorded = (choice) => JSON.parse(arena(`replay ${choice} --format 
  * @param {(page: Page) => Promise<void>} drive
  * @param {BrowserContextOptions} device
  */
-export async function visit(html, drive, device = {}) {
-  const url = pathToFileURL(join(folder, "page.html"));
-  writeFileSync(url, html);
+export function visit(html, drive, device = {}) {
+  writeFileSync(join(folder, "page.html"), html);
+  return visitFile("page.html", drive, device);
+}
+
+/**
+ * Like `visit`, for a page that the arena has written. Its links to other files may be followed.
+ * @param {string} name
+ * @param {(page: Page) => Promise<void>} drive
+ * @param {BrowserContextOptions} device
+ */
+export async function visitFile(name, drive, device = {}) {
+  const url = pathToFileURL(join(folder, name));
   const page = await browser.newPage({ offline: true, ...device });
   /** @type {string[]} */
   const complaints = [];
   page.on("console", (message) => complaints.push(`${message.type()}: ${message.text()}`));
   page.on("pageerror", (error) => complaints.push(String(error.stack)));
-  page.on("request", (request) => request.url() === url.href || complaints.push(`request: ${request.url()}`));
+  page.on("request", (request) => {
+    const isFollowedLink = request.isNavigationRequest() && request.url().startsWith(pathToFileURL(folder).href);
+    if (!isFollowedLink) complaints.push(`request: ${request.url()}`);
+  });
   try {
     await page.goto(url.href);
     assert.deepEqual(complaints, []);

@@ -13,6 +13,8 @@ mod frozen_abi;
 mod generic_os;
 mod guide;
 mod ladder;
+#[cfg(all(target_os = "linux", not(feature = "test-generic-os")))]
+mod league;
 mod lifeline;
 mod limits;
 #[cfg(all(target_os = "linux", not(feature = "test-generic-os")))]
