@@ -33,7 +33,9 @@ impl Confinement<'_> {
     /// Checks the links that the arena itself follows as it opens the entry `file`. An error could quote what they lead to.
     pub fn check_links(self, file: &str) -> Result<(), String> {
         let path = self.entries.join(file);
-        self.check_place(file, &path).map_err(|what| format!("it is a link to {what}"))?;
+        let inside = path.read_dir().into_iter().flatten().flatten().filter(|it| it.path().is_symlink());
+        let mut places = [path.clone()].into_iter().chain(inside.map(|link| link.path()));
+        places.try_for_each(|it| self.check_place(file, &it)).map_err(|what| format!("it holds or links to {what}"))?;
         let Ok(folder) = path.canonicalize() else { return Ok(()) };
         match path.join("solver.toml").canonicalize() {
             Ok(manifest) if !manifest.starts_with(folder) => Err("its solver.toml is a link out of its folder".into()),

@@ -70,6 +70,6 @@ impl Intake<'_> {
         let source = self.opener.open(entry, self.limits.sealed)?;
         // A stock solver is known by the version that it declares, and is safe to ask.
         let ask = || self.opener.runner.load(&entry.name, source.clone(), self.limits).map(|it| it.entry.identity);
-        source.identity().map_or_else(ask, Ok).map_err(|error| self.opener.reason(&error))
+        source.identity().map_or_else(ask, Ok).map_err(|error| self.opener.reason(error))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! One `call` goes through these steps:
 //!
-//! 1. `intake` brings the entries of the `state` up to date with the `listing` of their folder. It runs no solver.
+//! 1. `update` takes the flags and the `listing` of the folder into the `state`. It builds entries, but plays none.
 //! 2. Each entry's `record` is read from its results files.
 //! 3. The entries that lack games take `turn`s, as the `schedule` says.
 //! 4. The records give the `standings`, which are printed and made into the `site`.
@@ -22,10 +22,11 @@ mod listing;
 mod notes;
 mod opening;
 mod parallel;
-mod reason;
 mod record;
+mod recorder;
 mod round;
 mod schedule;
+mod setback;
 mod settings;
 mod site;
 mod standings;

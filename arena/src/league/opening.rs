@@ -1,15 +1,17 @@
 //! From an entry to its code. No solver is run here.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use anyhow::{Context, Result};
+use arena_results::text::printable;
 use arena_runner::{AdmissionError, Runner, Source, stock};
 
 use super::confinement::Confinement;
 use super::entry::Entry;
 use super::state_folder::StateFolder;
-use super::{host, reason};
+use super::{host, setback};
+use crate::report::excerpt;
 use crate::stderr;
 
 /// An error of the entry's own, which stops nobody else. It is the reason to publish.
@@ -30,13 +32,15 @@ impl Opener {
         Confinement { entries: &self.entries, state: &self.state.path }
     }
 
-    /// The folders that no published reason may name.
-    pub fn folders(&self) -> [&Path; 2] {
-        [&self.state.path, &self.entries]
+    /// A reason on one short line, without the organiser's folders.
+    pub fn publishable(&self, reason: String) -> String {
+        let remove =
+            |text: String, folder: &PathBuf| text.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), "");
+        excerpt(&[&self.state.path, &self.entries].into_iter().fold(reason, remove))
     }
 
-    pub fn reason(&self, error: &AdmissionError) -> String {
-        reason::of(error, &self.folders())
+    pub fn reason(&self, error: AdmissionError) -> String {
+        self.publishable(setback::cause_of(error))
     }
 
     /// Runs the entry's build. That can read the seed, so its messages stay in the state folder.
@@ -51,10 +55,10 @@ impl Opener {
             File::create(&log)
         };
         let messages = prepare().with_context(|| format!("cannot write {}", log.display()))?;
-        stderr::tell(format_args!("building {}", arena_results::text::printable(file)));
+        stderr::tell(format_args!("building {}", printable(file)));
         Ok(host::quiet_runner(Some(messages)).build(&self.entries.join(file), &plugin).map_err(|error| {
             stderr::warn(format_args!("a build failed; its messages are in {}", log.display()));
-            let reason = self.reason(&error);
+            let reason = self.reason(error);
             match reason.split_once(": see ") {
                 Some((cause, _)) => format!("{cause}; the organiser has the build's messages"),
                 None => reason,
@@ -77,7 +81,7 @@ impl Opener {
             return Err("it is an archive; unpack it".into());
         }
         let plugin = Some(self.state.built_plugin(file)).filter(|plugin| entry.is_built && plugin.exists());
-        let found = self.runner.find_built(&plugin.unwrap_or(path)).map_err(|error| self.reason(&error))?;
+        let found = self.runner.find_built(&plugin.unwrap_or(path)).map_err(|error| self.reason(error))?;
         let [source] = <[Source; 1]>::try_from(found)
             .map_err(|all| format!("its folder holds {} plugins, and an entry is one solver", all.len()))?;
         if is_sealed {

@@ -166,10 +166,10 @@ fn lost_merit(BoardRecord { board, refusal, totals, .. }: &BoardRecord) -> Optio
         return Some(format!("it has no merit on {board}, which it refuses: {why}"));
     }
     let causes: Vec<_> = totals.fault_groups().iter().map(|group| group.cause).collect();
-    let faults = format!("it faulted in {} on {board} ({})", numbers::games(totals.faults()), causes.join(", "));
-    if totals.is_withdrawn() {
-        Some(format!("{faults}, was withdrawn for {} in a row, and has no merit for the rest", FaultStreak::LIMIT))
+    let causes = Some(causes.join(", ")).filter(|causes| !causes.is_empty())?;
+    Some(if totals.is_withdrawn() {
+        format!("it was withdrawn from {board} for {} faults in a row ({causes})", FaultStreak::LIMIT)
     } else {
-        (!causes.is_empty()).then_some(faults)
-    }
+        format!("it faulted in {} on {board} ({causes})", numbers::games(totals.faults()))
+    })
 }

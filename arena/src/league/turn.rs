@@ -1,22 +1,21 @@
 //! One entry's turn: it is loaded, and plays what it lacks until its time is up.
 
 use std::fs;
-use std::ops::ControlFlow;
 use std::slice;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, Result};
-use arena_game::{GameRecord, GameSummary};
+use anyhow::{Context, Result};
 use arena_results::{Header, IfExists, Results, Shard, SolverEntry, Writer};
-use arena_runner::{AdmissionError, BatchEnd, Entrant, Observer, Plan, RunError};
+use arena_runner::{BatchEnd, Entrant, Plan};
 use indicatif::ProgressBar;
 
 use super::batch::Batch;
 use super::entry::Entry;
 use super::notes::{Failure, Notes};
-use super::opening::{Opener, OrReason};
-use super::reason;
+use super::opening::Opener;
+use super::recorder::Recorder;
 use super::round::Round;
+use super::setback::Setback;
 use super::state::Stage;
 use crate::report::excerpt;
 
@@ -24,7 +23,7 @@ use crate::report::excerpt;
 /// may be a missing package that has been installed since.
 const SLOW_FAILURE: Duration = Duration::from_secs(3);
 /// A turn lasts at least this many times as long as the entry takes to load.
-const LOADS_PER_TURN: u32 = 10;
+const LOADS_PER_TURN: u32 = 4;
 
 /// What all the turns of a call share.
 pub(super) struct Turns<'a> {
@@ -46,48 +45,32 @@ impl Turns<'_> {
     /// An error is the system's, and ends the call. One of the entry's own goes into its notes.
     pub fn take(&self, entry: &Entry, jobs: usize, time: Duration) -> Result<TurnEnd> {
         let started = Instant::now();
-        let reason = match self.load(entry) {
-            Ok(Ok(entrant)) => {
-                let deadline = Instant::now() + time.max(started.elapsed() * LOADS_PER_TURN);
-                self.play_boards(entry, &entrant, jobs, deadline).map(Ok)
+        let played = self.load(entry).and_then(|entrant| {
+            let deadline = Instant::now() + time.max(started.elapsed() * LOADS_PER_TURN);
+            self.play_boards(entry, &entrant, jobs, deadline)
+        });
+        let (reason, is_lasting) = match played {
+            Ok(end) => return Ok(end),
+            Err(Setback::Cancelled) => return Ok(TurnEnd::Unfinished),
+            Err(Setback::System(error)) => return Err(error),
+            Err(Setback::Failed(reason)) => (self.opener.publishable(reason), started.elapsed() >= SLOW_FAILURE),
+            Err(Setback::Changed) if self.round.stage == Stage::Provisional => {
+                ("it changed before its games were played; the next call takes the new version".into(), false)
             }
-            Ok(Err(reason)) => Ok(Err(reason)),
-            Err(error) => Err(error),
+            Err(Setback::Changed) => ("it changed after the final was drawn".into(), false),
         };
-        let reason = match reason.map_err(Error::downcast::<RunError>) {
-            Ok(Ok(end)) => return Ok(end),
-            Ok(Err(reason)) => reason,
-            Err(Ok(RunError::Cancelled)) => return Ok(TurnEnd::Unfinished),
-            Err(Ok(error @ RunError::StartWorker(_))) => return Err(error.into()),
-            Err(Ok(RunError::SolverChanged(_))) => self.has_changed(),
-            Err(Ok(error)) => reason::without_folders(format!("{:#}", Error::new(error)), &self.opener.folders()),
-            Err(Err(error)) => return Err(error),
-        };
-        let is_lasting = started.elapsed() >= SLOW_FAILURE && reason != self.has_changed();
         let failure = Failure { reason, lasts_for_stamp: is_lasting.then(|| entry.stamp.clone()) };
         self.note(entry, |notes| notes.failure = Some(failure))?;
         Ok(TurnEnd::Done)
     }
 
-    fn has_changed(&self) -> String {
-        match self.round.stage {
-            Stage::Provisional => "it changed before its games were played; the next call takes the new version".into(),
-            _ => "it changed after the final was drawn".into(),
-        }
-    }
-
-    fn load(&self, entry: &Entry) -> Result<OrReason<Entrant>> {
+    fn load(&self, entry: &Entry) -> Result<Entrant, Setback> {
         let limits = self.round.settings.limits;
-        let source = match self.opener.open(entry, limits.sealed) {
-            Ok(source) if entry.is_yardstick() || source.identity() == entry.identity => source,
-            Ok(_) => return Ok(Err(self.has_changed())),
-            Err(reason) => return Ok(Err(reason)),
-        };
-        let entrant = match self.opener.runner.load(&entry.argument(), source, limits) {
-            Ok(entrant) => entrant,
-            Err(AdmissionError::Load { source, .. }) => return Err(source.into()),
-            Err(error) => return Ok(Err(self.opener.reason(&error))),
-        };
+        let source = self.opener.open(entry, limits.sealed).map_err(Setback::Failed)?;
+        if !entry.is_yardstick() && source.identity() != entry.identity {
+            return Err(Setback::Changed);
+        }
+        let entrant = self.opener.runner.load(&entry.argument(), source, limits)?;
         // What a solver declares is cut short, so that it fits a header and a page.
         let [name, version] = [&entrant.info.name, &entrant.info.version].map(|text| excerpt(text));
         self.note(entry, |notes| {
@@ -98,7 +81,7 @@ impl Turns<'_> {
         })?;
         let label = entry.name.clone();
         let entry = SolverEntry { label, name, version, defaults: Default::default(), ..entrant.entry };
-        Ok(Ok(Entrant { entry, ..entrant }))
+        Ok(Entrant { entry, ..entrant })
     }
 
     fn note(&self, entry: &Entry, change: impl FnOnce(&mut Notes)) -> Result<()> {
@@ -109,7 +92,13 @@ impl Turns<'_> {
         if notes == old { Ok(()) } else { notes.write(&folder) }
     }
 
-    fn play_boards(&self, entry: &Entry, entrant: &Entrant, jobs: usize, deadline: Instant) -> Result<TurnEnd> {
+    fn play_boards(
+        &self,
+        entry: &Entry,
+        entrant: &Entrant,
+        jobs: usize,
+        deadline: Instant,
+    ) -> Result<TurnEnd, Setback> {
         let refusals = Notes::read(&self.round.folder_of(entry))?.refusals;
         for &board in self.round.settings.boards.iter().filter(|board| !refusals.contains_key(&board.to_string())) {
             let ranked = self.round.ranked_games(entry, board);
@@ -118,7 +107,7 @@ impl Turns<'_> {
                 // The answer is published, so the question must not come from the secret seed.
                 let rules = Round::public_rules(board);
                 if let Some(why) = self.opener.runner.refusal(entrant, rules, self.round.settings.limits)? {
-                    let why = reason::without_folders(why, &self.opener.folders());
+                    let why = self.opener.publishable(why);
                     self.note(entry, |notes| _ = notes.refusals.insert(board.to_string(), why))?;
                     continue;
                 }
@@ -143,7 +132,7 @@ impl Turns<'_> {
         jobs: usize,
         deadline: Instant,
         bar: &ProgressBar,
-    ) -> Result<BatchEnd> {
+    ) -> Result<BatchEnd, Setback> {
         if batch.progress(earlier.as_ref(), self.shard).lacking == 0 {
             return Ok(BatchEnd::Finished);
         }
@@ -152,40 +141,10 @@ impl Turns<'_> {
         let header = Header { rules: batch.rules, game_set: games, limits, solvers: vec![entrant.entry.clone()] };
         fs::create_dir_all(&batch.folder).with_context(|| format!("cannot write {}", batch.folder.display()))?;
         let (writer, _) = Writer::open(&batch.file(self.shard), IfExists::Resume, &header, drop)?;
-        let mut recorder = Recorder { writer, earlier, deadline, bar, has_played: false };
+        let mut recorder = Recorder::new(writer, earlier, deadline, bar);
         let plan = Plan { rules: batch.rules, entrants: slice::from_ref(entrant), games, jobs, limits };
         let end = self.opener.runner.play(&plan, &mut recorder)?;
-        recorder.writer.sync()?;
+        recorder.finish()?;
         Ok(end)
-    }
-}
-
-struct Recorder<'a> {
-    writer: Writer,
-    earlier: Option<Results>,
-    deadline: Instant,
-    bar: &'a ProgressBar,
-    has_played: bool,
-}
-
-impl Observer for Recorder<'_> {
-    type Error = Error;
-
-    fn already_played(&self, solver: usize, game: u64) -> Option<GameSummary> {
-        self.earlier.as_ref()?.summary(solver, game)
-    }
-
-    /// Each game is saved at once, so that a kill loses none.
-    fn game(&mut self, solver: usize, record: &GameRecord) -> Result<()> {
-        self.writer.write(solver, record)?;
-        self.writer.flush()?;
-        self.has_played = true;
-        self.bar.inc(1);
-        Ok(())
-    }
-
-    fn row(&mut self, _: u64, _: &[Option<GameSummary>]) -> Result<ControlFlow<()>> {
-        let is_over = self.has_played && Instant::now() > self.deadline;
-        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 }

@@ -2,9 +2,8 @@
 
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import test from "node:test";
-import { fileURLToPath } from "node:url";
 import { arena, DESKTOP, drawnTiles, folder, PHONE, recorded, shown, snakeAfter, visitFile } from "./support.js";
 
 /** @typedef {{name: string, rank: ?number, merit: number, best_rank: number, worst_rank: number}} Entrant */
@@ -50,7 +49,7 @@ writeFileSync(join(folder, "entries", `${"broken".repeat(20)}.so`), "no library"
  * @returns {{seed: ?number, entrants: Entrant[]}}
  */
 const league = (flags) => JSON.parse(arena(`league entries --site site --format json ${flags}`));
-const { entrants } = league("--size 6 -n 8 --with greedy,hamiltonian");
+const { entrants } = league("--size 6 -n 24 --with greedy,hamiltonian");
 const ranked = entrants.filter(({ rank }) => rank !== null);
 
 for (const [kind, device] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
@@ -75,6 +74,7 @@ for (const [kind, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
             (await column(".rank small")).length,
             ranked.filter((it) => it.best_rank < it.worst_rank).length,
           );
+          assert.equal(await page.innerText("#leaderboard tbody .rank"), "1");
           assert.deepEqual((await column(".yardstick bdi")).sort(), ["greedy", "hamiltonian"]);
           assert.match(await page.innerText("#not-ranked"), /broken: it is not a shared library/);
 
@@ -91,24 +91,26 @@ for (const [kind, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
   }
 }
 
-for (const name of LONG_NAMES) {
-  test(`the page of ${name.slice(0, 12)} is a link away, and fits a phone`, () =>
-    visitFile(
-      "site/index.html",
-      async (page) => {
-        await page.getByRole("link", { name, exact: true }).click();
+test("the page of an entry with a long name in any script is a link away, and fits a phone", () =>
+  visitFile(
+    "site/index.html",
+    async (page) => {
+      for (const name of LONG_NAMES) {
+        await page.getByText(name, { exact: true }).click();
         assert.equal(await page.textContent("h1"), name);
         assert.match(await page.innerText("#summary"), /<i>\d+[^]*sha256:[0-9a-f]{64}/);
         assert.equal(await page.locator("main img, main i").count(), 0);
-      },
-      PHONE,
-    ));
-}
+        assert.equal(await page.locator("html").evaluate(({ scrollWidth }) => scrollWidth), PHONE.viewport.width);
+        await page.getByText("Leaderboard", { exact: true }).click();
+      }
+    },
+    PHONE,
+  ));
 
 test("the rules and the history fit a phone", async () => {
   const says = (/** @type {RegExp} */ words) => async (/** @type {import("playwright-core").Page} */ page) =>
     assert.match(await page.innerText("main"), words);
-  await visitFile("site/rules.html", says(/How to enter[^]*8 games[^]*at most 10s/), PHONE);
+  await visitFile("site/rules.html", says(/How to enter[^]*24 games[^]*at most 10s/), PHONE);
   await visitFile("site/history.html", says(/team-192/), PHONE);
 });
 
@@ -139,23 +141,15 @@ test("the final shows its seed and its own games, and every link leads to a file
     },
     PHONE,
   );
-  for (const name of [
-    ...readdirSync(join(folder, "site")).filter((it) => it.endsWith(".html")),
-    "entries/greedy.html",
-  ]) {
-    await visitFile(
-      `site/${name}`,
-      async (page) => {
-        const links = await page
-          .locator("a")
-          .evaluateAll((all) => all.map((it) => /** @type {HTMLAnchorElement} */ (it).href));
-        assert.deepEqual(
-          links.filter((link) => !existsSync(fileURLToPath(link))),
-          [],
-        );
-      },
-      PHONE,
-    );
-  }
-  assert.equal(JSON.parse(readFileSync(join(folder, "site/league.json"), "utf8")).seed, seed);
+  const site = join(folder, "site");
+  const pages = readdirSync(site, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".html"));
+  const links = pages.flatMap((name) => {
+    const paths = readFileSync(join(site, name), "utf8").matchAll(/<a href="([^"]*)"/g);
+    return Array.from(paths, ([, path]) => join(site, dirname(name), path.replaceAll("&#x2f;", "/")));
+  });
+  assert.ok(links.includes(join(site, "results/12x8/greedy.jsonl")));
+  assert.deepEqual(
+    links.filter((link) => !existsSync(link)),
+    [],
+  );
 });

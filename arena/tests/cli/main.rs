@@ -13,7 +13,7 @@ mod frozen_abi;
 mod generic_os;
 mod guide;
 mod ladder;
-#[cfg(all(target_os = "linux", not(feature = "test-generic-os")))]
+#[cfg(all(target_os = "linux", feature = "portable", not(feature = "test-generic-os")))]
 mod league;
 mod lifeline;
 mod limits;

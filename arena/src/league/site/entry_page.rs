@@ -17,7 +17,7 @@ use crate::league::entry::Entry;
 use crate::league::record::BoardRecord;
 use crate::league::round::Round;
 use crate::league::standings::{self, Standing};
-use crate::report::{Column, Report, Row, Table};
+use crate::report::{Column, Report, Row, Table, numbers};
 
 pub(super) fn file<'a>(frame: &'a Frame, round: &'a Round, row: &'a Standing) -> SiteFile<'a> {
     let Entry { name, file, identity, .. } = row.entry;
@@ -109,8 +109,7 @@ impl BoardPart {
 
     fn faults(&self) -> Option<Value> {
         let groups = self.ranked.solvers[0].totals.fault_groups();
-        let counts: Vec<_> =
-            groups.iter().map(|group| (group.cause, crate::report::numbers::games(group.games))).collect();
+        let counts: Vec<_> = groups.iter().map(|group| (group.cause, numbers::games(group.games))).collect();
         let public = self.public.as_ref().and_then(|(_, report)| report.fault_summaries().pop());
         let (causes, command) = public.map(|summary| (summary.causes, summary.command)).unzip();
         (!counts.is_empty() || causes.is_some()).then(|| context! { board => self.name, counts, causes, command })

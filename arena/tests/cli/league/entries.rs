@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use serde_json::json;
 
 use super::{League, assert_reason, entrant, names, read};
-use crate::fixtures::{plugin, program};
+use crate::fixtures::{pin_versions, plugin, program, share_builds};
 use crate::support::Exits;
 
 #[test]
@@ -100,6 +100,17 @@ fn nothing_is_built_unless_the_call_says_so() {
     assert_eq!(builds(), 1);
     assert_eq!(entrant(&league.call("--build --final"), "made")["version"], "2");
     assert_eq!(builds(), 2);
+}
+
+#[test]
+fn a_crate_that_was_built_once_plays_the_final_without_another_build() {
+    let league = League::new();
+    league.arena("new entries/leaguer").exits(0);
+    pin_versions(&league.path("entries/leaguer"));
+    let built = share_builds(&mut league.command("--size 4 -n 3 --build --format json")).exits(0).json();
+    let last = league.command("--final --format json").env("CARGO", "false").env("PATH", "").exits(0).json();
+    assert_eq!([names(&built, "ranked"), names(&last, "ranked")], ["leaguer"; 2]);
+    assert_eq!(entrant(&last, "leaguer")["identity"], entrant(&built, "leaguer")["identity"]);
 }
 
 #[test]

@@ -62,8 +62,8 @@ impl League {
         fs::copy(original, self.path("entries").join(entry)).unwrap();
     }
 
-    /// Enters a program that goes round the top left four tiles, and so wins on 2×2. It runs `each_turn` before it
-    /// answers, with the turn in `$line` and the start of the game in `$game`.
+    /// Enters a program that goes round the top left four tiles, and so wins on 2×2. Elsewhere it soon gives up. It runs
+    /// `each_turn` before it answers, with the turn in `$line` and the start of the game in `$game`.
     fn script(&self, entry: &str, version: &str, each_turn: &str) {
         let script = format!(
             r#"#!/bin/sh
@@ -74,6 +74,7 @@ while read -r line; do
     *'"type":"turn"'*)
       {each_turn}
       case $line in
+        *'"tick":12,'*) move= ;;
         *'[[0,0]'*) move=R ;; *'[[1,0]'*) move=D ;; *'[[1,1]'*) move=L ;; *'[[0,1]'*) move=U ;; *) move= ;;
       esac
       echo "{{\"moves\": \"$move\"}}" ;;

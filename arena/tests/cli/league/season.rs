@@ -21,14 +21,15 @@ fn own_figures(standings: &Value, name: &str) -> [Value; 4] {
 fn a_league_goes_through_a_kill_an_update_and_a_final() {
     let league = League::new();
     league.copy("native.so", &plugin("solver-random"));
+    fs::write(league.path("entries/portable.wasm"), wat::parse_str(crate::portable::BEELINE).unwrap()).unwrap();
     league.copy("program", &program("errant"));
     league.write("broken.so", "not a library");
     league.write("README.md", "Not an entry.");
     // These three declare one name, and two of them have one name on the disk too.
     league.script("twin.sh", "1", ":");
     league.folder("twin", ":");
-    league.folder("a-slow", "[ -e .hurry ] || sleep 1");
-    let ranked = "a-slow greedy native program twin twin.sh";
+    league.folder("a-slow", r#"case $line in *'"tick":0,'*) [ -e .hurry ] || sleep 1 ;; esac"#);
+    let ranked = "a-slow greedy native portable program twin twin.sh";
     let players = ranked.split(' ').count() as u64;
 
     // The slow entry comes first, there is one core, and yet the others finish long before it.
@@ -60,7 +61,7 @@ fn a_league_goes_through_a_kill_an_update_and_a_final() {
     fs::remove_dir_all(league.path("entries/a-slow")).unwrap();
     league.copy("late", &program("errant"));
     let second = league.call("--site site");
-    let ranked = "greedy late native program twin twin.sh";
+    let ranked = "greedy late native portable program twin twin.sh";
     assert_eq!(second["played"], 2 * GAMES_EACH);
     assert_eq!(names(&second, "ranked"), ranked);
     assert_eq!(own_figures(&second, "native"), own_figures(&first, "native"));
@@ -87,7 +88,7 @@ fn a_league_goes_through_a_kill_an_update_and_a_final() {
     assert!(read(&league.path("site/check.html")).contains(entrant(&last, "native")["identity"].as_str().unwrap()));
 
     // Its files give its figures, and the commands on an entry's page play the same games.
-    for name in ["native", "late", "greedy"] {
+    for name in ["native", "portable", "late", "greedy"] {
         let merit_on = |board| {
             let report = league
                 .arena(&format!("report --verify --format json site/results/{board}/{name}.jsonl"))

@@ -1,7 +1,10 @@
 //! Until the final, neither the entries nor the readers learn anything of the ranked games' seed or fruit.
 
-use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
+use std::{fs, io};
+
+use arena_game::{Game, Rules, Seeds};
 
 use super::{League, assert_reason, entrant, names, read};
 use crate::support::Exits;
@@ -22,7 +25,7 @@ fn nothing_that_is_printed_or_published_tells_of_a_ranked_game() {
 
     // A solver's own seed differs for each game, so it marks all that the solver said there, fruit included.
     let seed = league.stored_lines("crashing")[0]["seed"].as_u64().unwrap();
-    let marks = |seed| (0..3).map(move |game| arena_game::Seeds::new(seed, game).solver().to_string());
+    let marks = |seed| (0..3).map(move |game| Seeds::new(seed, game).solver().to_string());
     let stored: String = league.files("entries/.league").iter().map(|file| read(file)).collect();
     for secret in marks(seed).chain([seed.to_string()]) {
         assert!(stored.contains(&secret) && !shown.contains(&secret), "{secret}");
@@ -31,7 +34,7 @@ fn nothing_that_is_printed_or_published_tells_of_a_ranked_game() {
     // The show games are those of seed 1, and their faults are told in full.
     assert!(read(&league.path("site/entries/crashing.html")).contains(&marks(1).next().unwrap()));
     let page = read(&league.path("site/entries/chatty.html"));
-    let start = arena_game::Game::new(arena_game::Rules::new("4".parse().unwrap(), 1), 0).position().view().head();
+    let start = Game::new(Rules::new("4".parse().unwrap(), 1), 0).position().view().head();
     let data = page.split(r#"id="data">"#).nth(1).unwrap().split("</script>").next().unwrap();
     let data: serde_json::Value = serde_json::from_str(data).unwrap();
     let first = data["boards"][0]["featured"].as_array().unwrap().iter().find(|game| game["number"] == "0").unwrap();
@@ -67,6 +70,8 @@ fn an_entry_that_reaches_out_of_its_folder_does_not_play() {
     symlink(".", league.path("entries/everything")).unwrap();
     fs::create_dir(league.path("entries/quoter")).unwrap();
     symlink("../.league/state.json", league.path("entries/quoter/solver.toml")).unwrap();
+    fs::create_dir(league.path("entries/wrapper")).unwrap();
+    symlink("../honest", league.path("entries/wrapper/libmine.so")).unwrap();
     // A link to a solver elsewhere is an entry like any other.
     fs::copy(league.path("entries/honest"), league.path("elsewhere")).unwrap();
     symlink("../elsewhere", league.path("entries/linked")).unwrap();
@@ -74,13 +79,18 @@ fn an_entry_that_reaches_out_of_its_folder_does_not_play() {
     let standings = league.call("");
     assert_eq!(names(&standings, "ranked"), "honest linked");
     assert_reason(&standings, "borrower", "it could read another entry");
-    assert_reason(&standings, "copycat", "it is a link to another entry");
-    assert_reason(&standings, "peeker", "it is a link to the league's state");
-    assert_reason(&standings, "everything", "it is a link to the league's state");
+    assert_reason(&standings, "copycat", "links to another entry");
+    assert_reason(&standings, "peeker", "links to the league's state");
+    assert_reason(&standings, "everything", "links to the league's state");
+    assert_reason(&standings, "wrapper", "links to another entry");
     assert_reason(&standings, "quoter", "its solver.toml is a link out of its folder");
 
     league.folder("host", ":");
-    assert_reason(&league.call("--size 2 -n 1 --state entries/host/state"), "host", "could read the league's state");
+    assert_reason(
+        &league.call("--size 2 -n 1 --state entries/host/state"),
+        "host",
+        "holds or links to the league's state",
+    );
     let refusal = league.command("").env("LD_LIBRARY_PATH", league.0.path()).exits(2).stderr;
     assert!(refusal.contains("cannot seal the league: every solver may read"), "{refusal}");
 }
@@ -109,5 +119,39 @@ fn a_site_that_would_hold_the_state_or_the_entries_is_refused() {
         assert!(league.refusal(flags).contains("secret seed"), "{flags}");
     }
     assert!(league.refusal("--site entries --state state").contains("would hold the entries"));
-    assert_eq!(league.files(""), [""; 0].map(std::path::PathBuf::from));
+    assert!(league.files("").is_empty());
+}
+
+/// Makes this process, and all that it starts, find a kernel without Landlock.
+#[allow(unsafe_code)]
+fn hide_landlock() -> io::Result<()> {
+    use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W};
+
+    let step = |code: u32, k: u32, skip| libc::sock_filter { code: code as u16, jt: 0, jf: skip, k };
+    let mut steps = [
+        step(BPF_LD | BPF_W | BPF_ABS, 0, 0),
+        step(BPF_JMP | BPF_JEQ, libc::SYS_landlock_create_ruleset as u32, 1),
+        step(BPF_RET, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32, 0),
+        step(BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
+    ];
+    let filter = libc::sock_fprog { len: steps.len() as u16, filter: steps.as_mut_ptr() };
+    rustix::thread::set_no_new_privs(true)?;
+    // SAFETY: the filter and its steps outlive the call, which copies them.
+    let status = unsafe { libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &raw const filter) };
+    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+#[test]
+fn a_system_that_cannot_seal_needs_the_flag() {
+    let league = League::new();
+    let call = |flags, status| {
+        let mut command = league.command(flags);
+        // SAFETY: the function only makes system calls.
+        #[allow(unsafe_code)]
+        unsafe { command.pre_exec(hide_landlock) }.exits(status)
+    };
+    let refusal = call("-n 1 --with greedy", 2).stderr;
+    assert!(refusal.contains("no Landlock") && refusal.contains("--no-sandbox"), "{refusal}");
+    assert_eq!(league.stored_games(""), 0);
+    assert!(call("-n 1 --with greedy --no-sandbox", 0).stdout.contains("were not sealed"));
 }
