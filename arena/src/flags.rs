@@ -14,16 +14,25 @@ pub(crate) const DEFAULT_SIZE: &str = "10x10";
 pub(crate) const DEFAULT_GAMES: u64 = 2000;
 pub(crate) const DEFAULT_SEED: u64 = 1;
 
+/// The groups of flags in `--help`.
+pub(crate) mod heading {
+    pub const GAMES: &str = "Games";
+    pub const LIMITS: &str = "Limits on a solver";
+    pub const OUTPUT: &str = "Output";
+    pub const GATE: &str = "Gate";
+}
+
 #[derive(Args, Clone, Copy, Debug)]
 pub(crate) struct RulesFlags {
     /// The board, each side from 2 to 128; one number for a square
     #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, allow_hyphen_values = true)]
+    #[arg(help_heading = heading::GAMES)]
     size: Board,
     /// Decides every start and fruit, and the solvers' own random numbers; `random` draws one
-    #[arg(long, value_name = "S", default_value_t = Seed::given(DEFAULT_SEED))]
+    #[arg(long, value_name = "S", default_value_t = Seed::given(DEFAULT_SEED), help_heading = heading::GAMES)]
     pub seed: Seed,
     /// Ends a game after this many moves in a row without a fruit [default: 50 × tiles]
-    #[arg(long, value_name = "MOVES", value_parser = at_least_one)]
+    #[arg(long, value_name = "MOVES", value_parser = at_least_one, help_heading = heading::GAMES)]
     stall: Option<u64>,
 }
 
@@ -39,21 +48,25 @@ impl RulesFlags {
 pub(crate) struct LimitFlags {
     /// The longest a move may take, like 2s or 500ms; `off` for a debugger
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = timeout, allow_hyphen_values = true)]
+    #[arg(help_heading = heading::LIMITS)]
     move_timeout: Timeout,
     /// The longest that all the moves of one game may take
     #[arg(long, value_name = "TIME", default_value = "off", value_parser = timeout, allow_hyphen_values = true)]
+    #[arg(help_heading = heading::LIMITS)]
     game_timeout: Timeout,
     /// A portable plugin's work for one game, like 500000 or 20M; it ends at the same move on every machine
     #[arg(long, value_name = "N", default_value = "off", value_parser = fuel, allow_hyphen_values = true)]
+    #[arg(help_heading = heading::LIMITS)]
     fuel: Fuel,
     /// Resident memory per worker, like 2GiB or 500MB
     #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = bytes, allow_hyphen_values = true)]
+    #[arg(help_heading = heading::LIMITS)]
     memory: u64,
     /// Lets solvers write files, open sockets and start programs
-    #[arg(long)]
+    #[arg(long, help_heading = heading::LIMITS)]
     no_sandbox: bool,
     /// Keeps the seed, and so the fruit to come, from every solver; use it with --seed random
-    #[arg(long, conflicts_with = "no_sandbox")]
+    #[arg(long, conflicts_with = "no_sandbox", help_heading = heading::LIMITS)]
     sealed: bool,
 }
 

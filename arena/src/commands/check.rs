@@ -10,7 +10,7 @@ use solver_api::Board;
 
 use super::{entrants, output};
 use crate::check::{self, Attempt, Finding, Judgement, Request};
-use crate::flags::{LimitFlags, at_least_one};
+use crate::flags::{LimitFlags, at_least_one, heading};
 use crate::report::numbers::duration;
 use crate::seed::Seed;
 use crate::status::Status;
@@ -18,20 +18,20 @@ use crate::{interrupt, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A stock name, a plugin, a folder of them or a crate; options follow commas
+    /// Stock names, plugins, programs or crates, as for `run`
     #[arg(value_name = "SOLVER", required = true)]
     solvers: Vec<OsString>,
     /// Games per board [default: 3 to 100, by the solver's speed]
-    #[arg(short = 'n', long, value_name = "N", value_parser = at_least_one)]
+    #[arg(short = 'n', long, value_name = "N", value_parser = at_least_one, help_heading = heading::GAMES)]
     games: Option<u64>,
     /// Tries this board alone [default: eight shapes, from 2x2 to 128x128]
-    #[arg(long, value_name = "WxH", allow_hyphen_values = true)]
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true, help_heading = heading::GAMES)]
     size: Option<Board>,
     /// Chooses other games; `random` draws one
-    #[arg(long, value_name = "S", default_value = "1")]
+    #[arg(long, value_name = "S", default_value = "1", help_heading = heading::GAMES)]
     seed: Seed,
     /// Moves without a fruit that end a game [default: 50 × tiles; above 144 tiles, the mean of the sides]
-    #[arg(long, value_name = "MOVES", value_parser = at_least_one)]
+    #[arg(long, value_name = "MOVES", value_parser = at_least_one, help_heading = heading::GAMES)]
     stall: Option<u64>,
     #[command(flatten)]
     limits: LimitFlags,

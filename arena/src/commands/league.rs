@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use arena_results::Shard;
 
 use super::output::print;
-use crate::flags::JobsFlag;
+use crate::flags::{JobsFlag, heading};
 use crate::league::{Call, Changes, Request};
 use crate::report::TextFormat;
 use crate::status::Status;
@@ -16,7 +16,7 @@ pub(crate) struct Args {
     #[arg(value_name = "DIR")]
     entries: PathBuf,
     /// Writes the pages to publish into this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = heading::OUTPUT)]
     site: Option<PathBuf>,
     /// Where the secret seed, the settings and the results files are kept; never publish it [default: DIR/.league]
     #[arg(long, value_name = "DIR")]
@@ -37,7 +37,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     jobs: JobsFlag,
     /// How to print the standings
-    #[arg(long, value_enum, default_value_t = TextFormat::Table)]
+    #[arg(long, value_enum, default_value_t = TextFormat::Table, help_heading = heading::OUTPUT)]
     format: TextFormat,
     #[command(flatten)]
     changes: Changes,

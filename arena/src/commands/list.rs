@@ -10,15 +10,16 @@ use serde_json::{Value, json};
 use solver_api::abi;
 
 use super::entrants;
-use crate::flags::LimitFlags;
+use crate::flags::{LimitFlags, heading};
 use crate::status::Status;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Stock names, plugins, programs, folders of plugins or solver crates [default: the stock solvers]
+    /// Stock names, plugins, programs or crates, as for `run` [default: the stock solvers]
     #[arg(value_name = "SOLVER", value_hint = clap::ValueHint::AnyPath)]
     solvers: Vec<OsString>,
-    #[arg(long, value_enum, default_value_t)]
+    /// How to print them
+    #[arg(long, value_enum, default_value_t, help_heading = heading::OUTPUT)]
     format: Format,
     #[command(flatten)]
     limits: LimitFlags,

@@ -12,7 +12,7 @@ use arena_runner::{Runner, Watching, stock};
 
 use super::entrants;
 use crate::command_line::CommandLine;
-use crate::flags::{RulesFlags, whole_number};
+use crate::flags::{RulesFlags, whole_number, heading};
 use crate::status::Status;
 use crate::viewer::{self, Human};
 use crate::{interrupt, replay, stderr};
@@ -23,7 +23,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(3);
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Which game of the seed to play
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole_number)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole_number, help_heading = heading::GAMES)]
     game: u64,
     #[command(flatten)]
     rules: RulesFlags,

@@ -11,29 +11,29 @@ use arena_runner::{Entrant, Runner, Watching};
 
 use super::entrants;
 use super::output::{GameFormat, print_games};
-use crate::flags::{LimitFlags, RulesFlags, whole_number};
+use crate::flags::{LimitFlags, RulesFlags, whole_number, heading};
 use crate::status::Status;
 use crate::viewer::{self, GameList, LiveGame, Playback, ShownGame};
 use crate::{html, interrupt, replay, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Stock names, plugins or solver crates, as for `run`; several play side by side
+    /// Stock names, plugins, programs or crates, as for `run`; several play side by side
     #[arg(value_name = "SOLVER", required = true)]
     solvers: Vec<OsString>,
     /// Which game of the seed to play
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole_number)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = whole_number, help_heading = heading::GAMES)]
     game: u64,
     #[command(flatten)]
     rules: RulesFlags,
     /// How to show it
-    #[arg(long, value_enum, default_value_t = GameFormat::Terminal)]
+    #[arg(long, value_enum, default_value_t = GameFormat::Terminal, help_heading = heading::OUTPUT)]
     format: GameFormat,
     /// Saves the whole game, with its marks, as a web page; needs no terminal
-    #[arg(short, long, value_name = "FILE.html")]
+    #[arg(short, long, value_name = "FILE.html", help_heading = heading::OUTPUT)]
     out: Option<PathBuf>,
     /// Replaces the file if it exists
-    #[arg(long, requires = "out")]
+    #[arg(long, requires = "out", help_heading = heading::OUTPUT)]
     force: bool,
     #[command(flatten)]
     limits: LimitFlags,

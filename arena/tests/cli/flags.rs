@@ -27,6 +27,15 @@ fn a_negative_value_is_refused_as_the_value_of_its_flag() {
 }
 
 #[test]
+fn a_flag_is_under_the_same_heading_in_the_help_of_every_command() {
+    for command in ["run", "watch", "check", "tune"] {
+        let help = arena([command, "-h"]).exits(0).stdout;
+        let group = |heading| help.split("\n\n").find(|group| group.starts_with(heading)).expect(heading);
+        assert!(group("Games:").contains("--seed <S>") && group("Limits").contains("--memory <SIZE>"), "{help}");
+    }
+}
+
+#[test]
 fn a_flag_that_one_game_overrides_gets_a_warning() {
     for flag in ["--shard 0/2", "--games 2000", "--until-decided"] {
         let warning = arena(format!("run greedy --game 3 {flag}").split(' ')).exits(0).stderr;

@@ -10,16 +10,17 @@ use arena_results::{Limits, Results, SolverEntry};
 use arena_runner::{Entrant, Runner};
 
 use crate::commands::entrants;
-use crate::flags::margin;
+use crate::flags::{margin, heading};
 use crate::stderr;
 
 #[derive(clap::Args)]
 pub(super) struct GateFlags {
     /// A solver, or a results file of one; exits 3 unless every other solver is shown to be within --margin of it
-    #[arg(long, value_name = "SOLVER", conflicts_with_all = ["game", "shard"])]
+    #[arg(long, value_name = "SOLVER", conflicts_with_all = ["game", "shard"], help_heading = heading::GATE)]
     baseline: Option<OsString>,
     /// How much merit a solver may be below the baseline
     #[arg(long, value_name = "M", default_value_t = 0.5, value_parser = margin, requires = "baseline")]
+    #[arg(help_heading = heading::GATE)]
     pub margin: f64,
 }
 

@@ -15,7 +15,7 @@ use self::recorder::Recorder;
 use super::entrants;
 use super::output::{ReportFormat, print_report, print_report_page};
 use crate::command_line::CommandLine;
-use crate::flags::{DEFAULT_GAMES, JobsFlag, LimitFlags, RulesFlags, at_least_one, whole_number};
+use crate::flags::{DEFAULT_GAMES, JobsFlag, LimitFlags, RulesFlags, at_least_one, whole_number, heading};
 use crate::report::{Report, numbers};
 use crate::seed::{self, Seed};
 use crate::status::Status;
@@ -23,17 +23,17 @@ use crate::{interrupt, progress, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A stock name, a plugin, a folder of plugins or a solver crate, with any options: shortest,regen=fruit,as=lazy
+    /// Stock names, plugins, programs, crates or folders of plugins, with any options: shortest,regen=fruit,as=lazy
     #[arg(value_name = "SOLVER", default_values = ["random", "greedy", "shortest"])]
     solvers: Vec<OsString>,
     /// Games per solver [default: 2000]
-    #[arg(short = 'n', long, value_name = "N", value_parser = at_least_one)]
+    #[arg(short = 'n', long, value_name = "N", value_parser = at_least_one, help_heading = heading::GAMES)]
     games: Option<u64>,
     /// Plays only this game, counted from 0: the way to reproduce a fault
-    #[arg(long, value_name = "N", value_parser = whole_number)]
+    #[arg(long, value_name = "N", value_parser = whole_number, help_heading = heading::GAMES)]
     game: Option<u64>,
     /// Stops once the ranking is settled, at --games at the latest
-    #[arg(long)]
+    #[arg(long, help_heading = heading::GAMES)]
     until_decided: bool,
     #[command(flatten)]
     rules: RulesFlags,
@@ -42,19 +42,19 @@ pub(crate) struct Args {
     #[command(flatten)]
     limits: LimitFlags,
     /// How to print the report
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, help_heading = heading::OUTPUT)]
     format: ReportFormat,
     /// Saves every game to this results file
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", help_heading = heading::OUTPUT)]
     out: Option<PathBuf>,
     /// Plays only the games that the --out file lacks
-    #[arg(long, requires = "out", conflicts_with = "force")]
+    #[arg(long, requires = "out", conflicts_with = "force", help_heading = heading::OUTPUT)]
     resume: bool,
     /// Replaces the --out file if it exists
-    #[arg(long, requires = "out")]
+    #[arg(long, requires = "out", help_heading = heading::OUTPUT)]
     force: bool,
     /// Plays every Nth game, from game I; `report` merges the shards' files
-    #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
+    #[arg(long, value_name = "I/N", allow_hyphen_values = true, help_heading = heading::GAMES)]
     shard: Option<Shard>,
     /// Leaves out any solver that does not build, load or accept the board, and plays the rest
     #[arg(long)]
@@ -62,7 +62,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     gate: GateFlags,
     /// Times every call, and lets a profiler such as `perf` name the plugin's functions
-    #[arg(long)]
+    #[arg(long, help_heading = heading::OUTPUT)]
     profile: bool,
 }
 

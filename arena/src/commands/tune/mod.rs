@@ -16,7 +16,7 @@ use self::batches::{Batches, FirstFault};
 use self::subject::{OptionRanges, Subject};
 use super::{entrants, output};
 use crate::command_line::CommandLine;
-use crate::flags::{JobsFlag, LimitFlags, RulesFlags};
+use crate::flags::{JobsFlag, LimitFlags, RulesFlags, heading};
 use crate::status::Status;
 use crate::{interrupt, seed, stderr};
 
@@ -29,6 +29,7 @@ pub(crate) struct Args {
     ranges: Vec<String>,
     /// The most games to play in all, a fifth of them to confirm the result, half for each side
     #[arg(long, value_name = "GAMES", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(BUDGETS))]
+    #[arg(help_heading = heading::GAMES)]
     budget: u64,
     #[command(flatten)]
     rules: RulesFlags,
@@ -37,7 +38,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     limits: LimitFlags,
     /// How to print the result
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, help_heading = heading::OUTPUT)]
     format: Format,
 }
 

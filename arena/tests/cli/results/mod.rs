@@ -1,6 +1,7 @@
 //! Results files: `run --out`, `--resume`, `--shard` and `report`.
 
 mod changing;
+mod crossing;
 mod explaining;
 mod gating;
 mod reporting;

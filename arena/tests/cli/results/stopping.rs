@@ -22,18 +22,21 @@ fn assert_resumes_to_an_uninterrupted_run(folder: &Folder, solvers: &str) {
     let number = |line: &str| serde_json::from_str::<Value>(line).ok()?["game"].as_u64();
     let games = folder.read("file").lines().filter_map(number).max().unwrap() + 10;
     let resumed = folder.figures(&format!("run {solvers} -n {games} -o file --resume"));
-    assert_eq!(resumed, folder.figures(&format!("run {solvers} -n {games} -o whole")));
-    assert_eq!(folder.games(&["file"]), folder.games(&["whole"]));
+    assert_eq!(resumed, folder.figures(&format!("run {solvers} -n {games} -o unbroken")));
+    assert_eq!(folder.games(&["file"]), folder.games(&["unbroken"]));
+}
+
+pub(super) fn assert_signal_saves_the_games(folder: &Folder, solvers: &str, signal: Signal) {
+    let (status, printed) = Running::start(folder, solvers).stop(signal);
+    assert_eq!(status, Some(130));
+    assert_eq!(folder.ok("report file --format json").stdout, printed);
+    assert_resumes_to_an_uninterrupted_run(folder, solvers);
 }
 
 #[test]
 fn an_interrupted_run_saves_and_reports_its_finished_games() {
     for signal in [Signal::INT, Signal::TERM] {
-        let folder = Folder::new();
-        let (status, printed) = Running::start(&folder, "greedy random").stop(signal);
-        assert_eq!(status, Some(130));
-        assert_eq!(folder.ok("report file --format json").stdout, printed);
-        assert_resumes_to_an_uninterrupted_run(&folder, "greedy random");
+        assert_signal_saves_the_games(&Folder::new(), "greedy random", signal);
     }
 }
 
