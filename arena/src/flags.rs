@@ -102,11 +102,6 @@ pub(crate) fn at_least_one(text: &str) -> Result<u64, String> {
     text.parse().ok().filter(|&count| count > 0).ok_or_else(|| "expected a whole number, at least 1".into())
 }
 
-pub(crate) fn margin(text: &str) -> Result<f64, String> {
-    let margin = text.parse().ok().filter(|margin| (0.0..=1e6).contains(margin));
-    margin.map(f64::abs).ok_or_else(|| "expected an amount of merit from 0 to 1000000, like 0.5".into())
-}
-
 /// A positive number times its unit, one of `units` in any letter case.
 fn quantity(text: &str, units: &[(&str, f64)]) -> Option<u64> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);

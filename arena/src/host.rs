@@ -37,7 +37,7 @@ impl Host for ProcessHost {
             stderr::queue_line(&text::printable_lines(line.trim_end_matches(['\r', '\n'])));
         } else if before <= MOST_PRINTED {
             stderr::queue_line(&format!(
-                "warning: plugins have printed {} MiB; the rest is dropped",
+                "warning: solvers have printed {} MiB; the rest is dropped",
                 MOST_PRINTED >> 20
             ));
         }
@@ -48,6 +48,6 @@ impl Host for ProcessHost {
     }
 
     fn waiting_for_build(&self, folder: &Path) {
-        stderr::tell(format_args!("waiting for another build in {}", text::printable(&folder.to_string_lossy())));
+        stderr::tell(format_args!("waiting for another build in {}", text::printable_path(folder)));
     }
 }

@@ -23,6 +23,7 @@ mod seed;
 mod shell;
 mod status;
 mod stderr;
+mod terminal;
 mod viewer;
 
 pub use cli::main;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Result, bail};
+use arena_results::bounds::EXACT_IN_JSON;
 use arena_results::text::printable;
 use arena_runner::Entrant;
 
@@ -12,8 +13,6 @@ use crate::stderr;
 
 /// A solver could try every seed below this against the start that it is shown. Dates and clock times are all below it.
 const GUESSABLE: u64 = 1 << 44;
-/// JSON tools round larger numbers.
-const EXACT_IN_JSON: u64 = 1 << 53;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seed {

@@ -75,7 +75,7 @@ pub(crate) fn flush() {
 }
 
 /// Keeps plugins' output off the terminal until the guard is dropped.
-pub(crate) fn hold_plugin_output() -> impl Drop {
+pub(crate) fn hold_solver_output() -> impl Drop {
     struct Hold;
 
     impl Drop for Hold {

@@ -1,6 +1,8 @@
 //! The largest figures that a file may hold. A file beyond them is refused, and none is written.
 
-/// This is below 2⁵³, so that readers with floating-point numbers count exactly.
+/// JSON tools that hold numbers as floating point may round those from here on.
+pub const EXACT_IN_JSON: u64 = 1 << 53;
+/// This is below [`EXACT_IN_JSON`], so that every reader counts exactly.
 pub const GAMES: u64 = 1_000_000_000_000_000;
 pub const SOLVERS: usize = 256;
 pub const LABELS: usize = 4096;

@@ -15,7 +15,7 @@ pub struct SolverEntry {
     /// The default of each option that the solver declares. Files from version 1.0 lack them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub defaults: BTreeMap<String, String>,
-    /// `sha256:HASH` of a plugin's file, or `stock:NAME@VERSION`.
+    /// `sha256:HASH` of a plugin's file or a program's files, or `stock:NAME@VERSION`.
     pub identity: String,
     /// Names the solver again on a command line, with its options and without its label.
     pub argument: String,
@@ -35,6 +35,16 @@ impl SolverEntry {
                 taken.push(label.clone());
             }
         }
+    }
+
+    /// Options as they follow a solver's name: `,depth=5,hug=0.31`.
+    pub fn spell(options: &BTreeMap<String, String>) -> String {
+        options.iter().map(|(name, value)| format!(",{name}={value}")).collect()
+    }
+
+    /// The argument without its options.
+    pub fn target(&self) -> &str {
+        self.argument.strip_suffix(&Self::spell(&self.options)).unwrap_or(&self.argument)
     }
 
     /// Whether both play the same games, whatever they are called. To give an option its default changes nothing.

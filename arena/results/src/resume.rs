@@ -1,6 +1,5 @@
 //! What a file already holds of the run that is about to extend it.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
@@ -119,17 +118,13 @@ fn stands_in_for(new: &SolverEntry, old: &SolverEntry) -> bool {
 }
 
 fn solver_difference(old: &SolverEntry, new: &SolverEntry) -> String {
-    let spell = |options: &BTreeMap<String, String>| match options.is_empty() {
-        true => "(none)".into(),
-        false => options.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(","),
-    };
+    let spell = |options| SolverEntry::spell(options).strip_prefix(',').unwrap_or("(none)").to_owned();
     let mut differences = Vec::new();
     if old.identity != new.identity {
-        let path = Path::new(new.argument.split(',').next().unwrap_or_default());
-        differences.push(if path.join("solver.toml").is_file() {
+        differences.push(if Path::new(new.target()).join("solver.toml").is_file() {
             "other files: some file in its folder has changed, and a report that was saved there counts as one".into()
         } else {
-            let kind = if old.identity.starts_with("sha256:") { "plugin hash" } else { "identity" };
+            let kind = if old.identity.starts_with("sha256:") { "program or plugin hash" } else { "identity" };
             format!("{kind} {}, not {}", old.identity, new.identity)
         });
     }

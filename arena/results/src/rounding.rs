@@ -1,7 +1,6 @@
 //! Seeds that have passed through a tool that holds numbers as floating point.
 
-/// Floating point holds every whole number below this one.
-const FIRST_INEXACT: u64 = 1 << 53;
+use crate::bounds::EXACT_IN_JSON;
 
 pub(crate) const ROUNDED_SEED: &str =
     "tools such as jq round a number above 2⁵³, so put the run's own seed back in the header, or use the original file";
@@ -10,7 +9,7 @@ pub(crate) const ROUNDED_ONE: &str = " (a tool such as jq may have rounded one, 
 /// Whether `seed` is what such a tool would print: the exact value of a floating-point number, or its shortest spelling.
 pub(crate) fn looks_rounded(seed: u64) -> bool {
     let float = seed as f64;
-    seed >= FIRST_INEXACT && [format!("{float:.0}"), float.to_string()].contains(&seed.to_string())
+    seed >= EXACT_IN_JSON && [format!("{float:.0}"), float.to_string()].contains(&seed.to_string())
 }
 
 /// Whether one of two different seeds may be the other, rounded.

@@ -1,6 +1,7 @@
 //! Text from users and solvers, made harmless for terminals. Labels and messages pass through this to be shown.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use unicode_bidi::{BidiClass, bidi_class};
 
@@ -25,6 +26,10 @@ fn escape(text: &str, escaped: impl Fn(char) -> bool) -> Cow<'_, str> {
 /// `text` on one line, with control characters spelt out.
 pub fn printable(text: &str) -> Cow<'_, str> {
     escape(text, is_command)
+}
+
+pub fn printable_path(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into()
 }
 
 /// Like [`printable`], but keeps line breaks and tabs.

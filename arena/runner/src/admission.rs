@@ -137,7 +137,7 @@ impl Iterator for Admission<'_> {
 
 /// How a results file will know the solver. `name` is the word that names it on a command line.
 fn entry(argument: &Argument, name: &str, source: &Source, info: &SolverInfo) -> SolverEntry {
-    let options: String = argument.options.iter().map(|(key, value)| format!(",{key}={value}")).collect();
+    let options = SolverEntry::spell(&argument.options);
     let declared = if info.name.trim().is_empty() { name } else { &info.name };
     SolverEntry {
         label: argument.label.clone().unwrap_or_else(|| format!("{declared}{options}")),

@@ -17,6 +17,7 @@ mod compile;
 mod error;
 mod host;
 mod journal;
+mod lines;
 mod one_game;
 mod os;
 mod pool;

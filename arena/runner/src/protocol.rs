@@ -156,9 +156,9 @@ pub(crate) struct Loaded {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum CallError {
     /// A native plugin panicked. The text has been sent before.
-    Panic,
+    NativePanic,
     /// A portable plugin panicked, with this text.
-    Panicked(String),
+    PortablePanic(String),
     /// A portable plugin was stopped. The words complete "the solver …", and the name of the call will follow them.
     Stopped(Fault, String),
     Refused(String),

@@ -124,13 +124,20 @@ impl Judge<'_> {
     }
 
     fn repeatable(&self) -> Judgement {
-        let hint =
-            "Take random numbers from `Setup::rng` alone, and let no clock, address or `HashMap` order choose a move.";
+        let hint = if self.entrant.source.is_program() {
+            "Take random numbers from the game's seed alone, and let no clock or address choose a move."
+        } else {
+            "Take random numbers from `Setup::rng` alone, and let no clock, address or `HashMap` order choose a move."
+        };
         self.compare(|trial| &trial.again, "when it is played again", hint)
     }
 
     fn fresh_state(&self) -> Judgement {
-        let hint = "Keep nothing that changes a move in a `static` or a `thread_local!`.";
+        let hint = if self.entrant.source.is_program() {
+            "Keep nothing that changes a move from one game to the next."
+        } else {
+            "Keep nothing that changes a move in a `static` or a `thread_local!`."
+        };
         self.compare(|trial| &trial.alone, "when the games before it are left out", hint)
     }
 

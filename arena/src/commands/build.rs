@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use arena_results::Limits;
-use arena_results::text::printable;
+use arena_results::text::{printable, printable_path};
 use arena_runner::Runner;
 use arena_runner::cargo::{PluginKind, SharedPlugin};
 
@@ -26,7 +26,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
-    let context = || format!("cannot build {}", printable(&args.folder.to_string_lossy()));
+    let context = || format!("cannot build {}", printable_path(&args.folder));
     let extension = args.out.as_deref().filter(|out| !out.is_dir()).map(Path::extension);
     match extension.map(|extension| extension.is_some_and(|extension| extension == "wasm")) {
         Some(true) => ensure!(args.portable, "a .wasm file is a portable plugin; add --portable"),
@@ -41,7 +41,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
         Some(out) if !out.is_dir() => out,
         folder => folder.unwrap_or_else(|| ".".into()).join(&plugin.file_name),
     };
-    let shown = printable(&path.to_string_lossy()).into_owned();
+    let shown = printable_path(&path);
     save(&plugin.bytes, &path).with_context(|| format!("cannot write {shown}"))?;
 
     let reach = if args.portable { "on every system" } else { "on this kind of system and processor" };

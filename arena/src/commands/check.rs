@@ -10,7 +10,7 @@ use solver_api::Board;
 
 use super::{entrants, output};
 use crate::check::{self, Attempt, Finding, Judgement, Request};
-use crate::flags::{LimitFlags, at_least_one, heading};
+use crate::flags::{DEFAULT_SEED, LimitFlags, at_least_one, heading};
 use crate::report::numbers::duration;
 use crate::seed::Seed;
 use crate::status::Status;
@@ -28,7 +28,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "WxH", allow_hyphen_values = true, help_heading = heading::GAMES)]
     size: Option<Board>,
     /// Chooses other games; `random` draws one
-    #[arg(long, value_name = "S", default_value = "1", help_heading = heading::GAMES)]
+    #[arg(long, value_name = "S", default_value_t = Seed::given(DEFAULT_SEED), help_heading = heading::GAMES)]
     seed: Seed,
     /// Moves without a fruit that end a game [default: 50 × tiles; above 144 tiles, the mean of the sides]
     #[arg(long, value_name = "MOVES", value_parser = at_least_one, help_heading = heading::GAMES)]

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use anyhow::Result;
 use arena_results::text::printable;
 use arena_runner::{Entrant, Runner, Source, stock};
-use clap::ValueEnum;
 use console::style;
 use serde_json::{Value, json};
 use solver_api::abi;
 
 use super::entrants;
+use super::output::TableOrJson;
 use crate::flags::{LimitFlags, heading};
 use crate::status::Status;
 
@@ -20,17 +20,9 @@ pub(crate) struct Args {
     solvers: Vec<OsString>,
     /// How to print them
     #[arg(long, value_enum, default_value_t, help_heading = heading::OUTPUT)]
-    format: Format,
+    format: TableOrJson,
     #[command(flatten)]
     limits: LimitFlags,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    #[value(alias = "text")]
-    Table,
-    Json,
 }
 
 pub(super) fn execute(mut args: Args, runner: &Runner) -> Result<Status> {
@@ -40,8 +32,8 @@ pub(super) fn execute(mut args: Args, runner: &Runner) -> Result<Status> {
     let entrants = entrants::all(runner.admit(&args.solvers, None, args.limits.limits()))?;
     let mut out = io::stdout().lock();
     match args.format {
-        Format::Table => entrants.iter().try_for_each(|entrant| describe(entrant, &mut out))?,
-        Format::Json => {
+        TableOrJson::Table => entrants.iter().try_for_each(|entrant| describe(entrant, &mut out))?,
+        TableOrJson::Json => {
             let solvers: Vec<_> = entrants.iter().map(as_json).collect();
             writeln!(out, "{:#}", json!({ "version": 1, "solvers": solvers }))?;
         }
@@ -61,7 +53,7 @@ fn describe(Entrant { entry, info, source }: &Entrant, out: &mut impl Write) -> 
     let profile = if info.debug_build { "debug" } else { "release" };
     let kind = match source {
         Source::Stock(_) => return Ok(()),
-        Source::File(_) => format!("{profile} build, ABI {}", abi::VERSION),
+        Source::Native(_) => format!("{profile} build, ABI {}", abi::VERSION),
         Source::Portable(_) => format!("portable {profile} build"),
         Source::Program(_) => "a program".into(),
     };
@@ -75,7 +67,7 @@ fn as_json(Entrant { entry, info, source }: &Entrant) -> Value {
         "description": info.description,
         "options": info.options,
         "argument": entry.argument,
-        "abi": matches!(source, Source::Stock(_) | Source::File(_)).then_some(abi::VERSION),
+        "abi": matches!(source, Source::Stock(_) | Source::Native(_)).then_some(abi::VERSION),
         "portable": source.is_portable(),
         "debug_build": info.debug_build,
         "hash": (!matches!(source, Source::Stock(_))).then_some(&entry.identity),

@@ -28,6 +28,14 @@ fn unless_closed(error: io::Error) -> io::Result<()> {
     if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
 }
 
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(super) enum TableOrJson {
+    #[default]
+    #[value(alias = "text")]
+    Table,
+    Json,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum ReportFormat {
     #[default]

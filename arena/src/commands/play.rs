@@ -12,7 +12,7 @@ use arena_runner::{Runner, Watching, stock};
 
 use super::entrants;
 use crate::command_line::CommandLine;
-use crate::flags::{RulesFlags, whole_number, heading};
+use crate::flags::{RulesFlags, heading, whole_number};
 use crate::status::Status;
 use crate::viewer::{self, Human};
 use crate::{interrupt, replay, stderr};

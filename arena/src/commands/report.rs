@@ -58,7 +58,7 @@ pub(super) fn execute(mut args: Args) -> Result<Status> {
              put `--jobs 1` and the run's `--games` in its place",
         );
     }
-    let status = if false_games > 0 || report.has_faults() { Status::Failed } else { Status::Done };
+    let status = if false_games > 0 || report.has_new_faults() { Status::Failed } else { Status::Done };
     match args.format.as_text() {
         Some(format) => print_report(&report, format, status),
         None => print_report_page(&report, &results, status),

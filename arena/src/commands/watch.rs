@@ -11,7 +11,7 @@ use arena_runner::{Entrant, Runner, Watching};
 
 use super::entrants;
 use super::output::{GameFormat, print_games};
-use crate::flags::{LimitFlags, RulesFlags, whole_number, heading};
+use crate::flags::{LimitFlags, RulesFlags, heading, whole_number};
 use crate::status::Status;
 use crate::viewer::{self, GameList, LiveGame, Playback, ShownGame};
 use crate::{html, interrupt, replay, stderr};
@@ -64,7 +64,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     };
     let start = |game| entrants.iter().map(|entrant| start_one(entrant, game)).collect::<Result<Vec<_>>>();
 
-    let held_output = is_live.then(stderr::hold_plugin_output);
+    let held_output = is_live.then(stderr::hold_solver_output);
     let mut games;
     if is_live {
         let mut playback = Playback::from_list(GameList { number_at: &Some, open: args.game, load: &start })?;

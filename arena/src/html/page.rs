@@ -45,13 +45,13 @@ impl Page {
         out: &mut dyn Write,
     ) -> Result<()> {
         let Rules { board, seed, stall } = rules;
-        let setting = format!("{}×{} board · seed {seed} · stall limit {stall}", board.width(), board.height());
-        let html = self.render(title, &setting, text, Data { board: board.into(), rest: data })?;
+        let caption = format!("{}×{} board · seed {seed} · stall limit {stall}", board.width(), board.height());
+        let html = self.render(title, &caption, text, Data { board: board.into(), rest: data })?;
         Ok(writeln!(out, "{html}")?)
     }
 
     /// Like [`Self::write`], for a page that is not about one board and seed. One without scripts has no player either.
-    pub fn render(&self, title: &str, setting: &str, text: Value, data: impl Serialize) -> Result<String> {
+    pub fn render(&self, title: &str, caption: &str, text: Value, data: impl Serialize) -> Result<String> {
         let (player, script) = match self.scripts {
             [] => Default::default(),
             _ => (render(include_str!("templates/player.html"), context! {})?, self.script()),
@@ -61,7 +61,7 @@ impl Page {
             context! {
                 main => render(self.template, context! { player, ..text })?,
                 title,
-                setting,
+                caption,
                 version => env!("CARGO_PKG_VERSION"),
                 style => [STYLES, self.styles].concat().concat(),
                 script_hash => BASE64_STANDARD.encode(Sha256::digest(&script)),

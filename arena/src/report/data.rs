@@ -8,6 +8,7 @@ use arena_game::{Death, Outcome};
 use arena_results::text;
 use serde::Serialize;
 
+use super::escaping::{printable_json, without_formulas};
 use super::gate::GateObject;
 use super::losses::LossObject;
 use super::profile::Profile;
@@ -181,20 +182,6 @@ pub(super) fn json(report: &Report) -> io::Result<String> {
     })
 }
 
-/// JSON lets the control characters above U+001F stand in a string, but a terminal obeys some of them. This escapes them.
-pub(crate) fn printable_json(document: &impl Serialize) -> io::Result<String> {
-    let json = serde_json::to_string_pretty(document)?;
-    let mut safe = String::with_capacity(json.len());
-    for symbol in json.chars() {
-        if symbol != '\n' && text::is_command(symbol) {
-            safe += &format!("\\u{:04x}", u32::from(symbol));
-        } else {
-            safe.push(symbol);
-        }
-    }
-    Ok(safe + "\n")
-}
-
 /// One row a solver.
 pub(super) fn csv(report: &Report) -> io::Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -228,14 +215,4 @@ impl Deaths {
             gave_up: count(Death::GaveUp),
         }
     }
-}
-
-/// Puts an apostrophe where a spreadsheet would see a formula. In some locales it starts a cell at each semicolon.
-pub(crate) fn without_formulas(label: &str) -> String {
-    let defuse = |cell: &str| {
-        let start = cell.trim_start_matches(|symbol: char| symbol.is_whitespace() || symbol == '"');
-        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("{}{cell}", if is_formula { "'" } else { "" })
-    };
-    label.split(';').map(defuse).collect::<Vec<_>>().join(";")
 }

@@ -126,7 +126,7 @@ impl Report {
             difference: candidate.gate.difference(),
             games_to_pass: candidate.games_to_pass(),
             time_ratio: candidate.gate.time_ratio(),
-            worst: self.setbacks(&candidate),
+            worst: self.shortfalls(&candidate),
         });
         Some(GateObject {
             baseline: &self.solvers[baseline.solver].entry.label,
@@ -142,7 +142,7 @@ impl Report {
         for candidate in self.candidates() {
             items.push(Item::plain(candidate.verdict_sentence(baseline)));
             items.extend(candidate.speed_sentence(baseline).map(Item::plain));
-            items.extend(self.setbacks(&candidate).into_iter().map(|SetbackObject { game, loss, command }| {
+            items.extend(self.shortfalls(&candidate).into_iter().map(|SetbackObject { game, loss, command }| {
                 let places = numbers::places_to_show(loss, 1);
                 Item { text: format!("It lost {loss:.places$} merit in game {game}."), command: Some(command) }
             }));
@@ -160,14 +160,14 @@ impl Report {
             .filter_map(move |solver| Some(Candidate { solver, baseline: baseline?, gate: solver.gate.as_ref()? }))
     }
 
-    fn setbacks(&self, candidate: &Candidate) -> Vec<SetbackObject> {
+    fn shortfalls(&self, candidate: &Candidate) -> Vec<SetbackObject> {
         // Without a results file the game is played again, which a baseline that is only a file cannot do.
         let can_show_both =
             !self.files.is_empty() || self.baseline.as_ref().is_some_and(|it| it.stored_games.is_none());
         let both = [candidate.solver, candidate.baseline];
         let shown = if can_show_both { &both[..] } else { &both[..1] };
-        let setbacks = candidate.gate.setbacks().iter();
-        setbacks
+        let shortfalls = candidate.gate.shortfalls().iter();
+        shortfalls
             .map(|it| SetbackObject { game: it.game, loss: it.loss, command: self.command_to_show(shown, it.game) })
             .collect()
     }

@@ -2,6 +2,7 @@
 
 mod columns;
 mod data;
+mod escaping;
 mod extras;
 mod faults;
 mod format;
@@ -22,7 +23,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::data::{printable_json, without_formulas};
+pub(crate) use self::escaping::{printable_json, without_formulas};
 pub(crate) use self::faults::excerpt;
 pub(crate) use self::format::{TextFormat, sections_as_markdown, sections_as_text, write};
 pub(crate) use self::scoreboard::Scoreboard;

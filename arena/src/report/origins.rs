@@ -1,6 +1,6 @@
 //! Where a report's solvers and games can be found.
 
-use arena_results::{SolverEntry, text};
+use arena_results::text;
 
 use super::summary::{Report, Solver};
 use crate::command_line::CommandLine;
@@ -15,9 +15,9 @@ impl Report {
             let entry = &solver.entry;
             let namesakes = || self.solvers.iter().map(|other| &other.entry).filter(|other| other.name == entry.name);
             let was_rebuilt =
-                namesakes().any(|other| target(other) == target(entry) && other.identity != entry.identity);
-            let is_ambiguous = was_rebuilt || namesakes().any(|other| target(other) != target(entry));
-            let mut place = target(entry).to_owned();
+                namesakes().any(|other| other.target() == entry.target() && other.identity != entry.identity);
+            let is_ambiguous = was_rebuilt || namesakes().any(|other| other.target() != entry.target());
+            let mut place = entry.target().to_owned();
             if entry.identity.starts_with("stock:") {
                 place = entry.identity.replacen("stock:", "the stock solver ", 1);
             } else if was_rebuilt {
@@ -39,10 +39,4 @@ impl Report {
         let replay = solvers.iter().fold(replay, |command, solver| command.flag("solver", &solver.entry.label));
         replay.flag("game", game).to_string()
     }
-}
-
-/// The solver's argument without its options.
-fn target(entry: &SolverEntry) -> &str {
-    let options: String = entry.options.iter().map(|(name, value)| format!(",{name}={value}")).collect();
-    entry.argument.strip_suffix(&options).unwrap_or(&entry.argument)
 }

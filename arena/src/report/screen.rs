@@ -1,6 +1,5 @@
 //! Fitting text to the place where it will be read.
 
-use std::env;
 use std::io::{self, IsTerminal};
 
 use console::{Style, Term};
@@ -23,13 +22,11 @@ impl Screen {
         if !io::stdout().is_terminal() {
             return Self::PLAIN;
         }
-        let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
         // `size_checked` gives up on a terminal that knows its width but not its height.
         let columns = Term::stdout().size_checked().map(|(_, columns)| columns);
         let columns = columns.or_else(|| Some(terminal::window_size().ok()?.columns));
         let width = columns.filter(|&columns| columns > 0).map_or(80, usize::from);
-        Self { width, colour: !is_refused && !is_dumb }
+        Self { width, colour: crate::terminal::has_colour() }
     }
 
     pub fn paint(self, style: &Style, text: &str) -> String {

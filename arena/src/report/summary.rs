@@ -155,8 +155,4 @@ impl Report {
         let is_baseline = |number| self.baseline.is_some_and(|baseline| baseline.solver == number);
         self.solvers.iter().enumerate().any(|(number, solver)| solver.totals.faults() > 0 && !is_baseline(number))
     }
-
-    pub fn has_faults(&self) -> bool {
-        self.solvers.iter().any(|solver| solver.totals.faults() > 0)
-    }
 }

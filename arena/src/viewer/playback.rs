@@ -179,7 +179,7 @@ impl<'a> Playback<'a> {
 
 impl App for Playback<'_> {
     fn content(&self) -> Content<'_> {
-        let ((rules, game), end) = (self.games[0].setting(), self.end());
+        let ((rules, game), end) = (self.games[0].rules_and_game(), self.end());
         let total = if self.is_live() { "?".into() } else { end.to_string() };
         let state = match self.notice {
             Some(notice) => notice.into(),

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use std::{env, panic, thread};
+use std::{panic, thread};
 
 use anyhow::{Context, Result, ensure};
 use ratatui::Terminal;
@@ -33,7 +33,7 @@ pub(crate) trait App {
 }
 
 pub(crate) fn has_terminal() -> bool {
-    io::stdin().is_terminal() && io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb")
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !crate::terminal::is_dumb()
 }
 
 pub(crate) fn require_terminal(command: &str, remedy: &str) -> Result<()> {
@@ -44,7 +44,7 @@ pub(crate) fn require_terminal(command: &str, remedy: &str) -> Result<()> {
 /// Runs `app` until it quits, fails or is interrupted. Losing the terminal counts as an interruption.
 pub(crate) fn show(app: &mut impl App) -> Result<Status> {
     interrupt::listen();
-    let has_colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let has_colour = crate::terminal::has_colour();
     let _full_screen = FullScreen::enter().context("cannot set up the terminal")?;
     // Its `Drop` only shows the cursor, as `FullScreen` does, and panics if the terminal is gone.
     let mut terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?);
@@ -134,13 +134,13 @@ mod tests {
     #[test]
     fn the_terminal_is_restored_once_and_before_a_panic_is_reported() {
         const INSIDE: &str = "SNAKE_ARENA_TEST_PANIC";
-        if env::var_os(INSIDE).is_some() {
+        if std::env::var_os(INSIDE).is_some() {
             let _full_screen = FullScreen::guard();
             panic!("on purpose");
         }
         let log = tempfile::NamedTempFile::new().unwrap();
         let output = || log.as_file().try_clone().unwrap();
-        let mut itself = Command::new(env::current_exe().unwrap());
+        let mut itself = Command::new(std::env::current_exe().unwrap());
         itself.args(["--nocapture", "the_terminal_is_restored_once"]).env(INSIDE, "1");
         itself.stdout(output()).stderr(output()).status().unwrap();
         let text = std::fs::read_to_string(log).unwrap();

@@ -97,7 +97,7 @@ impl ShownGame {
         }
     }
 
-    pub(super) fn setting(&self) -> (Rules, u64) {
+    pub(super) fn rules_and_game(&self) -> (Rules, u64) {
         (self.rules, self.game)
     }
 

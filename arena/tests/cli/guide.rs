@@ -8,7 +8,8 @@ use crate::support::{Exits, arena};
 #[test]
 fn the_guides_solver_conforms_and_beats_shortest() {
     let guide = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/guides/rust.md")).unwrap();
-    let blocks: Vec<_> = guide.split("```rust mine/src/lib.rs\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let blocks: Vec<_> =
+        guide.split("```rust mine/src/lib.rs\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     let root = tempfile::tempdir().unwrap();
     let folder = root.path().join("guided");
     arena(["new"]).arg(&folder).exits(0);

@@ -32,7 +32,7 @@ impl Confirmation {
     /// Both must have played at least one game.
     pub(crate) fn new([best, given]: &[Played; 2]) -> Self {
         let differences = || best.merits.iter().zip(&given.merits).map(|(a, b)| a - b);
-        let interval = Interval::of_merit_differences(differences());
+        let interval = Interval::of_mean(differences());
         let verdict = match interval {
             _ if best.has_faulted && !given.has_faulted => Verdict::B,
             Some(Interval { low, .. }) if low > 0.0 => Verdict::A,

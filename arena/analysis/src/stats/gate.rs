@@ -14,7 +14,7 @@ const LEAST_AT_STAKE: f64 = 200.0;
 const HEADROOM: f64 = 1.1;
 
 /// How many of the games with the greatest loss are kept.
-const SETBACKS_KEPT: usize = 3;
+const SHORTFALLS_KEPT: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -27,7 +27,7 @@ pub enum GateVerdict {
 
 /// A game in which the solver had less merit than the baseline.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Setback {
+pub struct Shortfall {
     pub game: u64,
     pub loss: f64,
 }
@@ -44,7 +44,7 @@ pub struct Gate {
     baseline: Side,
     games: u64,
     have_played_alike: bool,
-    setbacks: Vec<Setback>,
+    shortfalls: Vec<Shortfall>,
 }
 
 /// The sums of one of the two players.
@@ -86,7 +86,7 @@ impl Gate {
             baseline: Side::default(),
             games: 0,
             have_played_alike: true,
-            setbacks: Vec::new(),
+            shortfalls: Vec::new(),
         }
     }
 
@@ -99,9 +99,9 @@ impl Gate {
         self.games += 1;
         self.have_played_alike &= GameSummary { nanos: baseline.nanos, fuel: baseline.fuel, ..*solver } == *baseline;
         if lead < 0.0 {
-            let place = self.setbacks.partition_point(|setback| setback.loss >= -lead);
-            self.setbacks.insert(place, Setback { game, loss: -lead });
-            self.setbacks.truncate(SETBACKS_KEPT);
+            let place = self.shortfalls.partition_point(|shortfall| shortfall.loss >= -lead);
+            self.shortfalls.insert(place, Shortfall { game, loss: -lead });
+            self.shortfalls.truncate(SHORTFALLS_KEPT);
         }
 
         self.for_passing.add(lead + self.margin, self.baseline.at_stake());
@@ -150,7 +150,7 @@ impl Gate {
     }
 
     /// The few games with the greatest loss, the greatest first.
-    pub fn setbacks(&self) -> &[Setback] {
-        &self.setbacks
+    pub fn shortfalls(&self) -> &[Shortfall] {
+        &self.shortfalls
     }
 }

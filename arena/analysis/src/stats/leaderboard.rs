@@ -27,7 +27,7 @@ impl Place {
         let method = Method::new(merits.len() * merits.len().saturating_sub(1) / 2, false);
         let beats = |above: Self, below: Self| {
             let differences = merits[above.solver].iter().zip(merits[below.solver]).map(|(a, b)| a - b);
-            Interval::of_merits(differences, method).is_some_and(|gap| gap.low > 0.0)
+            Interval::of_mean_by(differences, method).is_some_and(|gap| gap.low > 0.0)
         };
         // Whoever beats a solver is taken to beat those below it too, so `top` only moves down.
         let mut top = 0;
@@ -47,7 +47,7 @@ impl Place {
 
     fn alone(solver: usize, merits: &[f64]) -> Self {
         let merit = merits.iter().sum::<f64>() / merits.len() as f64;
-        let interval = Interval::of_merit_differences(merits.iter().copied())
+        let interval = Interval::of_mean(merits.iter().copied())
             .map(|Interval { low, high }| Interval { low: low.max(0.0), high });
         Self { solver, rank: 1, merit, interval, best_rank: 1, worst_rank: 1 }
     }

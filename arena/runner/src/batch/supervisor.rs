@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use arena_game::GameRecord;
-use arena_results::text::printable;
+use arena_results::text::{printable, printable_path};
 
 use super::plan::{BatchEnd, Observer, Plan};
 use super::rows::{Row, Rows};
@@ -174,7 +174,7 @@ impl<'a, O: Observer, W: WorkerPool> Supervisor<'a, O, W> {
 
     fn ensure_unchanged(&self, solver: usize, is_new_process: bool) -> Result<(), RunError> {
         let changed = self.plan.entrants[solver].source.changed_file(is_new_process);
-        changed.map_or(Ok(()), |file| Err(RunError::SolverChanged(printable(&file.to_string_lossy()).into())))
+        changed.map_or(Ok(()), |file| Err(RunError::SolverChanged(printable_path(&file))))
     }
 
     fn withdraw_broken_solvers(&mut self) {

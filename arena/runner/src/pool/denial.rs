@@ -5,7 +5,7 @@ use arena_results::Limits;
 /// How the system and common languages word a refused call.
 const DENIED: [&str; 5] = ["Operation not permitted", "Permission denied", "PermissionDenied", "EPERM", "EACCES"];
 /// An interpreter takes a module that it may not read to be missing.
-const NO_MODULE: [&str; 2] = ["ModuleNotFoundError", "Cannot find module"];
+const NO_MODULE: [&str; 3] = ["ModuleNotFoundError", "Cannot find module", "Cannot find package"];
 
 /// How Rust's standard library says that WebAssembly lacks something.
 const NOT_IN_WEBASSEMBLY: [&str; 2] = ["not supported on this platform", "not implemented on this platform"];

@@ -105,8 +105,8 @@ impl Failure {
             Symptom::GameTooLong => Self::GameTooLong(GameTooLong::InAll),
             Symptom::Corrupt => in_stage(Fault::Crash, "overwrote the arena's memory"),
             Symptom::Disconnected { panic, error: Some(error) } => match error {
-                CallError::Panic => panic.map_or(in_stage(Fault::Panic, "panicked"), |(text, _)| panicked(text)),
-                CallError::Panicked(text) => panicked(text),
+                CallError::NativePanic => panic.map_or(in_stage(Fault::Panic, "panicked"), |(text, _)| panicked(text)),
+                CallError::PortablePanic(text) => panicked(text),
                 CallError::Stopped(fault, what) => in_stage(fault, &what),
                 CallError::Refused(reason) => Self::Refused(reason),
                 CallError::Timeout(limit) => in_stage(Fault::Timeout, &took_longer_than(limit)),

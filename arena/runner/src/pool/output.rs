@@ -1,12 +1,10 @@
 //! Carries what a solver prints to the host.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 
 use super::denial::mentions_denial;
 use crate::host::Host;
-
-/// A longer line is passed on in pieces.
-const LONGEST_LINE: u64 = 8192;
+use crate::lines::for_each_line;
 
 /// The reasons for an abort that a worker's output can show. The exit status alone does not tell them from any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,11 +16,9 @@ pub(super) enum AbortCause {
 
 /// Passes on a worker's output until it ends, and returns the last reason for an abort that it held.
 pub(super) fn relay(output: impl Read, host: &dyn Host) -> Option<AbortCause> {
-    let mut output = BufReader::new(output);
-    let mut line = Vec::new();
     let mut cause = None;
-    while (&mut output).take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
-        let text = String::from_utf8_lossy(&line);
+    for_each_line(output, |line| {
+        let text = String::from_utf8_lossy(line);
         if text.ends_with("has overflowed its stack\n") {
             cause = Some(AbortCause::StackOverflow);
         } else if text.ends_with(" bytes failed\n") && text.contains("memory allocation of") {
@@ -31,7 +27,6 @@ pub(super) fn relay(output: impl Read, host: &dyn Host) -> Option<AbortCause> {
             cause = Some(AbortCause::RefusedCall);
         }
         host.solver_printed(&text);
-        line.clear();
-    }
+    });
     cause
 }

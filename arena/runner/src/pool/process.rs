@@ -79,7 +79,7 @@ impl Process {
         let journal = Journal::new()?;
         let mut command = Command::new(os::own_executable()?);
         command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if let Source::File(file) = assignment.source {
+        if let Source::Native(file) = assignment.source {
             command.envs(file.environment());
         }
         let mut child = os::name_as_arena(&mut command).spawn()?;
@@ -148,14 +148,13 @@ impl Process {
 
     /// Kills the worker, once any time to exit has passed, and waits for it and for the end of its output.
     pub fn stop(&mut self) -> Exit {
-        if let Some(deadline) = self.exit_deadline {
-            let _ = self.output_ended.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-        }
+        let time_left = self.exit_deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let ended = time_left.and_then(|time| self.output_ended.recv_timeout(time).ok());
         self.kill();
         self.has_ended = true;
         let status = self.child.wait().ok();
         // Outside the sandbox, a process that the plugin started may keep the pipe open.
-        let abort_cause = self.output_ended.recv_timeout(Duration::from_millis(500)).ok().flatten();
+        let abort_cause = ended.or_else(|| self.output_ended.recv_timeout(Duration::from_millis(500)).ok()).flatten();
         Exit { status, abort_cause, heartbeat: self.journal.heartbeat() }
     }
 }

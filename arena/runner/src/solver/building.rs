@@ -22,7 +22,7 @@ pub fn needs_build(path: &Path) -> bool {
 /// Runs the build at `path`. A crate's plugin is copied to `plugin`, and a program stays in its folder.
 pub(crate) fn build(path: &Path, plugin: &Path, host: &dyn Host) -> Result<(), FindError> {
     for found in find(&Target::Path(path.into()), host)? {
-        if let Source::File(file) = found.source {
+        if let Source::Native(file) = found.source {
             let copied = fs::read(file.copy.path()).and_then(|bytes| fs::write(plugin, bytes));
             copied.map_err(|source| FindError::Build { path: path.into(), source: source.into() })?;
         }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use arena_results::text::printable;
+use arena_results::text::printable_path;
 
 use super::argument::Target;
 use super::cargo::{self, BuildError, PluginKind};
-use super::file::{FileError, PluginFile};
+use super::inspect::FileError;
 use super::kind::{self, Kind};
+use super::native::NativeFile;
 use super::portable::{PortableError, PortableFile};
 use super::program::{MANIFEST, Program, ProgramError};
 use super::source::Source;
@@ -23,19 +24,19 @@ pub(crate) struct Found {
 
 #[derive(Debug, thiserror::Error)]
 pub enum FindError {
-    #[error("cannot build {}", shown(path))]
+    #[error("cannot build {}", printable_path(path))]
     Build { path: PathBuf, source: BuildError },
-    #[error("cannot load {}", shown(path))]
+    #[error("cannot load {}", printable_path(path))]
     File { path: PathBuf, source: FileError },
-    #[error("cannot load {}", shown(path))]
+    #[error("cannot load {}", printable_path(path))]
     Portable { path: PathBuf, source: PortableError },
-    #[error("cannot load {}", shown(path))]
+    #[error("cannot load {}", printable_path(path))]
     Program { path: PathBuf, source: ProgramError },
-    #[error("cannot load {}: the script is not executable; `chmod +x` makes it so", shown(.0))]
+    #[error("cannot load {}: the script is not executable; `chmod +x` makes it so", printable_path(.0))]
     NotExecutable(PathBuf),
-    #[error("cannot read {}", shown(path))]
+    #[error("cannot read {}", printable_path(path))]
     Folder { path: PathBuf, source: io::Error },
-    #[error("the folder {} holds no plugin, no Cargo.toml to build one, and no solver.toml", shown(.0))]
+    #[error("the folder {} holds no plugin, no Cargo.toml to build one, and no solver.toml", printable_path(.0))]
     EmptyFolder(PathBuf),
 }
 
@@ -45,8 +46,8 @@ pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindE
         Target::Stock(name) => return Ok(vec![Found { name: (*name).into(), source: Source::Stock(name) }]),
         Target::Path(path) => path,
     };
-    let plugin = |opened: Result<PluginFile, FileError>| match opened {
-        Ok(file) => Ok(Source::File(file.into())),
+    let plugin = |opened: Result<NativeFile, FileError>| match opened {
+        Ok(file) => Ok(Source::Native(file.into())),
         Err(source) => Err(FindError::File { path: path.clone(), source }),
     };
     let program = |opened: Result<Program, ProgramError>| match opened {
@@ -58,9 +59,9 @@ pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindE
         Kind::Crate => {
             let built = cargo::build(path, PluginKind::Native, host)
                 .map_err(|source| FindError::Build { path: path.clone(), source })?;
-            plugin(PluginFile::with_libraries(&built.plugin, built.libraries))?
+            plugin(NativeFile::with_libraries(&built.plugin, built.libraries))?
         }
-        Kind::Module => match PortableFile::open(path) {
+        Kind::Portable => match PortableFile::open(path) {
             Ok(file) => Source::Portable(file.into()),
             Err(source) => return Err(FindError::Portable { path: path.clone(), source }),
         },
@@ -68,12 +69,12 @@ pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindE
         Kind::ProgramFile => {
             if path.with_file_name(MANIFEST).is_file() {
                 let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
-                host.warn(Warning::PartOfFolder { file: shown(path), folder: shown(folder) });
+                host.warn(Warning::PartOfFolder { file: printable_path(path), folder: printable_path(folder) });
             }
             program(Program::from_file(path))?
         }
         Kind::OtherFile if kind::names_an_interpreter(path) => return Err(FindError::NotExecutable(path.clone())),
-        Kind::Library | Kind::OtherFile => plugin(PluginFile::open(path))?,
+        Kind::Native | Kind::OtherFile => plugin(NativeFile::open(path))?,
     };
     Ok(vec![found_at(path, source)])
 }
@@ -85,7 +86,7 @@ fn in_folder(folder: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
     paths.sort();
     let mut found = Vec::new();
     for path in paths {
-        let pass_over = |reason: String| host.warn(Warning::IgnoredFile { path: shown(&path), reason });
+        let pass_over = |reason: String| host.warn(Warning::IgnoredFile { path: printable_path(&path), reason });
         let kind = Kind::of(&path);
         match kind {
             Kind::PlainFolder => {}
@@ -93,14 +94,14 @@ fn in_folder(folder: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
             Kind::ProgramFolder | Kind::ProgramFile => {
                 pass_over("it is a program, which plays only if it is named itself".into());
             }
-            Kind::Module => match PortableFile::open(&path) {
+            Kind::Portable => match PortableFile::open(&path) {
                 Ok(file) => found.push(found_at(&path, Source::Portable(file.into()))),
                 Err(error) => pass_over(error.to_string()),
             },
-            Kind::Library | Kind::OtherFile => match PluginFile::open(&path) {
-                Ok(file) => found.push(found_at(&path, Source::File(file.into()))),
+            Kind::Native | Kind::OtherFile => match NativeFile::open(&path) {
+                Ok(file) => found.push(found_at(&path, Source::Native(file.into()))),
                 Err(FileError::NoSolver) => {}
-                Err(error) if kind == Kind::Library => pass_over(error.to_string()),
+                Err(error) if kind == Kind::Native => pass_over(error.to_string()),
                 Err(_) => {}
             },
         }
@@ -112,8 +113,4 @@ fn found_at(path: &Path, source: Source) -> Found {
     let name = path.to_string_lossy();
     let is_ambiguous = name.starts_with('-') || stock::canonical_name(&name).is_some();
     Found { name: if is_ambiguous { format!("./{name}") } else { name.into() }, source }
-}
-
-fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy()).into()
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use object::{BinaryFormat, Object, ObjectKind, ObjectSymbol, ReadCache};
 use solver_api::abi::SYMBOL_PREFIX;
 
+use super::libraries::without_version;
 use super::portable::MAGIC;
 use super::program::{MANIFEST, interpreter_of};
 
@@ -21,9 +22,9 @@ pub(super) enum Kind {
     /// A script or an executable.
     ProgramFile,
     /// WebAssembly, or a file that is named so.
-    Module,
+    Portable,
     /// A file with a native plugin's name.
-    Library,
+    Native,
     /// It may yet be a plugin.
     OtherFile,
 }
@@ -39,11 +40,11 @@ impl Kind {
         } else if !path.is_file() {
             Self::OtherFile
         } else if path.extension().is_some_and(|text| text.eq_ignore_ascii_case("wasm")) || starts_with(path, MAGIC) {
-            Self::Module
+            Self::Portable
         } else if interpreter_of(path).is_some() {
             Self::ProgramFile
         } else if is_named_as_library(path) {
-            Self::Library
+            Self::Native
         } else if which::which(Path::new(".").join(path)).is_ok() && !is_library(path) {
             Self::ProgramFile
         } else {
@@ -55,8 +56,7 @@ impl Kind {
 /// Like `libmine.so` or `libmine.so.1`.
 fn is_named_as_library(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = name.trim_end_matches(|symbol: char| symbol == '.' || symbol.is_ascii_digit());
-    name.rsplit_once('.').is_some_and(|(_, extension)| LIBRARY_EXTENSIONS.contains(&extension))
+    without_version(&name).rsplit_once('.').is_some_and(|(_, extension)| LIBRARY_EXTENSIONS.contains(&extension))
 }
 
 /// Linkers mark a library as executable, and on Linux it has the same format as one. But it has nowhere to start.

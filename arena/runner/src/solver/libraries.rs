@@ -51,9 +51,11 @@ impl Libraries {
     }
 }
 
-/// On Linux a version may follow, as in `libm.so.6`.
 fn is_library_name(name: &OsStr) -> bool {
-    name.to_string_lossy()
-        .trim_end_matches(|symbol: char| symbol == '.' || symbol.is_ascii_digit())
-        .ends_with(DLL_SUFFIX)
+    without_version(&name.to_string_lossy()).ends_with(DLL_SUFFIX)
+}
+
+/// On Linux a version may follow a library's name, as in `libm.so.6`.
+pub(super) fn without_version(name: &str) -> &str {
+    name.trim_end_matches(|symbol: char| symbol == '.' || symbol.is_ascii_digit())
 }

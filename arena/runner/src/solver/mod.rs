@@ -1,14 +1,15 @@
-//! Naming solvers, and finding and building their code. Nothing here runs that code.
+//! Naming solvers, and finding and building their code. Only a build runs any of that code here.
 
 mod argument;
 pub(crate) mod building;
 pub mod cargo;
 mod entrant;
-mod file;
 mod find;
 mod info;
+mod inspect;
 mod kind;
 mod libraries;
+mod native;
 mod portable;
 mod program;
 mod readable;

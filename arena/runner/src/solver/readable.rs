@@ -8,7 +8,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{self, Path, PathBuf};
 use std::{env, iter};
 
-use super::program::Program;
+use super::program::{LONGEST_FIRST_LINE, Program};
 
 #[rustfmt::skip]
 const SYSTEM: &[&str] = &[
@@ -68,7 +68,7 @@ fn real_place(file: &Path) -> Option<PathBuf> {
 
 /// The executable that a `#!` line names, with no link in its path.
 fn interpreter_in_first_line(script: &Path) -> Option<PathBuf> {
-    let line = BufReader::new(File::open(script).ok()?.take(256)).lines().next()?.ok()?;
+    let line = BufReader::new(File::open(script).ok()?.take(LONGEST_FIRST_LINE)).lines().next()?.ok()?;
     let mut words = line.strip_prefix("#!")?.split_whitespace();
     which::which(words.find(|word| !word.ends_with("/env") && !word.starts_with('-'))?).ok()?.canonicalize().ok()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::file::PluginFile;
+use super::native::NativeFile;
 use super::portable::PortableFile;
 use super::program::{Program, ProgramCommand};
 use super::readable;
@@ -15,7 +15,7 @@ use crate::os::SharedFile;
 #[derive(Clone, Debug)]
 pub enum Source {
     Stock(&'static str),
-    File(Arc<PluginFile>),
+    Native(Arc<NativeFile>),
     Portable(Arc<PortableFile>),
     Program(Arc<Program>),
 }
@@ -24,7 +24,7 @@ pub enum Source {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Location {
     Stock(String),
-    File { path: PathBuf, symbol: String },
+    Native { path: PathBuf, symbol: String },
     Portable(PathBuf),
     Program(ProgramCommand),
 }
@@ -35,9 +35,9 @@ impl Source {
     pub(crate) fn location(&self, for_profiler: bool) -> Location {
         match self {
             Self::Stock(name) => Location::Stock((*name).into()),
-            Self::File(file) => {
+            Self::Native(file) => {
                 let original = for_profiler.then(|| file.unchanged_original()).flatten();
-                Location::File {
+                Location::Native {
                     path: original.map_or_else(|| file.copy.path(), Path::to_owned),
                     symbol: file.symbol.clone(),
                 }
@@ -55,7 +55,7 @@ impl Source {
     pub fn identity(&self) -> Option<String> {
         match self {
             Self::Stock(_) => None,
-            Self::File(file) => Some(format!("sha256:{}", file.hash)),
+            Self::Native(file) => Some(format!("sha256:{}", file.hash)),
             Self::Portable(file) => Some(format!("sha256:{}", file.hash)),
             Self::Program(program) => Some(format!("sha256:{}", program.hash())),
         }
@@ -72,7 +72,7 @@ impl Source {
         match self {
             Self::Stock(_) => {}
             Self::Portable(_) => paths.clear(),
-            Self::File(file) => paths.extend(file.library_folder().map(Path::to_owned)),
+            Self::Native(file) => paths.extend(file.library_folder().map(Path::to_owned)),
             Self::Program(program) => paths.extend(readable::for_program(program)),
         }
         paths
@@ -94,7 +94,7 @@ impl Location {
     pub fn adopt(self) -> io::Result<Self> {
         match self {
             Self::Stock(_) | Self::Portable(_) | Self::Program(_) => Ok(self),
-            Self::File { path, symbol } => Ok(Self::File { path: SharedFile::adopt(&path)?, symbol }),
+            Self::Native { path, symbol } => Ok(Self::Native { path: SharedFile::adopt(&path)?, symbol }),
         }
     }
 }

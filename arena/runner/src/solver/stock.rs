@@ -4,7 +4,6 @@ use solver_api::abi::LibHeader;
 
 /// From the weakest to the strongest.
 static STOCK: &[(&str, &LibHeader)] = &[
-    // One line per solver.
     ("random", &solver_random::SNAKE_SOLVER),
     ("longest", &solver_longest::SNAKE_SOLVER),
     ("greedy", &solver_greedy::SNAKE_SOLVER),

@@ -21,15 +21,15 @@ pub(super) struct Child {
     pub output: BufReader<ChildStdout>,
     /// Present if it was asked to be piped.
     pub stderr: Option<ChildStderr>,
-    pub exit: Exit,
+    pub exit: ExitWaiter,
     /// What the sandbox cannot prevent on this system.
     pub sandbox_gap: Option<String>,
 }
 
 /// The end of a child, and of all that it has started.
-pub(super) struct Exit(JoinHandle<io::Result<ExitStatus>>);
+pub(super) struct ExitWaiter(JoinHandle<io::Result<ExitStatus>>);
 
-impl Exit {
+impl ExitWaiter {
     pub fn wait(self) -> Option<ExitStatus> {
         self.0.join().ok()?.ok()
     }
@@ -49,7 +49,7 @@ impl Child {
             unreachable!("both are piped")
         };
         let stderr = child.stderr.take();
-        let exit = Exit(thread::Builder::new().spawn(move || {
+        let exit = ExitWaiter(thread::Builder::new().spawn(move || {
             let status = child.wait();
             // Otherwise one of them could keep the pipes open, and the child's end would look like a hang.
             os::kill_descendants();

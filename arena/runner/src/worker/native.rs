@@ -25,7 +25,7 @@ impl Library {
     pub fn load(location: &Location) -> Result<Self, String> {
         let header = match location {
             Location::Stock(name) => stock::header(name).ok_or("there is no such stock solver")?,
-            Location::File { path, symbol } => open(path, symbol)?,
+            Location::Native { path, symbol } => open(path, symbol)?,
             Location::Portable(_) | Location::Program(_) => return Err("it is not a library".into()),
         };
         header.init_root_module().map(Self).map_err(mismatch)
@@ -69,7 +69,7 @@ impl LoadedSolver for Library {
         match self.0.create()(&RawSetup { width, height, seed, settings: settings[..].into() }) {
             Created::Ready(instance) => Ok(NativePlayer { plugin: self.0, next_move: self.0.next_move(), instance }),
             Created::Refused(reason) => Err(CallError::Refused(copy(reason.as_rstr()))),
-            Created::Panicked => Err(CallError::Panic),
+            Created::Panicked => Err(CallError::NativePanic),
         }
     }
 }
@@ -90,7 +90,7 @@ impl Player for NativePlayer {
         match unsafe { (self.next_move)(self.instance, RawView::of(view)) } {
             code @ 0..4 => Ok(Some(Direction::from_turns(code))),
             abi::GAVE_UP => Ok(None),
-            abi::PANICKED => Err(CallError::Panic),
+            abi::PANICKED => Err(CallError::NativePanic),
             code => Err(CallError::BadMove(code)),
         }
     }
@@ -100,7 +100,7 @@ impl SolverPlayer for NativePlayer {
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {
         // SAFETY: as in `next_move`.
         let marks = unsafe { self.plugin.mark()(self.instance, RawView::of(view)) };
-        let marks = marks.into_option().ok_or(CallError::Panic)?;
+        let marks = marks.into_option().ok_or(CallError::NativePanic)?;
         let board = view.board();
         let kept = marks.iter().filter(|mark| board.contains(mark.tile)).take(MARKS_PER_TILE * board.area());
         let mut copies = Vec::with_capacity(marks.len().min(MARKS_PER_TILE * board.area()));
@@ -115,7 +115,7 @@ impl SolverPlayer for NativePlayer {
 
     fn destroy(self) -> Result<(), CallError> {
         // SAFETY: as in `next_move`.
-        if unsafe { self.plugin.destroy()(self.instance) } { Ok(()) } else { Err(CallError::Panic) }
+        if unsafe { self.plugin.destroy()(self.instance) } { Ok(()) } else { Err(CallError::NativePanic) }
     }
 }
 

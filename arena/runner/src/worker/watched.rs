@@ -11,7 +11,7 @@ use crate::protocol::{CallError, Reply, WireMark};
 
 /// A player whose every answer is sent to the supervisor, with its marks, before it is played.
 pub(super) struct Watched<'a, I> {
-    instance: I,
+    inner: I,
     link: &'a Link,
     /// It waits to be resumed after each run of this many turns.
     turns_at_once: u64,
@@ -20,9 +20,9 @@ pub(super) struct Watched<'a, I> {
 }
 
 impl<'a, I: SolverPlayer> Watched<'a, I> {
-    pub fn new(mut instance: I, link: &'a Link, turns_at_once: u64) -> Self {
-        instance.expect_marks();
-        Self { instance, link, turns_at_once, cycle: Vec::new() }
+    pub fn new(mut inner: I, link: &'a Link, turns_at_once: u64) -> Self {
+        inner.expect_marks();
+        Self { inner, link, turns_at_once, cycle: Vec::new() }
     }
 
     /// Takes the cycle out of `marks` if it is the one that was last sent, and says whether it was. A cycle has a mark
@@ -43,7 +43,7 @@ impl<I: SolverPlayer> Player for Watched<'_, I> {
     type Error = CallError;
 
     fn next_move(&mut self, view: &View) -> Result<Option<Direction>, CallError> {
-        let answer = self.instance.next_move(view)?;
+        let answer = self.inner.next_move(view)?;
         self.link.enter(Stage::Marking);
         let mut marks = self.marks(view)?;
         self.link.enter(Stage::Idle);
@@ -59,14 +59,14 @@ impl<I: SolverPlayer> Player for Watched<'_, I> {
 
 impl<I: SolverPlayer> SolverPlayer for Watched<'_, I> {
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {
-        self.instance.marks(view)
+        self.inner.marks(view)
     }
 
     fn game_ended(&mut self, outcome: Outcome, score: usize) {
-        self.instance.game_ended(outcome, score);
+        self.inner.game_ended(outcome, score);
     }
 
     fn destroy(self) -> Result<(), CallError> {
-        self.instance.destroy()
+        self.inner.destroy()
     }
 }

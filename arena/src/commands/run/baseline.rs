@@ -10,7 +10,7 @@ use arena_results::{Limits, Results, SolverEntry};
 use arena_runner::{Entrant, Runner};
 
 use crate::commands::entrants;
-use crate::flags::{margin, heading};
+use crate::flags::heading;
 use crate::stderr;
 
 #[derive(clap::Args)]
@@ -24,18 +24,23 @@ pub(super) struct GateFlags {
     pub margin: f64,
 }
 
+fn margin(text: &str) -> Result<f64, String> {
+    let margin = text.parse().ok().filter(|margin| (0.0..=1e6).contains(margin));
+    margin.map(f64::abs).ok_or_else(|| "expected an amount of merit from 0 to 1000000, like 0.5".into())
+}
+
 impl GateFlags {
     pub fn is_on(&self) -> bool {
         self.baseline.is_some()
     }
 
     /// The baseline, if it is a results file. `out` is the file that the run will write.
-    pub fn stored(&self, rules: Rules, out: Option<&Path>) -> Result<Option<StoredBaseline>> {
+    pub fn stored(&self, rules: Rules, limits: Limits, out: Option<&Path>) -> Result<Option<StoredBaseline>> {
         let Some(path) = self.baseline.as_ref().map(PathBuf::from).filter(|path| Results::seem_to_be_at(path)) else {
             return Ok(None);
         };
         let context = || format!("cannot use {} as the baseline", path.display());
-        StoredBaseline::open(&path, rules, out).with_context(context).map(Some)
+        StoredBaseline::open(&path, rules, limits, out).with_context(context).map(Some)
     }
 
     /// The baseline, which must be one solver.
@@ -56,7 +61,7 @@ pub(super) struct StoredBaseline {
 }
 
 impl StoredBaseline {
-    fn open(path: &PathBuf, rules: Rules, out: Option<&Path>) -> Result<Self> {
+    fn open(path: &PathBuf, rules: Rules, limits: Limits, out: Option<&Path>) -> Result<Self> {
         let place = |path: &Path| path.canonicalize().ok();
         ensure!(out.and_then(place).is_none_or(|out| Some(out) != place(path)), "it is also --out; use two files");
         let results = Results::open(slice::from_ref(path), stderr::warn)?;
@@ -66,6 +71,11 @@ impl StoredBaseline {
         if results.rules() != rules {
             bail!("its games have other rules than this run's; give --size {board} --seed {seed} --stall {stall}");
         }
+        // Its games are copied under this run's header, which would vouch for them.
+        ensure!(
+            !limits.sealed || results.limits()[0].sealed,
+            "its games were not sealed; record it again with --sealed, or drop --sealed"
+        );
         let games = results.summaries(0).zip(0..).take_while(|&((game, _), place)| game == place).count() as u64;
         ensure!(games > 0, "it lacks game 0; join all its shards, or finish its run with --resume");
         if games < results.game_count() {
@@ -76,6 +86,11 @@ impl StoredBaseline {
 
     pub fn entry(&self) -> SolverEntry {
         self.results.solvers()[0].clone()
+    }
+
+    /// Those under which its games were played.
+    pub fn limits(&self) -> Limits {
+        self.results.limits()[0]
     }
 
     pub fn record(&self, game: u64) -> Result<Option<GameRecord>> {

@@ -15,7 +15,7 @@ use self::recorder::Recorder;
 use super::entrants;
 use super::output::{ReportFormat, print_report, print_report_page};
 use crate::command_line::CommandLine;
-use crate::flags::{DEFAULT_GAMES, JobsFlag, LimitFlags, RulesFlags, at_least_one, whole_number, heading};
+use crate::flags::{DEFAULT_GAMES, JobsFlag, LimitFlags, RulesFlags, at_least_one, heading, whole_number};
 use crate::report::{Report, numbers};
 use crate::seed::{self, Seed};
 use crate::status::Status;
@@ -173,7 +173,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     );
     let rules = args.rules.rules();
     let limits = args.limits.limits();
-    let stored = args.gate.stored(rules, args.out.as_deref())?;
+    let stored = args.gate.stored(rules, limits, args.out.as_deref())?;
     let game_set = args.game_set(stored.as_ref())?;
     // The solvers come first, so that a bad one leaves the results file alone.
     let (mut entrants, solvers_left_out) = args.entrants(runner, rules, limits)?;

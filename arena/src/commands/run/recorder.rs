@@ -82,6 +82,9 @@ impl Recorder {
                 solver.fuel_meter = earlier.fuel_meter(number).map(String::from);
             }
         }
+        if let (Some(stored), Some(last)) = (&self.stored_baseline, limits.last_mut()) {
+            *last = stored.limits();
+        }
         let mut report = self.scoreboard.into_report(header.rules, &solvers, &limits);
         if self.call_times.as_ref().is_some_and(BTreeMap::is_empty) {
             stderr::warn("--profile has no effect, since no move was played");

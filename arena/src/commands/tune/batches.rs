@@ -4,13 +4,13 @@ use std::ops::{ControlFlow, Range};
 
 use arena_game::{FaultStreak, GameRecord, GameSummary};
 use arena_results::text::printable;
-use arena_results::{GameSet, Shard};
+use arena_results::{GameSet, SolverEntry};
 use arena_runner::{Entrant, Observer, Plan, RunError, Runner};
 use arena_tune::{Games, Played, Setting};
 use indicatif::{ProgressBar, ProgressStyle};
 use solver_api::Board;
 
-use super::subject::{Subject, spell};
+use super::subject::Subject;
 use crate::{interrupt, progress, stderr};
 
 /// Each setting keeps its workers until its batch ends, so a batch has only this many settings, or one for each job.
@@ -56,7 +56,7 @@ impl<'a> Batches<'a> {
     }
 
     fn show(&self, words: &str, setting: &Setting) {
-        let options = spell(&self.subject.values(setting));
+        let options = SolverEntry::spell(&self.subject.values(setting));
         self.bar.set_message(format!("{words} {}", printable(options.trim_start_matches(','))));
     }
 
@@ -67,8 +67,7 @@ impl<'a> Batches<'a> {
         games: &Range<u64>,
         patience: u32,
     ) -> Result<(Vec<Played>, Vec<FirstFault>), RunError> {
-        // A shard that takes every game starts at its index.
-        let game_set = GameSet::Fixed { games: games.end, shard: Some(Shard { index: games.start, of: 1 }) };
+        let game_set = GameSet::spaced(games.start, 1, games.end - games.start);
         let columns = vec![Column::default(); entrants.len()];
         let mut collector =
             Collector { board: self.plan.rules.board, first_game: games.start, patience, columns, bar: &self.bar };

@@ -10,11 +10,11 @@ use anyhow::{Result, anyhow};
 use arena_results::GameSet;
 use arena_runner::{Plan, Runner};
 use arena_tune::{BUDGETS, Problem, Tuning};
-use clap::ValueEnum;
 
 use self::batches::{Batches, FirstFault};
 use self::subject::{OptionRanges, Subject};
-use super::{entrants, output};
+use super::entrants;
+use super::output::{self, TableOrJson};
 use crate::command_line::CommandLine;
 use crate::flags::{JobsFlag, LimitFlags, RulesFlags, heading};
 use crate::status::Status;
@@ -39,14 +39,7 @@ pub(crate) struct Args {
     limits: LimitFlags,
     /// How to print the result
     #[arg(long, value_enum, default_value_t, help_heading = heading::OUTPUT)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    Table,
-    Json,
+    format: TableOrJson,
 }
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
@@ -86,8 +79,8 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
         stderr::warn(format_args!("in the confirmation, {}", describe(fault, &plan)));
     }
     let printed = output::print(|out| match args.format {
-        Format::Table => Ok(text::write(&tuning, &subject, rules, out)?),
-        Format::Json => Ok(json::write(&tuning, &subject, out)?),
+        TableOrJson::Table => Ok(text::write(&tuning, &subject, rules, out)?),
+        TableOrJson::Json => Ok(json::write(&tuning, &subject, out)?),
     });
     printed.map(|()| status)
 }

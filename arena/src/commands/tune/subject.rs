@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 
 use anyhow::{Context, Result, bail, ensure};
+use arena_results::SolverEntry;
 use arena_results::text::printable;
 use arena_runner::Entrant;
 use arena_tune::{MOST_OPTIONS, Range, Setting};
@@ -104,9 +105,9 @@ impl Subject {
     pub fn entrant(&self, setting: &Setting) -> Entrant {
         let mut entrant = self.given.clone();
         let entry = &mut entrant.entry;
-        let target = entry.argument.strip_suffix(&spell(&entry.options)).expect("an argument ends with its options");
+        let target = entry.target().to_owned();
         entry.options.extend(self.values(setting));
-        entry.argument = format!("{target}{}", spell(&entry.options));
+        entry.argument = format!("{target}{}", SolverEntry::spell(&entry.options));
         entry.label.clone_from(&entry.argument);
         entrant
     }
@@ -134,9 +135,4 @@ impl Subject {
     fn options(&self) -> impl Iterator<Item = (&String, &Range)> {
         self.names().iter().zip(self.ranges())
     }
-}
-
-/// Options as they follow a solver's name: `,depth=5,hug=0.31`.
-pub(super) fn spell(options: &BTreeMap<String, String>) -> String {
-    options.iter().map(|(name, value)| format!(",{name}={value}")).collect()
 }

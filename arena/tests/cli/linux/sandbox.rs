@@ -56,6 +56,14 @@ fn no_sandbox_lifts_every_restriction() {
 }
 
 #[test]
+fn a_refusal_that_is_not_a_programs_last_line_names_the_flag_too() {
+    let solver = crate::programs::errant("do=write-and-give-up");
+    let folder = tempfile::tempdir().unwrap();
+    let report = arena(["run", &solver, "-n", "1"]).current_dir(&folder).exits(1).stdout;
+    assert!(report.contains("giving up") && report.contains("--no-sandbox"), "{report}");
+}
+
+#[test]
 fn a_refused_write_names_the_flag_that_allows_it() {
     let folder = folder_running(&["write"]);
     assert!(arena(["list"]).arg(folder.path()).exits(2).stderr.contains("--no-sandbox"));

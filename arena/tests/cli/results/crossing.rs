@@ -94,6 +94,8 @@ fn every_way_to_run_plays_the_same_games(folder: &Folder, solver: &str) {
         run("-n 4 -o sealed --sealed").exits(0);
         run("-n 8 -o sealed --sealed --resume").exits(0);
         assert_eq!(folder.games(&["sealed"]), whole);
+        run("--baseline sealed --sealed").exits(0);
+        assert!(run("--baseline whole --sealed").exits(2).stderr.contains("its games were not sealed"));
     }
     #[cfg(unix)]
     super::stopping::assert_signal_saves_the_games(folder, solver, rustix::process::Signal::INT);

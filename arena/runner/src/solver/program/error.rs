@@ -2,12 +2,12 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 
-use arena_results::text::{printable, printable_lines};
+use arena_results::text::{printable, printable_lines, printable_path};
 
 /// Why a program cannot be started.
 #[derive(Debug, thiserror::Error)]
 pub enum ProgramError {
-    #[error("cannot read {}", printable(&path.to_string_lossy()))]
+    #[error("cannot read {}", printable_path(path))]
     Unreadable { path: PathBuf, source: io::Error },
     #[error("its solver.toml is not valid: {}", printable_lines(.0.to_string().trim_end()))]
     BadManifest(Box<toml::de::Error>),
@@ -19,7 +19,7 @@ pub enum ProgramError {
     NotExecutable(String),
     #[error("in its solver.toml, the first word of `{key}` is no executable; did you mean {words:?}?")]
     Miswritten { key: &'static str, words: Vec<String> },
-    #[error("the script {} {flaw}", printable(&path.to_string_lossy()))]
+    #[error("the script {} {flaw}", printable_path(path))]
     BadScript { path: PathBuf, flaw: &'static str },
     #[error("cannot start its build")]
     CannotBuild(#[source] io::Error),

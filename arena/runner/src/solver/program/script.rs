@@ -7,7 +7,7 @@ use std::path::Path;
 use super::error::ProgramError;
 
 /// Linux reads no more of a file to tell how to run it.
-const LONGEST_FIRST_LINE: u64 = 256;
+pub(crate) const LONGEST_FIRST_LINE: u64 = 256;
 
 /// The command that runs a script with this name.
 pub(crate) fn interpreter_of(path: &Path) -> Option<&'static str> {

@@ -111,7 +111,7 @@ impl Instance {
     fn diagnose(&mut self, error: &Error) -> CallError {
         let has_aborted = error.downcast_ref() == Some(&Trap::UnreachableCodeReached);
         let panic = has_aborted.then(|| self.with_own_fuel(FUEL_TO_ANSWER, Self::panic_text)).flatten();
-        panic.map_or_else(|| fault(error, self.budget), CallError::Panicked)
+        panic.map_or_else(|| fault(error, self.budget), CallError::PortablePanic)
     }
 
     fn panic_text(&mut self) -> Option<String> {

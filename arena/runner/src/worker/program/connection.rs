@@ -11,7 +11,7 @@ use super::last_words::LastWords;
 use crate::journal::Heartbeat;
 use crate::os;
 use crate::protocol::{CallError, Reply};
-use crate::worker::child::{Child, Exit};
+use crate::worker::child::{Child, ExitWaiter};
 use crate::worker::link::Link;
 
 const LONGEST_LINE: usize = 16 << 20;
@@ -23,7 +23,7 @@ pub(super) struct Connection {
     /// The line that is being sent or received.
     line: Vec<u8>,
     /// Taken once the program has ended.
-    ending: Option<(Exit, JoinHandle<LastWords>)>,
+    ending: Option<(ExitWaiter, JoinHandle<LastWords>)>,
 }
 
 impl Connection {

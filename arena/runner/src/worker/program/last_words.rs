@@ -1,13 +1,12 @@
 //! What a program printed on stderr before it ended, which often says why.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 
+use crate::lines::for_each_line;
 use crate::worker::seam::shortened;
 
 const LINES_KEPT: usize = 200;
-/// A longer line counts as several.
-const LONGEST_LINE: u64 = 8192;
 
 /// The last lines that were not blank, in order.
 #[derive(Default)]
@@ -16,17 +15,14 @@ pub(super) struct LastWords(Vec<String>);
 impl LastWords {
     /// Copies `stderr` to the worker's own until it ends.
     pub fn relay(stderr: impl Read) -> Self {
-        let mut stderr = BufReader::new(stderr);
         let mut kept = VecDeque::new();
-        let mut line = Vec::new();
-        while (&mut stderr).take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
-            let _ = io::stderr().write_all(&line);
+        for_each_line(stderr, |line| {
+            let _ = io::stderr().write_all(line);
             if !line.trim_ascii().is_empty() {
                 kept.push_back(shortened(line.trim_ascii_end()));
                 kept.drain(..kept.len().saturating_sub(LINES_KEPT));
             }
-            line.clear();
-        }
+        });
         Self(kept.into())
     }
 

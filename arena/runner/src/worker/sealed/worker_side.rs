@@ -14,7 +14,7 @@ use crate::error::LONGEST_STALL;
 use crate::os;
 use crate::protocol::{self, CallError, WireMark, WorkerConfig};
 use crate::solver::SolverInfo;
-use crate::worker::child::{Child, Exit};
+use crate::worker::child::{Child, ExitWaiter};
 use crate::worker::seam::{LoadedSolver, MARKS_PER_TILE, SolverPlayer, shortened};
 
 /// The move timeout applies to a whole run. So a run goes on only for this long, or for a twentieth of a short timeout.
@@ -49,14 +49,14 @@ impl SealedPlugin {
     pub fn close(self) {
         let Connection { input, exit, .. } = self.connection.into_inner();
         drop(input);
-        exit.and_then(Exit::wait);
+        exit.and_then(ExitWaiter::wait);
     }
 }
 
 struct Connection {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
-    exit: Option<Exit>,
+    exit: Option<ExitWaiter>,
     on_panic: Box<dyn Fn(String)>,
 }
 
@@ -67,7 +67,7 @@ impl Connection {
         let _ = protocol::send(&self.input, request);
         loop {
             if self.output.fill_buf().is_ok_and(<[u8]>::is_empty)
-                && let Some(status) = self.exit.take().and_then(Exit::wait)
+                && let Some(status) = self.exit.take().and_then(ExitWaiter::wait)
             {
                 os::exit_like(status);
             }
@@ -87,7 +87,7 @@ impl Connection {
 /// Lets through only the errors that a plugin can have. It could forge another, such as one that ends the whole batch.
 fn plugins_own(error: CallError) -> CallError {
     match error {
-        CallError::Panic | CallError::BadMove(_) => error,
+        CallError::NativePanic | CallError::BadMove(_) => error,
         CallError::Refused(reason) => CallError::Refused(shortened(reason.as_bytes())),
         _ => nonsense(),
     }
@@ -168,6 +168,7 @@ impl SolverPlayer for SealedPlayer<'_> {
         let Response::Marks(mut marks) = self.connection.ask(&Request::Mark)? else { return Err(nonsense()) };
         marks.retain(|mark| view.board().contains(Tile::new(mark.tile.0, mark.tile.1)));
         marks.truncate(MARKS_PER_TILE * view.board().area());
+        marks.iter_mut().for_each(|mark| mark.text = shortened(mark.text.as_bytes()));
         Ok(marks)
     }
 
