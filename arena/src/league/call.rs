@@ -1,6 +1,8 @@
 //! One call of `league`, from the folder to the standings.
 
+use std::cell::Cell;
 use std::io::Write;
+use std::mem;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -17,7 +19,7 @@ use super::state::{Stage, State};
 use super::state_folder::{Lock, StateFolder};
 use super::turn::{TurnEnd, Turns};
 use super::update::Update;
-use super::{data, files, host, parallel, schedule, text};
+use super::{data, files, host, listing, parallel, schedule, text};
 use crate::report::{self, TextFormat};
 use crate::{interrupt, progress, stderr};
 
@@ -50,6 +52,12 @@ pub(crate) struct Call {
     _claim: Lock,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum PlayEnd {
+    NoMoreTurns,
+    FolderChanged,
+}
+
 impl Call {
     /// Waits for any call that it must not run beside, and takes in the settings and the entries.
     pub fn begin(request: Request) -> Result<Self> {
@@ -62,6 +70,9 @@ impl Call {
         let opener = Opener { entries, state: StateFolder::open(state)?, runner: host::quiet_runner(None) };
 
         let claim = opener.state.claim(shard)?;
+        if let Some(site) = &site {
+            site.ensure_no_other_final(State::read(&opener.state.state_file())?.as_ref())?;
+        }
         let state = Update { opener: &opener, changes: &changes, may_build, is_final, reopen, jobs }.apply()?;
         let round = Round::current(&state, &opener.state);
         let mut call = Self { opener, site, shard, jobs, state, round, records: Vec::new(), played: 0, _claim: claim };
@@ -77,6 +88,19 @@ impl Call {
 
     /// Plays what is lacking. Ctrl-C and SIGTERM end it in good order.
     pub fn play(&mut self) -> Result<()> {
+        interrupt::listen();
+        while self.play_turns()? == PlayEnd::FolderChanged && !interrupt::requested() {
+            let Self { opener, jobs, .. } = self;
+            let changes = &Changes::default();
+            self.state =
+                Update { opener, changes, may_build: false, is_final: false, reopen: false, jobs: *jobs }.apply()?;
+            self.round = Round::current(&self.state, &self.opener.state);
+            self.read_records()?;
+        }
+        Ok(())
+    }
+
+    fn play_turns(&mut self) -> Result<PlayEnd> {
         let Self { opener, site, shard, jobs, state, round, records, .. } = self;
         let entries = &state.entries;
         let is_waiting =
@@ -91,6 +115,12 @@ impl Call {
             Ok((record, wants_more))
         };
 
+        // A shard knows too little of the others' games to keep the site current.
+        let site = site.as_ref().filter(|_| shard.is_none());
+        // Other calls wait for this one, so a slow entry would keep newcomers off the site. But an entry that is not
+        // sealed can change its own files, and might then be taken in without end.
+        let takes_in_changes = round.stage == Stage::Provisional && round.settings.limits.sealed;
+        let end = Cell::new(PlayEnd::NoMoreTurns);
         let mut next_refresh = Instant::now() + REFRESH_PERIOD;
         let mut has_news = false;
         let on_event = |event: Option<(usize, Record)>| {
@@ -98,19 +128,22 @@ impl Call {
                 has_news |= record.is_settled();
                 records[entry] = record;
             }
-            // A shard knows too little of the others' games to keep the site current.
-            if let Some(site) = site.as_ref().filter(|_| has_news && shard.is_none() && Instant::now() > next_refresh) {
-                let started = Instant::now();
+            let started = Instant::now();
+            let Some(site) = site.filter(|_| started > next_refresh) else { return Ok(()) };
+            if mem::take(&mut has_news) {
                 site.write(&Standings::new(round, state, records), *jobs)?;
-                next_refresh = Instant::now() + REFRESH_PERIOD.max(started.elapsed() * REFRESH_SHARE);
-                has_news = false;
             }
+            let changed = |listed: Vec<_>| listing::changed_files(&opener.entries, entries, &listed);
+            if takes_in_changes && !changed(opener.list(&round.settings.yardsticks)?).is_empty() {
+                end.set(PlayEnd::FolderChanged);
+            }
+            next_refresh = Instant::now() + REFRESH_PERIOD.max(started.elapsed() * REFRESH_SHARE);
             Ok(())
         };
-        interrupt::listen();
-        schedule::run(waiting, *jobs, interrupt::requested, take_turn, on_event)?;
-        self.played = bar.position();
-        Ok(())
+        let is_cancelled = || interrupt::requested() || end.get() == PlayEnd::FolderChanged;
+        schedule::run(waiting, *jobs, is_cancelled, take_turn, on_event)?;
+        self.played += bar.position();
+        Ok(end.get())
     }
 
     /// Ends a final that is complete, saves the history, and writes the site.
@@ -118,6 +151,10 @@ impl Call {
         let _lock = self.opener.state.lock_state()?;
         let before = self.state.clone();
         if self.shard.is_some() {
+            // Another shard may have drawn the final meanwhile, and this one's pages would hide that.
+            if State::read(&self.opener.state.state_file())?.is_some_and(|now| now.round() != before.round()) {
+                self.site = None;
+            }
             self.read_records()?;
         } else if self.round.stage == Stage::Final && !interrupt::requested() {
             // With no other call at work, every entry has now played or failed.

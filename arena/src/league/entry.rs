@@ -3,14 +3,14 @@ use serde::{Deserialize, Serialize};
 /// A solver in the league, as far as that can be known without running it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entry {
-    /// No two entries share one.
+    /// It differs from the name of every other entry.
     pub name: String,
     /// Its file or folder among the entries. A yardstick has none.
     pub file: Option<String>,
     /// Changes whenever its files do, and is far quicker to take than its identity.
     pub stamp: String,
-    /// Whether its build has succeeded on the files of that stamp.
-    pub is_built: bool,
+    /// If its build has succeeded, a hash of what its folder held afterwards.
+    pub built: Option<String>,
     /// As results files give it. An entry has either this or a failure.
     pub identity: Option<String>,
     /// Why it cannot play.

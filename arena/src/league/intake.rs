@@ -34,7 +34,9 @@ impl Intake<'_> {
         if let Some(known) = unchanged.filter(|known| known.identity.is_some() && (self.trusts_stamp)(known)) {
             return Ok(Entry { name: entry.name, ..known.clone() });
         }
-        entry.is_built = unchanged.is_some_and(|earlier| earlier.is_built);
+        // A copy or a `chmod` changes the stamp, but calls for no new build.
+        let still_holds = |built: &String| unchanged.is_some() || *built == self.contents(&entry);
+        entry.built = earlier.and_then(|earlier| earlier.built.clone()).filter(still_holds);
         match self.build(&mut entry, unchanged)?.and_then(|()| self.identify(&entry)) {
             Ok(identity) => entry.identity = Some(identity),
             Err(reason) => entry.failure = Some(reason),
@@ -49,9 +51,13 @@ impl Intake<'_> {
         }
     }
 
+    fn contents(&self, entry: &Entry) -> String {
+        listing::contents(&self.opener.entries.join(entry.key()))
+    }
+
     fn build(&self, entry: &mut Entry, unchanged: Option<&Entry>) -> Result<OrReason<()>> {
         let Some(file) = &entry.file else { return Ok(Ok(())) };
-        if entry.is_built || !arena_runner::needs_build(&self.opener.entries.join(file)) {
+        if entry.built.is_some() || !arena_runner::needs_build(&self.opener.entries.join(file)) {
             return Ok(Ok(()));
         }
         if let Err(reason) = self.opener.confinement().check_links(file) {
@@ -61,7 +67,7 @@ impl Intake<'_> {
             return Ok(Err(unchanged.and_then(|earlier| earlier.failure.clone()).unwrap_or_else(|| NOT_BUILT.into())));
         }
         let built = self.opener.build(file)?;
-        entry.is_built = built.is_ok();
+        entry.built = built.is_ok().then(|| self.contents(entry));
         entry.stamp = self.stamp(entry);
         Ok(built)
     }

@@ -1,6 +1,6 @@
 //! Which of a folder's files are entries, what they are called, and whether they have changed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 
@@ -13,8 +13,10 @@ use super::files;
 #[rustfmt::skip]
 const DOCUMENT_ENDINGS: &[&str] = &[
     "md", "markdown", "rst", "txt", "pdf", "doc", "docx", "odt", "rtf", "htm", "html", "csv", "tsv", "xls", "xlsx", "ods",
-    "json", "jsonl", "log", "gif", "jpeg", "jpg", "png", "svg",
+    "ppt", "pptx", "odp", "pages", "key", "tex", "json", "jsonl", "log", "bak", "gif", "jpeg", "jpg", "png", "svg",
 ];
+/// A solver that was renamed to get through a mail filter is no document.
+const DISGUISED_ENDINGS: [&str; 2] = [".py.txt", ".js.txt"];
 /// Documents that have no ending, and what systems and tools leave behind.
 const OTHER_NAMES: &[&str] = &["readme", "license", "licence", "thumbs.db", "desktop.ini", "__macosx", "__pycache__"];
 
@@ -37,7 +39,19 @@ pub(super) fn list(folder: &Path, yardsticks: &[String], is_ours: impl Fn(&Path)
 fn is_passed_over(file: &str, is_folder: bool) -> bool {
     let file = file.to_lowercase();
     let is_document = file.rsplit_once('.').is_some_and(|(_, ending)| DOCUMENT_ENDINGS.contains(&ending));
-    file.starts_with('.') || OTHER_NAMES.contains(&&*file) || is_document && !is_folder
+    let is_disguised = DISGUISED_ENDINGS.iter().any(|ending| file.ends_with(ending));
+    file.starts_with('.')
+        || file.ends_with('~')
+        || OTHER_NAMES.contains(&&*file)
+        || is_document && !is_folder && !is_disguised
+}
+
+/// The files that have been added, changed or removed, from `earlier` to the entries that are `listed` in `folder` now.
+pub(super) fn changed_files(folder: &Path, earlier: &[Entry], listed: &[Entry]) -> BTreeSet<String> {
+    let files = listed.iter().filter_map(|entry| entry.file.as_ref());
+    let now: BTreeSet<_> = files.map(|file| (file, stamp(&folder.join(file)))).collect();
+    let then = earlier.iter().filter_map(|entry| Some((entry.file.as_ref()?, entry.stamp.clone()))).collect();
+    now.symmetric_difference(&then).map(|&(file, _)| file.clone()).collect()
 }
 
 /// An entry is named after its file, less the ending. Where that would give two the same name, a file keeps its ending.
@@ -81,6 +95,20 @@ pub(super) fn stamp(path: &Path) -> String {
     files::short_hash(lines.collect::<String>())
 }
 
+/// A hash of the names and contents of a folder's files, less those that are hidden and the folders that tools fill.
+pub(super) fn contents(folder: &Path) -> String {
+    let is_left_out = |entry: &DirEntry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        is_hidden || entry.file_name() == "__pycache__" || entry.path().join("CACHEDIR.TAG").exists()
+    };
+    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let found = walk.filter_entry(|entry| entry.depth() == 0 || !is_left_out(entry)).flatten();
+    let lines = found.filter(|entry| entry.path().is_file()).map(|entry| {
+        format!("{:?} {:?}\n", entry.path().strip_prefix(folder), fs::read(entry.path()).map(files::short_hash).ok())
+    });
+    files::short_hash(lines.collect::<String>())
+}
+
 /// Unlike the time of modification, this cannot be set back, as `cp -p` and `unzip` do with that.
 #[cfg(unix)]
 fn last_change(file: &fs::Metadata) -> impl std::fmt::Debug + use<> {
@@ -113,10 +141,10 @@ mod tests {
 
     #[test]
     fn only_hidden_files_and_documents_are_passed_over() {
-        for file in [".git", "README", "Rules.PDF", "notes.txt", "Thumbs.db"] {
+        for file in [".git", "README", "Rules.PDF", "notes.txt", "Thumbs.db", "slides.pptx", "bot.py~"] {
             assert!(is_passed_over(file, false), "{file}");
         }
-        for file in ["a.zip", "a.rs", "a", "readme.py"] {
+        for file in ["a.zip", "a.rs", "a", "readme.py", "mailed.py.txt"] {
             assert!(!is_passed_over(file, false), "{file}");
         }
         assert!(!is_passed_over("team.md", true));

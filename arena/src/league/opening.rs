@@ -1,7 +1,7 @@
 //! From an entry to its code. No solver is run here.
 
 use std::fs::{self, File};
-use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use arena_results::text::printable;
@@ -9,8 +9,9 @@ use arena_runner::{AdmissionError, Runner, Source, stock};
 
 use super::confinement::Confinement;
 use super::entry::Entry;
+use super::site::Site;
 use super::state_folder::StateFolder;
-use super::{host, setback};
+use super::{host, listing, setback};
 use crate::report::excerpt;
 use crate::stderr;
 
@@ -34,9 +35,18 @@ impl Opener {
 
     /// A reason on one short line, without the organiser's folders.
     pub fn publishable(&self, reason: String) -> String {
+        excerpt(&self.without_folders(reason))
+    }
+
+    pub fn without_folders(&self, text: String) -> String {
         let remove =
             |text: String, folder: &PathBuf| text.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), "");
-        excerpt(&[&self.state.path, &self.entries].into_iter().fold(reason, remove))
+        [&self.state.path, &self.entries].into_iter().fold(text, remove)
+    }
+
+    /// The entries as they are now, with nothing but their names and files.
+    pub fn list(&self, yardsticks: &[String]) -> Result<Vec<Entry>> {
+        listing::list(&self.entries, yardsticks, |path| StateFolder::is_at(path) || Site::is_at(path))
     }
 
     pub fn reason(&self, error: AdmissionError) -> String {
@@ -80,8 +90,12 @@ impl Opener {
         if path.is_file() && ARCHIVE_ENDINGS.iter().any(|ending| file.to_lowercase().ends_with(ending)) {
             return Err("it is an archive; unpack it".into());
         }
-        let plugin = Some(self.state.built_plugin(file)).filter(|plugin| entry.is_built && plugin.exists());
-        let found = self.runner.find_built(&plugin.unwrap_or(path)).map_err(|error| self.reason(error))?;
+        let plugin = Some(self.state.built_plugin(file)).filter(|plugin| entry.built.is_some() && plugin.exists());
+        let path = plugin.unwrap_or(path);
+        let found = self.runner.find_built(&path).map_err(|error| match wrapped_file(&path) {
+            Some(inner) => excerpt(&format!("its folder only wraps `{inner}`; hand that in itself")),
+            None => self.reason(error),
+        })?;
         let [source] = <[Source; 1]>::try_from(found)
             .map_err(|all| format!("its folder holds {} plugins, and an entry is one solver", all.len()))?;
         if is_sealed {
@@ -89,4 +103,10 @@ impl Opener {
         }
         Ok(source)
     }
+}
+
+/// The one file or folder in `folder` that could be a solver, as unpacking an archive often leaves it.
+fn wrapped_file(folder: &Path) -> Option<String> {
+    let [only] = <[Entry; 1]>::try_from(listing::list(folder, &[], |_| false).ok()?).ok()?;
+    only.file.filter(|file| !file.ends_with(".toml"))
 }

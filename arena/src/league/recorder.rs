@@ -8,9 +8,11 @@ use arena_results::{Results, Writer};
 use arena_runner::Observer;
 use indicatif::ProgressBar;
 
+use super::opening::Opener;
 use super::setback::Setback;
 
 pub(super) struct Recorder<'a> {
+    opener: &'a Opener,
     writer: Writer,
     earlier: Option<Results>,
     deadline: Instant,
@@ -20,8 +22,14 @@ pub(super) struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     /// `earlier` has the games of all shards. The batch stops at the first game that ends after `deadline`.
-    pub fn new(writer: Writer, earlier: Option<Results>, deadline: Instant, bar: &'a ProgressBar) -> Self {
-        Self { writer, earlier, deadline, bar, has_played: false }
+    pub fn new(
+        opener: &'a Opener,
+        writer: Writer,
+        earlier: Option<Results>,
+        deadline: Instant,
+        bar: &'a ProgressBar,
+    ) -> Self {
+        Self { opener, writer, earlier, deadline, bar, has_played: false }
     }
 
     pub fn finish(mut self) -> Result<(), Setback> {
@@ -38,7 +46,9 @@ impl Observer for Recorder<'_> {
 
     /// Each game is saved at once, so that a kill loses none.
     fn game(&mut self, solver: usize, record: &GameRecord) -> Result<(), Setback> {
-        self.writer.write(solver, record)?;
+        // A fault's message may be published.
+        let message = record.message.clone().map(|message| self.opener.without_folders(message));
+        self.writer.write(solver, &GameRecord { message, ..record.clone() })?;
         self.writer.flush()?;
         self.has_played = true;
         self.bar.inc(1);

@@ -51,7 +51,7 @@ impl Settings {
 }
 
 /// The flags that a league remembers. One that is not given keeps its last value.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Settings, which later calls remember")]
 pub(crate) struct Changes {
     /// The boards, each counting equally, like 6,10,20x10 [default: 10x10]

@@ -163,7 +163,7 @@ fn reason(round: &Round, entry: &Entry, record: &Record) -> Option<String> {
 /// A fault's message is the solver's own, so only its cause is given.
 fn lost_merit(BoardRecord { board, refusal, totals, .. }: &BoardRecord) -> Option<String> {
     if let Some(why) = refusal {
-        return Some(format!("it has no merit on {board}, which it refuses: {why}"));
+        return Some(format!("it refuses {board}: {why}"));
     }
     let causes: Vec<_> = totals.fault_groups().iter().map(|group| group.cause).collect();
     let causes = Some(causes.join(", ")).filter(|causes| !causes.is_empty())?;

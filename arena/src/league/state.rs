@@ -35,6 +35,9 @@ pub(super) struct Draw {
     pub stage: Stage,
     #[serde(with = "StoredLimits")]
     limits: Limits,
+    /// Whether an entry that was not sealed could have read the seed of this sealed round.
+    #[serde(default)]
+    is_exposed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,9 +90,15 @@ impl State {
         self.draws.iter().filter(|draw| draw.stage != Stage::Provisional).count()
     }
 
+    pub fn has_drawn(&self, seed: u64) -> bool {
+        self.draws.iter().any(|draw| draw.seed == seed)
+    }
+
     /// Goes to the provisional round for the present limits, and draws its seed if it is new.
     pub fn go_to_provisional(&mut self) -> Result<()> {
-        let fits = |draw: &Draw| draw.stage == Stage::Provisional && draw.limits == self.settings.limits;
+        let limits = self.settings.limits;
+        self.draws.iter_mut().for_each(|draw| draw.is_exposed |= draw.limits.sealed && !limits.sealed);
+        let fits = |draw: &Draw| draw.stage == Stage::Provisional && draw.limits == limits && !draw.is_exposed;
         match self.draws.iter().position(fits) {
             Some(place) => self.current = place,
             None => self.draw(Stage::Provisional)?,
@@ -101,7 +110,7 @@ impl State {
         let seed = Seed::draw().map_err(anyhow::Error::msg)?.number;
         self.version = VERSION;
         self.current = self.draws.len();
-        self.draws.push(Draw { seed, stage, limits: self.settings.limits });
+        self.draws.push(Draw { seed, stage, limits: self.settings.limits, is_exposed: false });
         Ok(())
     }
 

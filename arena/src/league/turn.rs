@@ -53,7 +53,10 @@ impl Turns<'_> {
             Ok(end) => return Ok(end),
             Err(Setback::Cancelled) => return Ok(TurnEnd::Unfinished),
             Err(Setback::System(error)) => return Err(error),
-            Err(Setback::Failed(reason)) => (self.opener.publishable(reason), started.elapsed() >= SLOW_FAILURE),
+            Err(Setback::Failed(reason)) if started.elapsed() >= SLOW_FAILURE => {
+                (self.opener.publishable(reason) + "; it is tried again once it is changed or touched", true)
+            }
+            Err(Setback::Failed(reason)) => (self.opener.publishable(reason), false),
             Err(Setback::Changed) if self.round.stage == Stage::Provisional => {
                 ("it changed before its games were played; the next call takes the new version".into(), false)
             }
@@ -141,7 +144,7 @@ impl Turns<'_> {
         let header = Header { rules: batch.rules, game_set: games, limits, solvers: vec![entrant.entry.clone()] };
         fs::create_dir_all(&batch.folder).with_context(|| format!("cannot write {}", batch.folder.display()))?;
         let (writer, _) = Writer::open(&batch.file(self.shard), IfExists::Resume, &header, drop)?;
-        let mut recorder = Recorder::new(writer, earlier, deadline, bar);
+        let mut recorder = Recorder::new(self.opener, writer, earlier, deadline, bar);
         let plan = Plan { rules: batch.rules, entrants: slice::from_ref(entrant), games, jobs, limits };
         let end = self.opener.runner.play(&plan, &mut recorder)?;
         recorder.finish()?;

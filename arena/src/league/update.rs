@@ -1,20 +1,19 @@
 //! How a call changes the state before it plays: the settings, the entries and the round.
 
-use std::collections::BTreeSet;
+use std::collections::{HashMap, HashSet};
 use std::time::SystemTime;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use arena_results::text::isolated;
 
 use super::entry::Entry;
 use super::intake::Intake;
 use super::notes::Notes;
 use super::opening::Opener;
+use super::record::Record;
 use super::round::Round;
 use super::settings::Changes;
-use super::site::Site;
 use super::state::{Stage, State};
-use super::state_folder::StateFolder;
 use super::{history, listing};
 use crate::stderr;
 
@@ -58,10 +57,9 @@ impl Update<'_> {
         }
         state.settings = settings;
 
-        let is_ours = |path: &_| StateFolder::is_at(path) || Site::is_at(path);
-        let listed = listing::list(&self.opener.entries, &state.settings.yardsticks, is_ours)?;
+        let listed = self.opener.list(&state.settings.yardsticks)?;
         if is_open {
-            self.take_in(&listed, &mut state)?;
+            self.take_in(&listed, old.as_ref(), &mut state)?;
         } else {
             self.warn_of_late_changes(&listed, &state.entries);
         }
@@ -71,7 +69,7 @@ impl Update<'_> {
         Ok(state)
     }
 
-    fn take_in(&self, listed: &[Entry], state: &mut State) -> Result<()> {
+    fn take_in(&self, listed: &[Entry], old: Option<&State>, state: &mut State) -> Result<()> {
         state.go_to_provisional()?;
         let round = Round::current(state, &self.opener.state);
         // A stamp misses a change outside the entry's folder, which its last turn may have met.
@@ -80,8 +78,12 @@ impl Update<'_> {
         let intake =
             Intake { opener: self.opener, limits: state.settings.limits, may_build: self.may_build, trusts_stamp };
         state.entries = intake.examine_all(listed, &state.entries, self.jobs)?;
+        if let Some(old) = old {
+            self.note_last_figures(old, state);
+        }
         history::update(&mut state.history, &state.entries, SystemTime::now());
         if self.is_final {
+            old.map_or(Ok(()), |old| ensure_none_dropped_out(&old.entries, &state.entries))?;
             ensure!(state.entries.iter().any(|entry| entry.identity.is_some()), "no entry can play a final");
             // Every build has ended, and every identity is fixed.
             state.draw(Stage::Final)?;
@@ -89,18 +91,47 @@ impl Update<'_> {
         Ok(())
     }
 
+    /// Gives the versions that are leaving their figures, which a shard or a call that was killed has not saved.
+    fn note_last_figures(&self, old: &State, state: &mut State) {
+        let round = Round::current(old, &self.opener.state);
+        let staying: HashSet<_> = state.entries.iter().map(|entry| (&entry.file, &entry.identity)).collect();
+        for entry in old.entries.iter().filter(|entry| !staying.contains(&(&entry.file, &entry.identity))) {
+            let mut versions = state.history.iter_mut().filter(|version| version.until.is_none());
+            if let Some(version) = versions.find(|version| Some(&version.file) == entry.file.as_ref())
+                && let Ok(record) = Record::read(&round, entry, None)
+                && let Some(merits) = record.merits()
+            {
+                version.merit = Some(merits.iter().sum::<f64>() / merits.len() as f64);
+                version.version = record.notes.version;
+            }
+        }
+    }
+
     fn warn_of_late_changes(&self, listed: &[Entry], finalists: &[Entry]) {
-        let stamp = |file: &String| (file.clone(), listing::stamp(&self.opener.entries.join(file)));
-        let now: BTreeSet<_> = listed.iter().filter_map(|entry| entry.file.as_ref()).map(stamp).collect();
-        let then = finalists.iter().filter_map(|entry| Some((entry.file.clone()?, entry.stamp.clone()))).collect();
-        let changed: BTreeSet<_> = now.symmetric_difference(&then).map(|(file, _)| isolated(file)).collect();
+        let changed = listing::changed_files(&self.opener.entries, finalists, listed);
         if !changed.is_empty() {
             let more = (changed.len() > MOST_NAMED).then_some("…".into());
-            let names: Vec<_> = changed.into_iter().take(MOST_NAMED).chain(more).collect();
+            let names: Vec<_> = changed.iter().take(MOST_NAMED).map(|file| isolated(file)).chain(more).collect();
             stderr::warn(format_args!(
                 "the final has been drawn, and takes in no change to {}; --reopen sets it aside",
                 names.join(", ")
             ));
         }
     }
+}
+
+/// If an entry has not changed and yet can no longer play, the cause is the organiser's, such as another `PATH`.
+fn ensure_none_dropped_out(earlier: &[Entry], entries: &[Entry]) -> Result<()> {
+    let could_play = earlier.iter().filter(|entry| entry.identity.is_some());
+    let stamps: HashMap<_, _> = could_play.map(|entry| (entry.key(), &entry.stamp)).collect();
+    for entry in entries.iter().filter(|entry| stamps.get(entry.key()) == Some(&&entry.stamp)) {
+        if let Some(reason) = &entry.failure {
+            bail!(
+                "the final is not drawn, since {} has not changed and yet can no longer play: {reason}\nMend that, or \
+                 remove the entry.",
+                isolated(&entry.name)
+            );
+        }
+    }
+    Ok(())
 }

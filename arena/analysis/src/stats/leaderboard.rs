@@ -1,4 +1,6 @@
-//! Ranking any number of solvers by their merit in the same games, with a number of comparisons that is linear in theirs.
+//! Ranking any number of solvers by their merit in the same games.
+
+use std::ops::Range;
 
 use super::interval::{Interval, Method};
 
@@ -12,7 +14,7 @@ pub struct Place {
     pub merit: f64,
     /// The 95% interval for its merit, from its own games alone. It takes two games.
     pub interval: Option<Interval>,
-    /// It cannot be told apart from the solvers from `best_rank` to `worst_rank`.
+    /// The highest and the lowest solver that it cannot be told apart from. It is shown to differ from all beyond them.
     pub best_rank: usize,
     pub worst_rank: usize,
 }
@@ -25,22 +27,19 @@ impl Place {
 
         // The order was chosen by the results, so any pair might have come to be compared.
         let method = Method::new(merits.len() * merits.len().saturating_sub(1) / 2, false);
-        let beats = |above: Self, below: Self| {
-            let differences = merits[above.solver].iter().zip(merits[below.solver]).map(|(a, b)| a - b);
-            Interval::of_mean_by(differences, method).is_some_and(|gap| gap.low > 0.0)
-        };
-        // Whoever beats a solver is taken to beat those below it too, so `top` only moves down.
-        let mut top = 0;
+        let groups = Group::of_each(&places, merits, method);
         for place in 0..places.len() {
             let tie = place.checked_sub(1).map(|above| places[above]).filter(|it| it.merit == places[place].merit);
-            while tie.is_none() && top < place && beats(places[top], places[place]) {
-                top += 1;
-            }
             places[place].rank = tie.map_or(place + 1, |above| above.rank);
-            places[place].best_rank = top + 1;
         }
-        for place in 0..places.len() {
-            places[place].worst_rank = places.partition_point(|other| other.best_rank <= place + 1);
+        for group in &groups {
+            let highest = groups.iter().find(|other| !other.beats(group, method)).unwrap_or(group);
+            let lowest = groups.iter().rfind(|other| !group.beats(other, method)).unwrap_or(group);
+            let best_rank = places[highest.places.start].rank;
+            for place in &mut places[group.places.clone()] {
+                place.best_rank = best_rank;
+                place.worst_rank = lowest.places.end;
+            }
         }
         places
     }
@@ -50,6 +49,34 @@ impl Place {
         let interval = Interval::of_mean(merits.iter().copied())
             .map(|Interval { low, high }| Interval { low: low.max(0.0), high });
         Self { solver, rank: 1, merit, interval, best_rank: 1, worst_rank: 1 }
+    }
+}
+
+/// Neighbours on a leaderboard that have the same merit in every game, as copies of one solver do.
+struct Group<'a> {
+    places: Range<usize>,
+    merits: &'a [f64],
+    /// For their mean merit, at the risk of one pair.
+    interval: Option<Interval>,
+}
+
+impl<'a> Group<'a> {
+    fn of_each(places: &[Place], merits: &[&'a [f64]], method: Method) -> Vec<Self> {
+        let mut end = 0;
+        let group = |members: &[Place]| {
+            let merits = merits[members[0].solver];
+            end += members.len();
+            let interval = Interval::of_mean_by(merits.iter().copied(), method);
+            Self { places: end - members.len()..end, merits, interval }
+        };
+        places.chunk_by(|a, b| merits[a.solver] == merits[b.solver]).map(group).collect()
+    }
+
+    fn beats(&self, other: &Self, method: Method) -> bool {
+        // A difference spreads no more than its two sides together, so most pairs are settled without their games.
+        let is_far_ahead = self.interval.zip(other.interval).is_some_and(|(own, others)| own.low > others.high);
+        let differences = self.merits.iter().zip(other.merits).map(|(own, others)| own - others);
+        is_far_ahead || Interval::of_mean_by(differences, method).is_some_and(|gap| gap.low > 0.0)
     }
 }
 
@@ -98,6 +125,14 @@ mod tests {
             noisy.iter().map(|merit| merit - mean + 50.0 + strength).collect::<Vec<_>>()
         });
         assert_eq!(ranks(&solvers), [[1, 1, 2], [2, 1, 3], [3, 2, 3]]);
+    }
+
+    #[test]
+    fn to_beat_a_steady_solver_is_not_to_beat_an_erratic_one_below_it() {
+        let erratic = (0..200).map(|game| if game % 20 == 0 { 200.0 } else { 0.0 }).collect();
+        let solvers = [vec![17.0; 200], vec![14.0; 200], erratic, vec![0.0; 200]];
+        assert_eq!(ranks(&solvers)[..2], [[1, 1, 3], [2, 2, 3]]);
+        assert_eq!(ranks(&solvers)[2][..2], [3, 1]);
     }
 
     #[test]

@@ -19,7 +19,10 @@ pub enum FileError {
     CannotCopy(io::Error),
     #[error("the file is empty; copy or build it again")]
     Empty,
-    #[error("it is not a shared library; give the library that `cargo build` makes, or the crate's folder")]
+    #[error(
+        "it is not a shared library, nor any other solver: a .wasm, .py or .js file, an executable, or a folder with a \
+         Cargo.toml or a solver.toml"
+    )]
     NotALibrary,
     #[error("the library is truncated or damaged; copy or build it again")]
     Damaged,

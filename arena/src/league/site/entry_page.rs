@@ -61,6 +61,8 @@ fn page(frame: &Frame, round: &Round, row: &Standing) -> Result<String> {
         version => notes.version,
         description => notes.description,
         debug_build => notes.debug_build,
+        built => row.entry.built.is_some(),
+        times => Value::from_iter(parts.iter().filter_map(BoardPart::time)),
         places => row.place.map(|_| html::table("Places", &places(row))).transpose()?,
         scores => scores(&parts).map(|table| html::table("Games", &table)).transpose()?,
         losses => parts.iter().map(BoardPart::losses).collect::<Result<Vec<_>>>()?,
@@ -98,6 +100,11 @@ impl BoardPart {
             shows.filter(|shows| shows.game_count() > 0).map(|shows| public(shows, command)).transpose()?
         };
         Ok(Some(Self { name, ranked, public }))
+    }
+
+    fn time(&self) -> Option<String> {
+        let seconds = self.ranked.solvers[0].totals.seconds_per_game()?;
+        Some(format!("{} on {}", numbers::duration(seconds), self.name))
     }
 
     /// The report's table of losses, without the games that it names.

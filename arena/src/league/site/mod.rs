@@ -14,7 +14,10 @@ use anyhow::{Result, ensure};
 use self::folder::SiteFile;
 use self::frame::Frame;
 use super::standings::Standings;
+use super::state::State;
 use super::{data, files};
+
+const STANDINGS: &str = "league.json";
 
 pub(super) struct Site {
     folder: PathBuf,
@@ -34,6 +37,18 @@ impl Site {
         Ok(Self { folder: real })
     }
 
+    /// Fails if the site shows the final of another league, as it does when `--state` has been forgotten.
+    pub fn ensure_no_other_final(&self, state: Option<&State>) -> Result<()> {
+        let text = files::read_text(&self.folder.join(STANDINGS))?.unwrap_or_default();
+        let seed = serde_json::from_str::<serde_json::Value>(&text).ok().and_then(|it| it["seed"].as_u64());
+        ensure!(
+            seed.is_none_or(|seed| state.is_some_and(|state| state.has_drawn(seed))),
+            "the site {} shows the final of another league; give that league's --state, or --site another folder",
+            self.folder.display()
+        );
+        Ok(())
+    }
+
     /// Whether `path` is the site of any league.
     pub fn is_at(path: &Path) -> bool {
         folder::is_claimed(path)
@@ -49,7 +64,7 @@ impl Site {
         }
         files.extend(reference::pages(&frame, standings)?);
         files.extend(leaderboard::pages(&frame, standings)?);
-        files.push(SiteFile::with_text("league.json".into(), data::json(standings, None)?));
+        files.push(SiteFile::with_text(STANDINGS.into(), data::json(standings, None)?));
         folder::update(&self.folder, &files, jobs)
     }
 }

@@ -21,7 +21,9 @@ fn whatever_is_no_document_is_listed_and_stops_nobody() {
     let failures = [
         ("archive.zip", "PK", "archive", "unpack it"),
         ("empty.so", "", "empty", "the file is empty"),
-        ("loose/main.py", "pass", "loose", "no solver.toml"),
+        ("Main.java", "class Main {}", "Main", "nor any other solver: a .wasm, .py or .js file"),
+        ("loose/main.py", "pass", "loose", "only wraps `main.py`"),
+        ("nested/inner/solver.toml", "", "nested", "only wraps `inner`"),
         ("plain.sh", "#!/bin/sh\n", "plain", "chmod +x"),
         ("quits/solver.toml", r#"run = ["sh", "-c", "echo no way >&2; exit 3"]"#, "quits", "no way"),
         ("typo/solver.toml", "rnu = []", "typo", "unknown field `rnu`"),
@@ -35,7 +37,7 @@ fn whatever_is_no_document_is_listed_and_stops_nobody() {
     league.call(&format!("{flags} --site entries/site"));
     let standings = league.call(flags);
     assert_eq!(names(&standings, "ranked"), "sound wrapped");
-    assert_eq!(names(&standings, "failed"), r#""caf\xE9" archive empty loose plain quits typo windows"#);
+    assert_eq!(names(&standings, "failed"), r#""caf\xE9" Main archive empty loose nested plain quits typo windows"#);
     failures.iter().for_each(|(.., name, words)| assert_reason(&standings, name, words));
     assert!(!standings.to_string().contains(league.0.path().to_str().unwrap()), "{standings:#}");
     assert_eq!(entrant(&standings, "typo")["rank"], json!(null));
@@ -56,7 +58,7 @@ fn a_refused_board_and_the_games_after_a_withdrawal_have_no_merit() {
 
     assert!(on("picky", "3x3", "merit") == 0.0 && on("picky", "2x2", "merit") > 100.0);
     assert!((entrant(&standings, "picky")["merit"].as_f64().unwrap() - on("picky", "2x2", "merit") / 2.0).abs() < 1e-9);
-    assert_reason(&standings, "picky", "no merit on 3x3, which it refuses: too narrow");
+    assert_reason(&standings, "picky", "it refuses 3x3: too narrow");
     assert_eq!(league.call("")["played"], 0);
 }
 
@@ -95,6 +97,10 @@ fn nothing_is_built_unless_the_call_says_so() {
     assert_eq!(read(&league.path("entries/.league/builds/fails.log")), "no compiler\n");
     assert_eq!(league.call("--build")["played"], 0);
 
+    league.write("made/.DS_Store", "junk");
+    league.script("made/source", "1", ":");
+    assert_eq!(names(&league.call(""), "ranked"), "made", "the same files need no new build");
+
     league.script("made/source", "2", ":");
     assert_reason(&league.call(""), "made", "not built");
     assert_eq!(builds(), 1);
@@ -111,6 +117,19 @@ fn a_crate_that_was_built_once_plays_the_final_without_another_build() {
     let last = league.command("--final --format json").env("CARGO", "false").env("PATH", "").exits(0).json();
     assert_eq!([names(&built, "ranked"), names(&last, "ranked")], ["leaguer"; 2]);
     assert_eq!(entrant(&last, "leaguer")["identity"], entrant(&built, "leaguer")["identity"]);
+}
+
+#[test]
+fn a_final_is_not_drawn_while_the_organisers_machine_keeps_an_entry_out() {
+    let league = League::new();
+    league.script("sound", "1", ":");
+    league.script("needy/play", "1", ":");
+    league.write("needy/solver.toml", r#"run = ["sh", "play"]"#);
+    league.call("--size 2 -n 2");
+    let refusal = league.command("--final").env("PATH", "/nowhere").exits(2).stderr;
+    assert!(refusal.contains("needy has not changed") && refusal.contains("not on the PATH"), "{refusal}");
+    let last = league.command("--final").exits(0).stdout;
+    assert!(last.contains("Final standings") && !last.contains("final number 2"), "{last}");
 }
 
 #[test]

@@ -110,6 +110,17 @@ fn every_page_says_when_the_games_were_not_sealed() {
     assert_eq!(say_so(), [false; 3]);
     let headers: Vec<_> = league.stored_lines("mine").into_iter().filter(|line| line["seed"].is_u64()).collect();
     assert_ne!(headers[0]["seed"], headers[1]["seed"], "an unsealed entry could have read the first seed");
+    league.call("--no-sandbox");
+    assert_eq!(league.call("--sealed")["played"], 2, "and now it could have read the second");
+}
+
+#[test]
+fn a_faults_message_is_published_without_the_organisers_folders() {
+    let league = League::new();
+    league.folder("lost", r#"echo "cannot open $PWD/weights" >&2; exit 2"#);
+    league.call("--size 2 -n 1 --final --site site");
+    let games = read(&league.path("site/results/2x2/lost.jsonl"));
+    assert!(games.contains("cannot open lost/weights"), "{games}");
 }
 
 #[test]

@@ -48,16 +48,19 @@ fn shards_share_a_final_and_a_last_call_publishes_it() {
 }
 
 #[test]
-fn the_site_shows_the_others_while_a_slow_entry_plays_on() {
+fn the_site_shows_the_others_and_newcomers_while_a_slow_entry_plays_on() {
     let league = League::new();
     league.script("quick", "1", ":");
     league.script("slow", "1", "sleep 0.5");
     let call = start(&league, "--size 2 -n 500 --move-timeout 1m --game-timeout 1h --site site");
     wait_until(|| league.path("site/league.json").exists() && league.path("site/index.html").exists());
-    let published = serde_json::from_str(&read(&league.path("site/league.json"))).unwrap();
+    league.script(".upload", "1", ":");
+    std::fs::rename(league.path("entries/.upload"), league.path("entries/late")).unwrap();
+    let published = || serde_json::from_str(&read(&league.path("site/league.json"))).unwrap();
+    wait_until(|| names(&published(), "ranked") == "late quick");
     kill_process(Pid::from_child(&call), Signal::TERM).unwrap();
-    for standings in [published, finish(call, 130)] {
-        assert_eq!([names(&standings, "ranked"), names(&standings, "unfinished")], ["quick", "slow"]);
+    for standings in [published(), finish(call, 130)] {
+        assert_eq!([names(&standings, "ranked"), names(&standings, "unfinished")], ["late quick", "slow"]);
         assert_reason(&standings, "slow", "of 500 games");
     }
 }

@@ -63,6 +63,26 @@ fn other_files_are_neither_replaced_nor_removed() {
 }
 
 #[test]
+fn a_published_final_is_not_replaced_by_another_leagues_pages() {
+    let league = League::new();
+    league.call("-n 1 --with greedy --state state --final --site site");
+    let site = league.site();
+    assert!(league.refusal("--site site").contains("shows the final of another league"));
+    assert_eq!(league.site(), site);
+}
+
+#[test]
+fn the_history_has_the_merit_of_a_version_that_only_shards_played() {
+    let league = League::new();
+    league.script("mine", "1", ":");
+    league.call("--size 2 -n 2 --shard 0/2");
+    let merit = entrant(&league.call("--shard 1/2"), "mine")["merit"].clone();
+    league.script("mine", "2", ":");
+    let first = &league.call("")["history"][0];
+    assert!(merit.is_f64() && first["merit"] == merit && first["version"] == "1", "{first}");
+}
+
+#[test]
 fn bad_flags_are_refused_with_their_cause() {
     let league = League::new();
     for (flags, words) in [

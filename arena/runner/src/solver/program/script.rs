@@ -11,7 +11,7 @@ pub(crate) const LONGEST_FIRST_LINE: u64 = 256;
 
 /// The command that runs a script with this name.
 pub(crate) fn interpreter_of(path: &Path) -> Option<&'static str> {
-    match path.extension()?.to_str()? {
+    match path.extension()?.to_ascii_lowercase().to_str()? {
         "py" => Some("python3"),
         "js" | "mjs" | "cjs" => Some("node"),
         _ => None,
