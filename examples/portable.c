@@ -1,6 +1,6 @@
 // A portable plugin in C. It takes the legal move that ends nearest the fruit.
 //
-//     clang --target=wasm32 -O2 -nostdlib -Wl,--no-entry portable.c -o nearest.wasm
+//     clang --target=wasm32 -O2 -mbulk-memory -nostdlib -Wl,--no-entry portable.c -o nearest.wasm
 //     snake-arena run nearest.wasm greedy
 
 #include <stdint.h>

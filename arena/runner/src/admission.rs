@@ -90,6 +90,7 @@ impl<'a> Admission<'a> {
         if self.rules.is_some()
             && let Some(reason) = probe.refusal().map_err(load_error)?
         {
+            let reason = if reason.trim().is_empty() { "it gives no reason".into() } else { reason };
             return Err(AdmissionError::Refused { label: entry.label, reason });
         }
         Ok(Entrant { entry, info, source })

@@ -27,7 +27,9 @@ pub(crate) fn compile(host: &Arc<dyn Host>, assignment: &Assignment) -> Result<S
             return fs::read(output.path()).and_then(|code| SharedFile::frozen(&code)).map_err(no_room);
         }
         Event::Failed { failure: Failure::Unloadable(reason), .. } => reason,
-        Event::Failed { failure: Failure::Fault(_, what), .. } => format!("its compiler {what}"),
+        Event::Failed { failure: Failure::Fault(_, what), .. } => {
+            format!("its compiler {}", what.trim_end_matches(" while loading"))
+        }
         other => unreachable!("a worker that only compiles cannot report {other:?}"),
     }))
 }

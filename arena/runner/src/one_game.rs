@@ -43,7 +43,12 @@ pub(crate) fn play(
     mut on_turn: impl FnMut(Turn) -> ControlFlow<()>,
 ) -> Result<Option<GameRecord>, RunError> {
     let config = WorkerConfig { strict_marks: watching == Watching::Strict, ..assignment.config.clone() };
-    let (mut worker, _) = SingleWorker::start(host, &Assignment { config, ..*assignment })?;
+    let mut limits = assignment.limits;
+    if watching != Watching::Record && assignment.source.is_portable() {
+        // A second instance gives the marks. The config still holds each of the two to the user's limit.
+        limits.memory = limits.memory.saturating_mul(2);
+    }
+    let (mut worker, _) = SingleWorker::start(host, &Assignment { config, limits, ..*assignment })?;
     worker.send(watching.order(game));
     // No limit is enforced during `on_turn`, so turns are kept here until the solver has paused or ended.
     let mut turns = Vec::new();

@@ -28,7 +28,7 @@ fn costs_one_game(deed: &str, flags: &[&str], cause: &str, message: &str) {
 fn a_trap_costs_one_game() {
     costs_one_game("unreachable", &[], "crash", "aborted in `next_move`");
     let division = "(drop (i32.div_u (i32.const 1) (i32.const 0)))";
-    costs_one_game(division, &[], "crash", "stopped with \"wasm trap: integer divide by zero\" in `next_move`");
+    costs_one_game(division, &[], "crash", "stopped with \"integer divide by zero\" in `next_move`");
     let message = "overflowed its stack, or otherwise reached outside its memory, in `next_move`";
     costs_one_game("(drop (i32.load (i32.const -8)))", &[], "crash", message);
 }
@@ -39,6 +39,23 @@ fn an_endless_loop_costs_one_game() {
     costs_one_game(endless, &["--move-timeout", "100ms"], "timeout", "took longer than 100ms in `next_move`");
     let flags = ["--fuel", "1M", "--move-timeout", "off"];
     costs_one_game(endless, &flags, "timeout", "ran out of its 1000000 fuel in `next_move`");
+}
+
+#[test]
+fn fuel_ends_an_endless_loop_in_the_marks_too() {
+    let module =
+        Module::edited("(result i32) (i32.const 0x50)", "(result i32) (loop $again (br $again)) (i32.const 0)");
+    let page =
+        arena(["watch", &module.path, "--fuel", "1M", "--move-timeout", "off", "--format", "html"]).exits(1).stdout;
+    assert!(page.contains("ran out of its 101000000 fuel in `mark`"));
+}
+
+#[test]
+fn a_module_that_uses_most_of_its_memory_can_be_watched() {
+    let fill =
+        "(drop (memory.grow (i32.const 2400))) (memory.fill (i32.const 0x20000) (i32.const 1) (i32.const 150000000))";
+    let module = Module::edited("(call $say (i32.const 0x210))", fill);
+    arena(["watch", &module.path, "--memory", "220MiB", "--move-timeout", "1m", "--format", "html"]).exits(0);
 }
 
 #[test]

@@ -30,6 +30,7 @@ fn the_reported_fuel_is_enough_for_the_game() {
     let run = || arena(["run", &module.path, "-n", "1"]);
     let fuel = figures(&mut run())[0]["fuel_per_game"].as_f64().unwrap();
     run().args(["--fuel", &(fuel + 1.0).to_string()]).exits(0);
+    run().args(["--fuel", &(fuel - 1.0).to_string()]).exits(1);
     let report = run().args(["--fuel", &(fuel - 100.0).to_string(), "--format", "json"]).exits(1).json();
     assert_eq!(report["solvers"][0]["fuel_per_game"], fuel - 100.0);
 }

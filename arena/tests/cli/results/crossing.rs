@@ -48,7 +48,7 @@ fn cross_entry(name: &str, range: &str, make: impl FnOnce(PathBuf)) {
     let league = format!("league entries --size 6 -n 4 {}", if CAN_SEAL { "--sealed" } else { "--no-sandbox" });
     let standings = folder.ok(&format!("{league} --site site --format json")).json();
     assert_eq!([&standings["entrants"][0]["name"], &standings["entrants"][0]["status"]], ["mine", "ranked"]);
-    prints_in(folder, &league, &["table", "md", "csv"], "mine");
+    prints_in(&folder, &league, &["table", "md", "csv"], "mine");
 }
 
 /// `range` is one that `tune` can search.

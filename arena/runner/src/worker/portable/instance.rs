@@ -1,6 +1,7 @@
 //! One instance of a module, with its own memory and fuel, and what it means when a call into that fails.
 
 use std::io::{self, Write};
+use std::mem;
 
 use arena_game::Fault;
 use wasmtime::{
@@ -91,18 +92,23 @@ impl Instance {
         function: &TypedFunc<P, R>,
         arguments: P,
     ) -> Result<R, CallError> {
-        function.call(&mut self.store, arguments).map_err(|error| self.diagnose(&error))
+        let result = function.call(&mut self.store, arguments).map_err(|error| self.diagnose(&error))?;
+        // The module's own code looks at its fuel only where a function or a loop begins.
+        if self.fuel_left() == 0 { Err(self.diagnose(&Trap::OutOfFuel.into())) } else { Ok(result) }
     }
 
     /// Makes calls that have `fuel` of their own, and so use none of the budget.
     pub fn with_own_fuel<T>(&mut self, fuel: u64, calls: impl FnOnce(&mut Self) -> T) -> T {
         let left = self.fuel_left();
         self.store.set_fuel(fuel).expect("the engine counts fuel");
+        let budget = mem::replace(&mut self.budget, fuel);
         let result = calls(self);
+        self.budget = budget;
         self.store.set_fuel(left).expect("the engine counts fuel");
         result
     }
 
+    #[inline]
     fn fuel_left(&self) -> u64 {
         self.store.get_fuel().expect("the engine counts fuel")
     }
@@ -142,7 +148,10 @@ fn wrong_type(export: &str) -> CallError {
 
 /// The root of an error from wasmtime, in one line.
 pub(super) fn reason(error: &Error) -> String {
-    shortened(error.root_cause().to_string().lines().next().unwrap_or_default().as_bytes())
+    let cause = error.root_cause().to_string();
+    let line = cause.lines().next().unwrap_or_default();
+    let line = line.trim_start_matches("wasm trap: ").trim_end_matches("; breakdown of allocation requirement:");
+    shortened(line.as_bytes())
 }
 
 #[derive(Debug, thiserror::Error)]

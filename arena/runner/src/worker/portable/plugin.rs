@@ -8,6 +8,7 @@ use solver_api::{Board, Direction, View, abi};
 use wasmtime::{InstancePre, Module, TypedFunc};
 
 use super::instance::{self, FUEL_TO_ANSWER, Instance, Surroundings};
+use super::memory::BadAddress;
 use crate::protocol::{CallError, WireMark, WorkerConfig};
 use crate::solver::SolverInfo;
 use crate::solver::portable_names::{CREATE, DESCRIBE, DESTROY, MARK, NEXT_MOVE, OPTIONS, PANIC, PRINT};
@@ -114,14 +115,16 @@ impl Player for PortablePlayer<'_> {
 
 impl SolverPlayer for PortablePlayer<'_> {
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {
-        let PortablePlugin { module, memory_limit, .. } = self.plugin;
+        let PortablePlugin { module, memory_limit, fuel, .. } = self.plugin;
+        // This is ample for any marks, and still ends a loop where no time limit would.
+        let ample = fuel.saturating_add(FUEL_TO_ANSWER);
         if module.module().get_export(MARK).is_none() {
             return Ok(Vec::new());
         }
         let marker = match &mut self.marker {
             Some(marker) => marker,
             None => {
-                let marker = self.marker.insert(Running::new(Instance::new(module, u64::MAX, *memory_limit, true)?)?);
+                let marker = self.marker.insert(Running::new(Instance::new(module, ample, *memory_limit, true)?)?);
                 marker.create(&self.setup)?;
                 marker
             }
@@ -130,7 +133,7 @@ impl SolverPlayer for PortablePlayer<'_> {
         let instance = &mut marker.instance;
         let mark = instance.function::<(), u32>(MARK)?.expect("the export was just seen");
         instance.set_muted(false);
-        let list = instance.call(&mark, ())?;
+        let list = instance.with_own_fuel(ample, |instance| instance.call(&mark, ()))?;
         instance.set_muted(true);
         Ok(instance.memory().marks(list, view.board())?)
     }
@@ -163,8 +166,8 @@ impl Running {
         let instance = &mut self.instance;
         if !option_values.is_empty() {
             let options = instance.function::<u32, u32>(OPTIONS)?.expect("it was checked on loading");
-            let address = instance.call(&options, option_values.len() as u32)?;
-            instance.write(address, option_values)?;
+            let address = Some(instance.call(&options, option_values.len() as u32)?).filter(|&address| address != 0);
+            instance.write(address.ok_or(BadAddress)?, option_values)?;
         }
         let create = instance.function::<_, u32>(CREATE)?.expect("the export is required");
         match instance.call(&create, (board.width(), board.height(), *seed))? {
