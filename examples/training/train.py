@@ -1,9 +1,7 @@
-"""Trains a network by Q-learning, saves its weights beside this file, and evaluates it on games that it has not seen.
+"""Trains a network by Q-learning, saves its weights beside this file, and evaluates it on unseen games."""
 
-python train.py [RESULTS_FILE]
-"""
-
-import sys
+import argparse
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -47,8 +45,13 @@ def train(seed: int) -> Network:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", nargs="?", type=Path, help="a new results file for the evaluation")
+    out = parser.parse_args().out
+    # New weights would no longer be those that played the file's games.
+    if out is not None and out.exists():
+        parser.error(f"{out} already exists; delete it, or name another file")
     network = train(TRAINING_SEED)
     network.save()
-    out = sys.argv[1] if len(sys.argv) > 1 else None
     results = snake_arena.evaluate(network.policy, observation="features", seed=EVALUATION_SEED, name="net", out=out)
     print(f"The average score of {len(results)} unseen games is {results.score.mean():.1f}.")
