@@ -1,6 +1,7 @@
 """Checks of what users pass. Each returns the value as the native module takes it, or raises an error that names it."""
 
 import operator
+import os
 import reprlib
 from typing import Any, get_args
 
@@ -75,6 +76,15 @@ def solver_name(name: object) -> str:
     if not name.strip() or len(name) > LONGEST_NAME:
         raise ValueError(f"name must have 1 to {LONGEST_NAME} characters and not be blank, unlike {reprlib.repr(name)}")
     return name
+
+
+def path(name: str, value: object) -> str:
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(text, str):
+        raise TypeError(f"{name} must be a path, not {reprlib.repr(value)}")
+    if not text or "\0" in text:
+        raise ValueError(f"{name} must be a path, not {reprlib.repr(value)}")
+    return text
 
 
 def policy(value: object) -> None:

@@ -30,7 +30,7 @@ def evaluate(
     """Plays the games that `snake-arena run` plays with the same size, seed and number of games.
 
     `policy(observations, action_masks)` gets up to `batch_size` games at a time, and returns an action for each. A game
-    does not keep its row from one call to the next. One with no legal move ends as trapped, and the policy is not asked.
+    does not keep its row from one call to the next. A snake with no legal move gives up, and the policy is not asked.
 
     The results file `out` is written once every game is over, so an interrupt or an error in the policy changes no
     file. One that exists is refused before the first game, unless `overwrite` is true.
@@ -41,6 +41,7 @@ def evaluate(
     games = _arguments.integer_in("games", games, 1, MOST_GAMES)
     batch_size = _arguments.games_at_once("batch_size", batch_size, rules)
     overwrite = _arguments.flag("overwrite", overwrite)
+    progress = _arguments.flag("progress", progress)
     path = None if out is None else _writable(out, overwrite)
     evaluation = _native.Evaluation(rules, encoding, _arguments.solver_name(name), games, batch_size)
 
@@ -56,11 +57,10 @@ def evaluate(
 
 def _writable(out: FilePath, overwrite: bool) -> Path:
     """Refuses now what would otherwise be refused after all the games."""
-    if not isinstance(out, str | os.PathLike):
-        raise TypeError(f"out must be a path, not {out!r}")
-    path = Path(out).absolute()
-    if path.is_dir():
-        raise IsADirectoryError(f"cannot write {path}: it is a folder; name a file")
+    text = _arguments.path("out", out)
+    path = Path(text).absolute()
+    if path.is_dir() or not os.path.basename(text):
+        raise IsADirectoryError(f"cannot write {text}: it names a folder; name a file")
     if os.path.lexists(path) and not overwrite:
         raise FileExistsError(f"{path} already exists; pass overwrite=True to replace it")
     if not path.parent.is_dir():

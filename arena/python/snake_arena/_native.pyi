@@ -6,12 +6,15 @@ from numpy.typing import NDArray
 
 from ._types import FilePath, Flags, Floats
 
-__all__ = ["Evaluation", "Game", "Games", "Records", "Rules", "observation_shape", "observe_diagram"]
+__all__ = ["Evaluation", "Game", "Games", "Records", "Rules", "observation_shape", "observe_diagram", "replay"]
 
 _Observed: TypeAlias = tuple[Floats, Flags]
 
 def observation_shape(rules: Rules, observation: str) -> list[int]: ...
 def observe_diagram(diagram: str, observation: str) -> _Observed: ...
+def replay(
+    rules: Rules, observation: str, game: int, packed: bytes, start: int, count: int
+) -> tuple[_Observed, NDArray[np.int64], Floats]: ...
 
 @final
 class Rules:
@@ -71,6 +74,4 @@ class Records:
     @property
     def labels(self) -> list[str]: ...
     def columns(self) -> dict[str, NDArray[Any]]: ...
-    def replay(
-        self, row: int, observation: str, start: int, stop: int
-    ) -> tuple[_Observed, NDArray[np.int64], Floats]: ...
+    def packed_moves(self) -> list[bytes]: ...

@@ -1,7 +1,6 @@
 """Finished games, as NumPy columns and as replays."""
 
 import math
-import os
 import warnings
 from typing import Any, NamedTuple
 
@@ -30,10 +29,13 @@ class Results:
     """
 
     def __init__(self, records: _native.Records) -> None:
-        self._records = records
+        if not isinstance(records, _native.Records):
+            raise TypeError("Results are made by read_results and evaluate")
         self.size: tuple[int, int] = records.rules.size
         self.seed: int = records.rules.seed
         self.stall: int = records.rules.stall
+        self._rules = records.rules
+        self._labels = records.labels
 
         columns = records.columns()
         outcomes, causes = np.array(records.outcomes()).T
@@ -45,6 +47,10 @@ class Results:
         self.moves: NDArray[np.int64] = columns["moves"]
         self.merit: NDArray[np.float64] = columns["merit"]
         self.time_ns: NDArray[np.uint64] = columns["time_ns"]
+        # Replays have their own copies, since a user may change a column in place.
+        self._games = self.game.copy()
+        self._move_counts = self.moves.copy()
+        self._packed_moves = records.packed_moves()
 
     def columns(self) -> dict[str, NDArray[Any]]:
         """Every column by its name, as `pandas.DataFrame` takes them."""
@@ -59,23 +65,24 @@ class Results:
             raise IndexError(f"there is no row {row} among {len(self)} games")
         start = _arguments.integer("start", start)
         stop = None if stop is None else _arguments.integer("stop", stop)
-        moves = range(self.moves[row])[start:stop]
-        numbers = len(moves) * math.prod(_native.observation_shape(self._records.rules, encoding))
+        moves = range(self._move_counts[row])[start:stop]
+        numbers = len(moves) * math.prod(_native.observation_shape(self._rules, encoding))
         gib = numbers * np.dtype(np.float32).itemsize / 2**30
         if gib > LARGEST_REPLAY_GIB:
             raise ValueError(
                 f"{len(moves)} observations would take {gib:.1f} GiB, over the limit of {LARGEST_REPLAY_GIB}; "
                 "replay the game in parts, with start= and stop="
             )
-        observed, actions, rewards = self._records.replay(row % len(self), encoding, moves.start, moves.stop)
+        game, packed = int(self._games[row]), self._packed_moves[row]
+        observed, actions, rewards = _native.replay(self._rules, encoding, game, packed, moves.start, len(moves))
         return Replay(*observed, actions, rewards)
 
     def __len__(self) -> int:
-        return len(self.game)
+        return len(self._games)
 
     def __repr__(self) -> str:
         width, height = self.size
-        solvers = ", ".join(map(repr, self._records.labels))
+        solvers = ", ".join(map(repr, self._labels))
         return f"<Results: {len(self)} games of {solvers} on {width}x{height}, seed {self.seed}>"
 
 
@@ -86,7 +93,7 @@ def read_results(*paths: FilePath) -> Results:
     """
     if not paths:
         raise TypeError("read_results needs the path of at least one results file")
-    records, messages = _native.Records.read([os.fspath(path) for path in paths])
+    records, messages = _native.Records.read([_arguments.path("each argument", path) for path in paths])
     for message in messages:
         warnings.warn(message, stacklevel=2)
     return Results(records)

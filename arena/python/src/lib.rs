@@ -9,6 +9,7 @@ mod game;
 mod games;
 mod observer;
 mod records;
+mod replay;
 mod rules;
 
 #[pyo3::pymodule]
@@ -20,6 +21,7 @@ mod _native {
         games::Games,
         observer::{observation_shape, observe_diagram},
         records::Records,
+        replay::replay,
         rules::PyRules,
     };
 }

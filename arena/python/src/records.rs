@@ -1,18 +1,20 @@
-//! Finished games, as columns and as replays.
+//! Finished games, as columns.
 
 use std::path::PathBuf;
 
-use arena_game::{GameRecord, Outcome, Rules};
+use arena_game::{GameRecord, Outcome, Rules, verify};
 use arena_results::text::printable;
-use arena_results::{FalseGame, ReadError, Results};
-use numpy::{IntoPyArray, PyArray1};
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use arena_results::{ReadError, Results};
+use numpy::PyArray1;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict};
 
 use crate::errors::from_read_error;
-use crate::observer::{Observed, Observer};
 use crate::rules::PyRules;
+
+/// So many moves take some hundredths of a second to verify.
+const MOVES_BETWEEN_SIGNAL_CHECKS: u64 = 1 << 22;
 
 /// Every game here obeys the rules.
 #[pyclass(module = "snake_arena._native", frozen)]
@@ -24,9 +26,6 @@ pub struct Records {
     pub rows: Vec<(usize, GameRecord)>,
 }
 
-/// What the solver saw, the actions that it chose, and their rewards.
-type Replayed<'py> = (Observed<'py>, Bound<'py, PyArray1<i64>>, Bound<'py, PyArray1<f32>>);
-
 impl Records {
     fn load(results: &Results) -> Result<Self, ReadError> {
         let mut rows = Vec::new();
@@ -37,6 +36,24 @@ impl Records {
         rows.sort_unstable_by_key(|(solver, record)| (*solver, record.game));
         let labels = results.solvers().iter().map(|solver| solver.label.clone()).collect();
         Ok(Self { rules: results.rules(), labels, rows })
+    }
+
+    /// Raises an error for the first false game, or for Ctrl-C. The error quotes the `warnings`, since one may name the
+    /// cause, such as a seed that a tool has rounded.
+    fn verify(&self, warnings: &[String]) -> PyResult<()> {
+        let mut moves = 0;
+        for (solver, record) in &self.rows {
+            if let Err(reason) = verify(self.rules, record) {
+                let flaw = format!("game {} of `{}` is false: {reason}", record.game, printable(&self.labels[*solver]));
+                return Err(PyValueError::new_err([&[flaw], warnings].concat().join("; ")));
+            }
+            moves += record.moves.len();
+            if moves >= MOVES_BETWEEN_SIGNAL_CHECKS {
+                moves = 0;
+                Python::attach(|py| py.check_signals())?;
+            }
+        }
+        Ok(())
     }
 
     fn column<'py, T: numpy::Element>(
@@ -55,17 +72,11 @@ impl Records {
     fn read(py: Python, paths: Vec<PathBuf>) -> PyResult<(Self, Vec<String>)> {
         py.detach(|| {
             let mut warnings = Vec::new();
-            let mut first_flaw = None;
-            let reject = |FalseGame { label, game, reason }: FalseGame| {
-                first_flaw.get_or_insert_with(|| format!("game {game} of `{}` is false: {reason}", printable(label)));
-            };
-            let results = Results::open_verified(&paths, |warning| warnings.push(warning.to_string()), reject)
+            let records = Results::open(&paths, |warning| warnings.push(warning.to_string()))
+                .and_then(|results| Self::load(&results))
                 .map_err(from_read_error)?;
-            match first_flaw {
-                // A warning may name the cause, such as a seed that a tool has rounded.
-                Some(flaw) => Err(PyValueError::new_err([vec![flaw], warnings].concat().join("; "))),
-                None => Ok((Self::load(&results).map_err(from_read_error)?, warnings)),
-            }
+            records.verify(&warnings)?;
+            Ok((records, warnings))
         })
     }
 
@@ -94,29 +105,13 @@ impl Records {
         Ok(columns)
     }
 
-    /// The moves of one game from `start` up to `stop`.
-    fn replay<'py>(
-        &self,
-        py: Python<'py>,
-        row: usize,
-        observation: &str,
-        start: usize,
-        stop: usize,
-    ) -> PyResult<Replayed<'py>> {
-        let (_, record) = self.rows.get(row).ok_or_else(|| PyIndexError::new_err(format!("there is no row {row}")))?;
-        let count = stop.min(record.moves.len() as usize).saturating_sub(start);
-        let mut actions = Vec::new();
-        let mut rewards = Vec::new();
-        let observed = Observer::new(self.rules.board, observation)?.observe(py, count, None, |rows| {
-            let mut replay = record.replay(self.rules);
-            replay.by_ref().take(start).for_each(drop);
-            for _ in 0..count {
-                rows.push(replay.game().position());
-                let made = replay.next().expect("a game that obeys the rules lasts for all its moves");
-                actions.push(made.direction as i64);
-                rewards.push(f32::from(made.ate));
-            }
-        })?;
-        Ok((observed, actions.into_pyarray(py), rewards.into_pyarray(py)))
+    /// Each game's moves, packed as in a results file.
+    fn packed_moves<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyBytes>> {
+        let mut packed = Vec::new();
+        let pack = |(_, record): &(usize, GameRecord)| {
+            record.moves.write_bytes(&mut packed);
+            PyBytes::new(py, &packed)
+        };
+        self.rows.iter().map(pack).collect()
     }
 }

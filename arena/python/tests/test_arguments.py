@@ -106,10 +106,15 @@ def test_actions(actions, error, message):
         (evaluate, {"policy": "greedy"}, TypeError, "policy must be a function"),
         (evaluate, {"name": " "}, ValueError, "name must have"),
         (evaluate, {"out": 1}, TypeError, "out must be a path"),
+        (evaluate, {"out": ""}, ValueError, "out must be a path, not ''"),
+        (evaluate, {"out": "a\0"}, ValueError, "out must be a path"),
+        (evaluate, {"progress": "no"}, TypeError, "progress must be True or False"),
         (evaluate, {"overwrite": "no"}, TypeError, "overwrite must be True or False"),
         (snake_arena.observe, {"diagram": ". . \n . *"}, ValueError, "there must be one head"),
         (snake_arena.observe, {"diagram": [[0]]}, TypeError, "diagram must be a string"),
         (snake_arena.read_results, {}, TypeError, "at least one results file"),
+        (lambda: snake_arena.read_results(["a"]), {}, TypeError, "each argument must be a path, not ['a']"),
+        (snake_arena.Results, {"records": "a.jsonl"}, TypeError, "made by read_results and evaluate"),
     ],
 )
 def test_the_rest(function, options, error, message):

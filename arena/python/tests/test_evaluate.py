@@ -113,7 +113,9 @@ def test_an_interrupt_changes_no_file():
     assert [path.read_text() for path in Path().iterdir()] == ["precious"]
 
 
-@pytest.mark.parametrize(("out", "error"), [(".", IsADirectoryError), ("no/net.jsonl", FileNotFoundError)])
+@pytest.mark.parametrize(
+    ("out", "error"), [(".", IsADirectoryError), ("new/", IsADirectoryError), ("no/net.jsonl", FileNotFoundError)]
+)
 def test_a_path_that_cannot_be_written_is_refused_before_the_games(out, error):
     with pytest.raises(error, match="folder"):
         evaluate(never_asked, out=out, overwrite=True)

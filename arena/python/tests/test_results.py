@@ -1,4 +1,7 @@
 import json
+import pickle
+import signal
+import time
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +54,40 @@ def test_part_of_a_replay_is_a_slice_of_it(games, start, stop):
         assert np.array_equal(part, whole[start:stop])
 
 
+def test_a_pickle_has_the_columns_and_the_replays(games):
+    results = snake_arena.read_results(games)
+    twin = pickle.loads(pickle.dumps(results))
+    assert (repr(twin), as_lists(twin)) == (repr(results), as_lists(results))
+    np.testing.assert_equal(twin.replay(7), results.replay(7))
+
+
+def test_changing_a_column_changes_no_replay(games):
+    results = snake_arena.read_results(games)
+    expected = results.replay(0)
+    results.moves.sort()
+    results.game += 1
+    np.testing.assert_equal(results.replay(0), expected)
+
+
+def test_a_signal_stops_a_long_read(arena):
+    arena("run hamiltonian --size 40 -n 60 --out games.jsonl")
+    before = time.process_time()
+    snake_arena.read_results("games.jsonl")
+    whole = time.process_time() - before
+
+    # This timer and the clock count CPU time, so that a busy machine changes neither.
+    handler = signal.signal(signal.SIGPROF, signal.default_int_handler)
+    try:
+        before = time.process_time()
+        signal.setitimer(signal.ITIMER_PROF, whole / 20)
+        with pytest.raises(KeyboardInterrupt):
+            snake_arena.read_results("games.jsonl")
+        assert time.process_time() - before < 0.7 * whole
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, handler)
+
+
 def test_a_replay_that_would_fill_the_memory_is_refused(arena):
     arena("run greedy --size 128 -n 5 --out games.jsonl")
     results = snake_arena.read_results("games.jsonl")
@@ -76,6 +113,7 @@ def test_an_unfinished_line_is_dropped_with_a_warning(games):
     ("old", "new", "message"),
     [
         ('"score":23', '"score":22', r"game \d of `champion` is false: its moves score 23, not 22"),
+        ('"score":23', '"score":99', r"line \d+: .*99"),
         ('"seed":5', '"seed":6', "is false"),
         ('"width":6', '"width":600', "line 1: the board is 600x4"),
         ('"packed":"', '"packed":"!', "not base64"),
