@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
 
 from . import _arguments, _native
 from ._types import Floats
@@ -22,6 +23,18 @@ class ActionSpace(spaces.Discrete):
     def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
         if isinstance(mask, np.ndarray) and mask.dtype == np.bool_:
             mask = mask.astype(np.int8)
+        return super().sample(mask, probability)
+
+
+class VectorActionSpace(spaces.MultiDiscrete):
+    """An action for each environment. `sample` also takes the array of boolean masks that a vector gives."""
+
+    def __init__(self, num_envs: int) -> None:
+        super().__init__(np.full(num_envs, 4))
+
+    def sample(self, mask: Any = None, probability: Any = None) -> NDArray[np.int64]:
+        if isinstance(mask, np.ndarray) and mask.dtype == np.bool_:
+            mask = tuple(mask.astype(np.int8))
         return super().sample(mask, probability)
 
 

@@ -38,11 +38,12 @@ class SnakeVectorEnv(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
         self._games: _native.Games | None = None
         self._reused: Floats | None = None
         self.num_envs = _arguments.games_at_once("num_envs", num_envs, self._rules)
+        self._all_true = np.ones(self.num_envs, np.bool_)
         self.render_mode = _gym.render_mode(render_mode)
         self.single_observation_space = _gym.observation_space(self._rules, observation)
         self.single_action_space = _gym.ActionSpace()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.action_space = _gym.VectorActionSpace(self.num_envs)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
         """Starts the games from `options["game"]` on, or else from 0 of a new seed, or else each one's next game.
@@ -57,15 +58,15 @@ class SnakeVectorEnv(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
             self._started().start_next_games()
         else:
             self._games = _native.Games(self._rules, self._encoding, first, self.num_envs)
-        observations, self._action_masks = self._started().observe(self._reused)
+        observations, *columns = self._started().observe(self._reused)
         self._reused = None if self._copy else observations
-        return observations, self._info()
+        return observations, self._info(*columns)
 
     def step(self, actions: ArrayLike) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:
         """Makes a move in each game, without the GIL. If any action is wrong, no game moves."""
-        observed, effects = self._started().step(_arguments.actions("actions", actions, self.num_envs), self._reused)
-        observations, self._action_masks = observed
-        return observations, *effects, self._info()
+        state, effects = self._started().step(_arguments.actions("actions", actions, self.num_envs), self._reused)
+        observations, *columns = state
+        return observations, *effects, self._info(*columns)
 
     def action_masks(self) -> Flags:
         """Which actions are legal, with a row for each game."""
@@ -83,8 +84,8 @@ class SnakeVectorEnv(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
             raise _gym.not_started()
         return self._games
 
-    def _info(self) -> dict[str, Any]:
-        games = self._started()
-        info = {"action_mask": self._action_masks.copy(), "score": games.scores(), "game": games.numbers()}
+    def _info(self, action_masks: NDArray[Any], scores: NDArray[Any], games: NDArray[Any]) -> dict[str, Any]:
+        self._action_masks: Flags = action_masks.copy()
+        info = {"action_mask": action_masks, "score": scores, "game": games}
         # By Gymnasium's convention, `_key` says which environments have `key`.
-        return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
+        return info | {f"_{key}": self._all_true.copy() for key in info}

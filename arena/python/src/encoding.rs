@@ -28,15 +28,19 @@ impl FromStr for Encoding {
     type Err = PyErr;
 
     fn from_str(name: &str) -> Result<Self, PyErr> {
-        match name {
-            "grid" => Ok(Self::Grid),
-            "features" => Ok(Self::Features),
-            _ => Err(PyValueError::new_err(format!("there is no encoding {name:?}"))),
-        }
+        let found = [Self::Grid, Self::Features].into_iter().find(|encoding| encoding.name() == name);
+        found.ok_or_else(|| PyValueError::new_err(format!("there is no encoding {name:?}")))
     }
 }
 
 impl Encoding {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Grid => "grid",
+            Self::Features => "features",
+        }
+    }
+
     /// The shape of one observation.
     pub fn shape(self, board: Board) -> Vec<usize> {
         match self {
@@ -45,7 +49,7 @@ impl Encoding {
         }
     }
 
-    /// Replaces every number of `observation`, which must have as many as its shape says.
+    /// `observation` must hold zeros, as many as its shape says.
     #[inline]
     pub fn write(self, position: &Position, observation: &mut [f32]) {
         match self {
@@ -59,7 +63,6 @@ fn write_grid(position: &Position, observation: &mut [f32]) {
     let board = position.board();
     let view = position.view();
     let place = |tile: Tile| (tile.y * board.width() + tile.x) as usize;
-    observation.fill(0.0);
     let (tiles, _) = observation.as_chunks_mut::<CHANNELS>();
 
     let length = view.body().len() as f32;

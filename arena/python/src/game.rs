@@ -1,7 +1,8 @@
 //! The game of a single environment.
 
-use arena_game::{Game, Outcome};
+use arena_game::{Game, Outcome, Rules};
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use solver_api::Direction;
 
 use crate::observer::{Observed, Observer};
@@ -10,7 +11,10 @@ use crate::rules::PyRules;
 #[pyclass(name = "Game", module = "snake_arena._native")]
 #[derive(Clone)]
 pub struct PyGame {
+    rules: Rules,
     game: Game,
+    /// A pickle holds these in place of the position, and plays them again.
+    actions: Vec<u8>,
     observer: Observer,
     outcome: Option<Outcome>,
 }
@@ -20,12 +24,15 @@ impl PyGame {
     #[new]
     fn new(rules: &PyRules, observation: &str, number: u64) -> PyResult<Self> {
         let observer = Observer::new(rules.0.board, observation)?;
-        Ok(Self { game: Game::new(rules.0, number), observer, outcome: None })
+        Ok(Self { rules: rules.0, game: Game::new(rules.0, number), actions: Vec::new(), observer, outcome: None })
     }
 
     /// Makes a move, unless the game is over.
-    fn step(&mut self, action: u32) {
-        self.outcome = self.outcome.or_else(|| self.game.step(Direction::from_turns(action)));
+    fn step(&mut self, action: u8) {
+        if self.outcome.is_none() {
+            self.actions.push(action);
+            self.outcome = self.game.step(Direction::from_turns(action.into()));
+        }
     }
 
     fn observe<'py>(&self, py: Python<'py>) -> PyResult<Observed<'py>> {
@@ -54,6 +61,15 @@ impl PyGame {
     #[getter]
     fn cause(&self) -> Option<&'static str> {
         self.outcome?.cause()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> impl IntoPyObject<'py, Error = PyErr> + use<'py> {
+        let arguments = (PyRules(self.rules), self.observer.encoding().name(), self.game.number());
+        (py.get_type::<Self>(), arguments, PyBytes::new(py, &self.actions))
+    }
+
+    fn __setstate__(&mut self, actions: &[u8]) {
+        actions.iter().for_each(|&action| self.step(action));
     }
 
     fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {

@@ -1,15 +1,21 @@
 //! The games of a vector environment.
 
 use arena_game::{Game, Outcome, Rules};
-use numpy::PyArray1;
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use solver_api::Direction;
 
 use crate::errors::check_action_count;
-use crate::observer::{Observations, Observed, Observer};
+use crate::observer::{ActionMasks, Observations, Observed, Observer, Rows};
 use crate::rules::PyRules;
 
+/// So many games are moved and then observed, while they are still in the nearest cache.
+const GROUP: usize = 32;
+
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
+/// The observations, the action masks, the scores and the numbers of the games.
+type State<'py> = (Observations<'py>, ActionMasks<'py>, Column<'py, i64>, Column<'py, u64>);
 /// The rewards, the terminations and the truncations.
 type Effects<'py> = (Column<'py, f32>, Column<'py, bool>, Column<'py, bool>);
 
@@ -26,30 +32,40 @@ pub struct Games {
 #[derive(Clone)]
 struct Slot {
     game: Game,
-    /// What the last step led to.
-    outcome: Option<Outcome>,
-    has_eaten: bool,
+    is_over: bool,
 }
 
 impl Slot {
     fn new(rules: Rules, number: u64) -> Self {
-        Self { game: Game::new(rules, number), outcome: None, has_eaten: false }
+        Self { game: Game::new(rules, number), is_over: false }
     }
 
     fn start_next_game(&mut self, rules: Rules, slots: usize) {
         *self = Self::new(rules, self.game.number().wrapping_add(slots as u64));
     }
-
-    fn step(&mut self, direction: Direction) {
-        let score_before = self.game.position().score();
-        self.outcome = self.game.step(direction);
-        self.has_eaten = self.game.position().score() > score_before;
-    }
 }
 
-impl Games {
-    fn column<'py, T: numpy::Element>(&self, py: Python<'py>, value: impl Fn(&Slot) -> T) -> Column<'py, T> {
-        PyArray1::from_iter(py, self.slots.iter().map(value))
+/// The score and the number of each game that has been observed.
+struct Standings {
+    scores: Vec<i64>,
+    numbers: Vec<u64>,
+}
+
+impl Standings {
+    fn with_capacity(count: usize) -> Self {
+        Self { scores: Vec::with_capacity(count), numbers: Vec::with_capacity(count) }
+    }
+
+    /// Adds `slots` both here and to `rows`.
+    #[inline]
+    fn observe(&mut self, slots: &[Slot], rows: &mut Rows) {
+        self.scores.extend(slots.iter().map(|slot| slot.game.position().score() as i64));
+        self.numbers.extend(slots.iter().map(|slot| slot.game.number()));
+        slots.iter().for_each(|slot| rows.push(slot.game.position()));
+    }
+
+    fn into_state<'py>(self, py: Python<'py>, (observations, action_masks): Observed<'py>) -> State<'py> {
+        (observations, action_masks, self.scores.into_pyarray(py), self.numbers.into_pyarray(py))
     }
 }
 
@@ -68,9 +84,11 @@ impl Games {
         py.detach(|| self.slots.iter_mut().for_each(|slot| slot.start_next_game(self.rules, count)));
     }
 
-    fn observe<'py>(&self, py: Python<'py>, reused: Option<Observations<'py>>) -> PyResult<Observed<'py>> {
-        let positions = self.slots.iter().map(|slot| slot.game.position());
-        self.observer.observe(py, self.slots.len(), reused, |rows| positions.for_each(|position| rows.push(position)))
+    fn observe<'py>(&self, py: Python<'py>, reused: Option<Observations<'py>>) -> PyResult<State<'py>> {
+        let count = self.slots.len();
+        let mut standings = Standings::with_capacity(count);
+        let observed = self.observer.observe(py, count, reused, |rows| standings.observe(&self.slots, rows))?;
+        Ok(standings.into_state(py, observed))
     }
 
     /// Makes a move in each slot. One whose game is over starts its next game instead.
@@ -79,35 +97,42 @@ impl Games {
         py: Python<'py>,
         actions: &[u8],
         reused: Option<Observations<'py>>,
-    ) -> PyResult<(Observed<'py>, Effects<'py>)> {
+    ) -> PyResult<(State<'py>, Effects<'py>)> {
         let count = self.slots.len();
         check_action_count(actions, count)?;
+        let mut standings = Standings::with_capacity(count);
+        let (mut rewards, mut terminations, mut truncations) =
+            (vec![0.0; count], vec![false; count], vec![false; count]);
         let observed = self.observer.observe(py, count, reused, |rows| {
-            for (slot, &action) in self.slots.iter_mut().zip(actions) {
-                match slot.outcome {
-                    Some(_) => slot.start_next_game(self.rules, count),
-                    None => slot.step(Direction::from_turns(action.into())),
+            for (slots, first) in self.slots.chunks_mut(GROUP).zip((0..).step_by(GROUP)) {
+                for (slot, row) in slots.iter_mut().zip(first..) {
+                    if slot.is_over {
+                        slot.start_next_game(self.rules, count);
+                        continue;
+                    }
+                    let score_before = slot.game.position().score();
+                    let outcome = slot.game.step(Direction::from_turns(actions[row].into()));
+                    slot.is_over = outcome.is_some();
+                    rewards[row] = f32::from(slot.game.position().score() > score_before);
+                    terminations[row] = matches!(outcome, Some(Outcome::Won | Outcome::Died(_)));
+                    truncations[row] = outcome == Some(Outcome::Stalled);
                 }
+                standings.observe(slots, rows);
             }
-            // This is quicker in a loop of its own.
-            self.slots.iter().for_each(|slot| rows.push(slot.game.position()));
         })?;
-        let rewards = self.column(py, |slot| slot.has_eaten.into());
-        let terminations = self.column(py, |slot| matches!(slot.outcome, Some(Outcome::Won | Outcome::Died(_))));
-        let truncations = self.column(py, |slot| slot.outcome == Some(Outcome::Stalled));
-        Ok((observed, (rewards, terminations, truncations)))
-    }
-
-    fn scores<'py>(&self, py: Python<'py>) -> Column<'py, i64> {
-        self.column(py, |slot| slot.game.position().score() as i64)
-    }
-
-    fn numbers<'py>(&self, py: Python<'py>) -> Column<'py, u64> {
-        self.column(py, |slot| slot.game.number())
+        let effects = (rewards.into_pyarray(py), terminations.into_pyarray(py), truncations.into_pyarray(py));
+        Ok((standings.into_state(py, observed), effects))
     }
 
     fn diagrams(&self) -> Vec<String> {
         self.slots.iter().map(|slot| slot.game.position().to_string()).collect()
+    }
+
+    /// A pickle would need every move of each game, and keeping those would slow each step.
+    fn __reduce__(&self) -> PyResult<()> {
+        Err(PyTypeError::new_err(
+            "a vector environment cannot be pickled after its first reset(); copy.deepcopy can copy it",
+        ))
     }
 
     fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {

@@ -1,6 +1,6 @@
 //! Positions as NumPy arrays: their observations, and their legal moves.
 
-use std::slice::ChunksExactMut;
+use std::slice::{ChunksExactMut, ChunksMut};
 
 use numpy::{IntoPyArray, PyArray2, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -10,6 +10,9 @@ use solver_api::{Board, Direction, Position};
 
 use crate::encoding::Encoding;
 use crate::rules::PyRules;
+
+/// Rows are cleared about this many numbers at a time, so that they are still in the nearest cache when written.
+const BLOCK_LENGTH: usize = 4096;
 
 pub type Observations<'py> = Bound<'py, PyArrayDyn<f32>>;
 pub type ActionMasks<'py> = Bound<'py, PyArray2<bool>>;
@@ -25,16 +28,27 @@ pub struct Observer {
 /// The rows of an [`Observed`] that is being filled.
 pub struct Rows<'a> {
     encoding: Encoding,
-    observations: ChunksExactMut<'a, f32>,
+    row_length: usize,
+    cleared: ChunksExactMut<'a, f32>,
+    uncleared: ChunksMut<'a, f32>,
     action_masks: &'a mut Vec<[bool; 4]>,
 }
 
-impl Rows<'_> {
+impl<'a> Rows<'a> {
     #[inline]
     pub fn push(&mut self, position: &Position) {
-        self.encoding.write(position, self.observations.next().expect("there is a row for each position"));
         let legal = position.view().legal_moves();
         self.action_masks.push(Direction::ALL.map(|direction| legal.contains(direction)));
+        let row = self.cleared.next().or_else(|| self.clear_block()).expect("there is a row for each position");
+        self.encoding.write(position, row);
+    }
+
+    /// Clears the next block of rows, and gives its first.
+    fn clear_block(&mut self) -> Option<&'a mut [f32]> {
+        let block = self.uncleared.next()?;
+        block.fill(0.0);
+        self.cleared = block.chunks_exact_mut(self.row_length);
+        self.cleared.next()
     }
 }
 
@@ -42,6 +56,10 @@ impl Observer {
     /// `observation` is the name of an encoding.
     pub fn new(board: Board, observation: &str) -> PyResult<Self> {
         Ok(Self { board, encoding: observation.parse()? })
+    }
+
+    pub fn encoding(self) -> Encoding {
+        self.encoding
     }
 
     /// Calls `fill` without the GIL, and it must push `count` positions. Their observations go into `reused` if there
@@ -60,9 +78,12 @@ impl Observer {
         }
         let mut numbers = observations.try_readwrite()?;
         let mut action_masks = Vec::with_capacity(count);
+        let row_length: usize = shape[1..].iter().product();
         let mut rows = Rows {
             encoding: self.encoding,
-            observations: numbers.as_slice_mut()?.chunks_exact_mut(shape[1..].iter().product()),
+            row_length,
+            cleared: [].chunks_exact_mut(row_length),
+            uncleared: numbers.as_slice_mut()?.chunks_mut(BLOCK_LENGTH.next_multiple_of(row_length)),
             action_masks: &mut action_masks,
         };
         py.detach(|| fill(&mut rows));

@@ -137,3 +137,24 @@ def test_a_step_needs_a_game_that_is_not_over():
     env.step(info["action_mask"].argmin())
     with pytest.raises(ResetNeeded, match="game 0 is over, since the snake has died"):
         env.step(0)
+
+
+@pytest.mark.parametrize("observation", ["grid", "features"])
+def test_a_pickle_goes_on_with_the_same_game(observation):
+    env = make(size=(4, 3), stall=6, observation=observation)
+    env.action_space.seed(0)
+    _, info = env.reset(seed=2**64 - 1, options={"game": 7})
+    outcomes = set()
+    for _ in range(300):
+        twin = pickle.loads(pickle.dumps(env))
+        if "outcome" in info:
+            outcomes.add(info["outcome"])
+            with pytest.raises(ResetNeeded, match=info["outcome"]):
+                twin.step(0)
+            results = env.reset(), twin.reset()
+        else:
+            action = env.action_space.sample(info["action_mask"] if info["score"] < 2 else None)
+            results = env.step(action), twin.step(action)
+        np.testing.assert_equal(*results)
+        info = results[0][-1]
+    assert outcomes == {"died", "stalled"}

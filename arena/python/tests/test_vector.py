@@ -1,6 +1,8 @@
+import pickle
 import sys
 import threading
 import weakref
+from copy import deepcopy
 
 import gymnasium
 import numpy as np
@@ -69,6 +71,44 @@ def test_each_environment_has_its_own_info_and_frame():
     observations, infos = envs.reset(seed=1)
     assert [info["game"] for info in infos] == [0, 1, 2, 3]
     assert np.array_equal([snake_arena.observe(frame)[0] for frame in envs.render()], observations)
+
+
+def test_its_action_space_takes_its_masks():
+    envs = make(50)
+    _, info = envs.reset(seed=1)
+    assert envs.action_space == gymnasium.vector.utils.batch_space(envs.single_action_space, 50)
+    assert info["action_mask"][range(50), envs.action_space.sample(info["action_mask"])].all()
+
+
+@pytest.mark.parametrize(("size", "observation"), [(10, "grid"), (30, "grid"), (10, "features")])
+def test_a_large_vector_plays_as_its_parts_would(size, observation):
+    options = {"size": size, "observation": observation, "stall": 20, "copy": False}
+    envs = make(203, **options)
+    singles = [make(1, **options) for _ in range(203)]
+    observations, info = envs.reset(seed=1)
+    for game, single in enumerate(singles):
+        single.reset(seed=1, options={"game": game})
+    playing = np.ones(203, np.bool_)
+    rng = np.random.default_rng(0)
+    while playing.any():
+        actions = mostly_legal(info, rng)
+        observations += 7
+        observations, rewards, terminated, truncated, info = envs.step(actions)
+        for row in np.flatnonzero(playing):
+            *expected, single_info = singles[row].step([actions[row]])
+            for column, (value,) in zip((observations, rewards, terminated, truncated), expected, strict=True):
+                assert np.array_equal(column[row], value)
+            assert all(np.array_equal(info[key][row], single_info[key][0]) for key in info)
+        playing &= ~(terminated | truncated)
+
+
+def test_once_started_it_can_be_copied_but_not_pickled():
+    envs = pickle.loads(pickle.dumps(make(3)))
+    envs.reset(seed=1)
+    twin = deepcopy(envs)
+    np.testing.assert_equal(envs.step([0, 1, 2]), twin.step([0, 1, 2]))
+    with pytest.raises(TypeError, match="cannot be pickled after its first reset"):
+        pickle.dumps(envs)
 
 
 @pytest.mark.parametrize("copy", [True, False])
