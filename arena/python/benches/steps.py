@@ -3,7 +3,7 @@
 python steps.py [--peer MODULE:FUNCTION]…
 
 `FUNCTION(num_envs, side)` makes another environment. It returns a function that takes an array of actions, makes one
-step, starts new games where they have ended, and returns once the observations are ready.
+move in each game, starts new games where they have ended, and returns once the observations are ready. Linux only.
 """
 
 import argparse
@@ -25,7 +25,9 @@ import snake_arena
 ENVIRONMENTS = 1024
 SIDE = 10
 STEPS = 1000
+PEER_STEPS = 200
 ROUNDS = 7
+MEMORY_REPEATS = 30
 SEED = 1
 
 Actions = NDArray[np.int32]
@@ -37,6 +39,8 @@ class Row:
     name: str
     start: Callable[[], Step]
     actions: Actions
+    # The share of its steps that are moves. The others only start a game.
+    move_share: float = 1.0
     rates: list[float] = field(default_factory=list)
 
     def measure(self) -> None:
@@ -56,6 +60,13 @@ def arena(**options: Any) -> Step:
     return envs.step
 
 
+def arena_row(name: str, actions: Actions, **options: Any) -> Row:
+    envs = snake_arena.SnakeVectorEnv(ENVIRONMENTS, SIDE, observation="features")
+    envs.reset(seed=SEED)
+    resets = sum(int((terminated | truncated).sum()) for _, _, terminated, truncated, _ in map(envs.step, actions[:-1]))
+    return Row(name, partial(arena, **options), actions, 1 - resets / actions[1:].size)
+
+
 def skilled_actions(rng: np.random.Generator) -> Actions:
     """Legal moves towards the fruit, which grow long snakes. They play the same games again under the same seed."""
     envs = snake_arena.SnakeVectorEnv(ENVIRONMENTS, SIDE, observation="features")
@@ -68,10 +79,10 @@ def skilled_actions(rng: np.random.Generator) -> Actions:
 
 
 def memory_growth(actions: Actions) -> float:
-    """The peak memory after 100 times as many steps, over that after the first ones."""
+    """The peak memory after many passes through the actions, over that after the first."""
     step = arena()
     peaks = []
-    for _ in range(101):
+    for _ in range(MEMORY_REPEATS):
         for row in actions:
             step(row)
         peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
@@ -88,14 +99,16 @@ def main() -> None:
     random = rng.integers(4, size=(STEPS, ENVIRONMENTS), dtype=np.int32)
     skilled = skilled_actions(rng)
     # This comes first, so that no peer has raised the peak.
-    print(f"peak memory, {101 * STEPS:,} steps / {STEPS:,}: {memory_growth(random):.3f}")
+    print(f"peak memory, {MEMORY_REPEATS * STEPS:,} steps / {STEPS:,}: {memory_growth(random):.3f}")
 
-    peers = [Row(name, partial(pkgutil.resolve_name(name), ENVIRONMENTS, SIDE), random) for name in peer_names]
+    peers = [
+        Row(name, partial(pkgutil.resolve_name(name), ENVIRONMENTS, SIDE), random[:PEER_STEPS]) for name in peer_names
+    ]
     rows = [
-        Row("grid, random actions", arena, random),
-        Row("grid, skilled actions", arena, skilled),
-        Row("grid, skilled actions, copy=False", partial(arena, copy=False), skilled),
-        Row("features, skilled actions", partial(arena, observation="features"), skilled),
+        arena_row("grid, random actions", random),
+        arena_row("grid, skilled actions", skilled),
+        arena_row("grid, skilled actions, copy=False", skilled, copy=False),
+        arena_row("features, skilled actions", skilled, observation="features"),
         *peers,
     ]
     for number in range(ROUNDS):
@@ -104,10 +117,12 @@ def main() -> None:
 
     fastest_peer = max(peers, key=lambda peer: statistics.median(peer.rates), default=None)
     for row in rows:
-        line = f"{row.name:40}{statistics.median(row.rates) / 1e6:6.2f} million steps a second"
+        line = f"{row.name:35}{statistics.median(row.rates) / 1e6:6.2f} million steps a second"
         if fastest_peer is not None:
             ratios = [ours / theirs for ours, theirs in zip(row.rates, fastest_peer.rates, strict=True)]
-            line += f", {statistics.median(ratios):.1f} times the fastest peer ({min(ratios):.1f} to {max(ratios):.1f})"
+            ratio = statistics.median(ratios)
+            line += f", {ratio:.1f} times the fastest peer ({min(ratios):.1f} to {max(ratios):.1f})"
+            line += f", or {ratio * row.move_share:.1f} in moves alone"
         print(line)
     if fastest_peer is None:
         print("No --peer was given, so there are no ratios.")
