@@ -1,4 +1,4 @@
-"""Steps a second of the vector environment, observations included, and its memory. `docs/training.md` has the method.
+"""Steps a second of the vector environment, observations included, and its memory. `docs/python.md` has the method.
 
 python steps.py [--peer MODULE:FUNCTION]…
 

@@ -1,4 +1,4 @@
-//! A position as numbers for a network. `docs/training.md` lists them, and trained weights rely on their order.
+//! A position as numbers for a network. `docs/python.md` lists them, and trained weights rely on their order.
 
 use std::iter::successors;
 use std::str::FromStr;
