@@ -69,7 +69,7 @@ fn an_entry_that_reaches_out_of_its_folder_does_not_play() {
     symlink(".league/state.json", league.path("entries/peeker.py")).unwrap();
     symlink(".", league.path("entries/everything")).unwrap();
     fs::create_dir(league.path("entries/quoter")).unwrap();
-    symlink("../.league/state.json", league.path("entries/quoter/solver.toml")).unwrap();
+    symlink("../../elsewhere", league.path("entries/quoter/solver.toml")).unwrap();
     fs::create_dir(league.path("entries/wrapper")).unwrap();
     symlink("../honest", league.path("entries/wrapper/libmine.so")).unwrap();
     // A link to a solver elsewhere is an entry like any other.
