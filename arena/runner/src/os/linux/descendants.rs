@@ -5,6 +5,7 @@ use std::{fs, io, mem, thread};
 
 use procfs_core::FromRead;
 use procfs_core::process::Stat;
+use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal};
 use signal_hook::consts::SIGHUP;
 use signal_hook::iterator::Signals;
@@ -61,7 +62,11 @@ pub(crate) fn lead_descendants() -> io::Result<()> {
     // SAFETY: `on_exit` lives as long as the process, and does not call `exit`.
     unsafe { libc::atexit(on_exit) };
     process::setsid()?;
-    process::set_child_subreaper(Some(process::getpid()))?;
+    match process::set_child_subreaper(Some(process::getpid())) {
+        // qemu-user 7.2 lacks the call. There a process whose parent has ended is no longer measured.
+        Ok(()) | Err(Errno::INVAL) => {}
+        Err(error) => return Err(error.into()),
+    }
     let mut orphaned = Signals::new([SIGHUP])?;
     thread::Builder::new().spawn(move || {
         orphaned.forever().next();
