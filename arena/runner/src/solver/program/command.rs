@@ -1,5 +1,5 @@
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ impl ProgramCommand {
     pub(super) fn find(name: &str, arguments: Vec<OsString>, folder: Option<&Path>) -> Result<Self, ProgramError> {
         let executable = match folder.filter(|_| name.contains(std::path::is_separator)) {
             Some(folder) => which::which(folder.join(name)).map_err(|_| ProgramError::NotExecutable(name.into()))?,
-            None => which::which(name).map_err(|_| ProgramError::NotOnPath(name.into()))?,
+            None => on_path(name).ok_or_else(|| ProgramError::NotOnPath(name.into()))?,
         };
         let executable = std::path::absolute(&executable).map_err(ProgramError::unreadable(executable))?;
         Ok(Self { executable: executable.into(), arguments, folder: folder.map(Into::into) })
@@ -35,4 +35,10 @@ impl ProgramCommand {
         }
         command
     }
+}
+
+fn on_path(name: &str) -> Option<PathBuf> {
+    // Python for Windows is called `python`, and a `python3` there is often only a link to Microsoft's store.
+    let usual = (cfg!(windows) && name == "python3").then_some("python");
+    usual.into_iter().chain([name]).find_map(|name| which::which(name).ok())
 }
