@@ -170,20 +170,21 @@ fn faulty_report(label: &str, message: &str) -> Report {
 #[test]
 fn faults_are_grouped_with_a_command_for_the_first() {
     let mut report = faulty_report("./my solver.so", "src/lib.rs:9:5:\nno route");
+    let solver = if cfg!(windows) { r#""./my solver.so""# } else { "'./my solver.so'" };
     assert_eq!(
         table::remarks(&report, Screen::PLAIN),
         [
             "./my solver.so faulted in 10 of 13 games. It was withdrawn after game 12, for 10 faults in a row.",
             "  panic in 9 games, first in game 3: src/lib.rs:9:5: no route",
             "  timeout in game 5",
-            "  To reproduce: snake-arena run './my solver.so' --game 3",
+            format!("  To reproduce: snake-arena run {solver} --game 3").as_str(),
         ]
     );
     report.rules = Rules { board: "6x4".parse().unwrap(), seed: 7, stall: 99 };
     report.solvers[0].limits.memory = 1 << 30;
     assert_eq!(
         report.fault_summaries()[0].command,
-        "snake-arena run './my solver.so' --game 3 --size 6x4 --seed 7 --stall 99 --memory 1024MiB"
+        format!("snake-arena run {solver} --game 3 --size 6x4 --seed 7 --stall 99 --memory 1024MiB")
     );
 }
 
