@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::fs;
 use std::path::Path;
 
 use wasmtime::{Config, Engine, Module, PoolingAllocationConfig, ProfilingStrategy};
@@ -27,8 +28,16 @@ pub(super) fn compiler() -> Result<impl Fn(&[u8]) -> Result<Vec<u8>, String>, St
 
 /// Maps the machine code at `path`, and runs none of it. `for_profiler` lets `perf` name the module's functions.
 pub(super) fn open(path: &Path, for_profiler: bool) -> Result<Module, String> {
-    // SAFETY: the file is the arena's own frozen copy of what `compiler` gave, in a worker that ran no solver's code.
-    let module = unsafe { Module::deserialize_file(&engine(for_profiler)?, path) };
+    let engine = engine(for_profiler)?;
+    let module = if cfg!(windows) {
+        // Wine refuses the way in which wasmtime maps a file, so the code is copied.
+        let code = fs::read(path).map_err(|error| format!("the arena cannot read its machine code: {error}"))?;
+        // SAFETY: the bytes are those of the file, which is trusted for the reason below.
+        unsafe { Module::deserialize(&engine, code) }
+    } else {
+        // SAFETY: the file is the arena's own frozen copy of what `compiler` gave, in a worker that ran no solver's code.
+        unsafe { Module::deserialize_file(&engine, path) }
+    };
     // Making the image of the module's memory can take calls that the sandbox refuses.
     let module = module.and_then(|module| module.initialize_copy_on_write_image().map(|()| module));
     module.map_err(|error| format!("the module asks for more than the arena allows: {}", reason(&error)))
