@@ -76,6 +76,11 @@ fn a_stack_overflow_costs_one_game() {
 }
 
 #[test]
+fn a_plugin_has_a_large_stack_on_every_system() {
+    arena(["run", &format!("{},do=fill-3MiB-of-stack", plugin("unruly")), "-n", "1"]).exits(0);
+}
+
+#[test]
 fn an_endless_loop_costs_one_game() {
     costs_one_game("loop", "timeout", "longer than 300ms");
 }

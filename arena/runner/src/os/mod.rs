@@ -28,6 +28,7 @@ pub(crate) use self::policy::Policy;
 pub use self::process::prepare_process;
 pub(crate) use self::process::{
     describe_exit, exit_like, is_abort, is_kill, name_as_arena, replace_process, take_standard_streams,
+    with_solver_stack,
 };
 pub(crate) use self::shared_words::SharedWords;
 pub(crate) use self::usage::Usage;

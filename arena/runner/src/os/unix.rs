@@ -30,6 +30,11 @@ pub(crate) fn name_as_arena(command: &mut Command) -> &mut Command {
     command.arg0("snake-arena")
 }
 
+/// Runs `work` with the stack that a solver may expect. The main thread has that already.
+pub(crate) fn with_solver_stack<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<T> {
+    Ok(work())
+}
+
 /// Takes stdin and stdout for private use. Afterwards stdin is empty, and stdout goes where stderr does.
 pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
     let input = io::stdin().as_fd().try_clone_to_owned()?;

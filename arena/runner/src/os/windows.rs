@@ -1,16 +1,24 @@
 //! Processes and standard streams on Windows.
 
 use std::fs::File;
-use std::io;
 use std::os::windows::io::AsHandle;
 use std::process::{Command, ExitStatus};
+use std::{io, panic, thread};
 
 use windows_sys::Win32::Foundation::{STATUS_ACCESS_VIOLATION, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW};
+
+/// What the main thread has on Linux and macOS. Here it has 1 or 2 MiB, as the linker chooses.
+const SOLVER_STACK: usize = 8 << 20;
 
 pub fn prepare_process() {}
 
 pub(crate) fn name_as_arena(command: &mut Command) -> &mut Command {
     command
+}
+
+pub(crate) fn with_solver_stack<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<T> {
+    let thread = thread::Builder::new().name("main".into()).stack_size(SOLVER_STACK).spawn(work)?;
+    Ok(thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
 }
 
 pub(crate) fn take_standard_streams() -> io::Result<(File, File)> {
