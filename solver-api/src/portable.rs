@@ -1,7 +1,7 @@
 //! Portable interface 1: a [`Solver`] behind the exports of a WebAssembly module. Solver source never names these items.
 //!
-//! This takes the place of the native ABI on that target, and `docs/portable-interface.md` specifies it. The arena makes
-//! a new instance of the module for each game, so whatever is leaked here is freed with that.
+//! This takes the place of the native ABI on that target, and `docs/portable-interface.md` specifies it. Each game starts
+//! from the state of a new instance, so whatever is leaked here is freed with the game.
 
 #![allow(unsafe_code)]
 
@@ -183,7 +183,7 @@ impl<S: Solver> Slot<S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next_move(&self, head: Tile, heading: u32, fruit: Tile) -> u32 {
         let Some(Game { solver, board, position }) = &mut *self.game.borrow_mut() else { return GAVE_UP };
         let heading = Direction::from_turns(heading);

@@ -42,7 +42,12 @@ impl Rng {
     /// ```
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
-        ((u128::from(self.next_u64()) * bound as u128) >> 64) as usize
+        let draw = self.next_u64();
+        if cfg!(target_pointer_width = "32") {
+            high_word_by_halves(draw, bound as u32) as usize
+        } else {
+            ((u128::from(draw) * bound as u128) >> 64) as usize
+        }
     }
 
     /// One of `items`, uniformly, unless there is none.
@@ -70,6 +75,27 @@ impl Rng {
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
+        }
+    }
+}
+
+/// The high word of the product. WebAssembly would call a library to multiply 128 bits.
+#[inline]
+fn high_word_by_halves(draw: u64, bound: u32) -> u64 {
+    let [high, low] = [draw >> 32, draw & 0xffff_ffff].map(|half| half * u64::from(bound));
+    (high + (low >> 32)) >> 32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_32_bit_target_draws_the_same_numbers() {
+        let mut rng = Rng::new(1);
+        let random: Vec<_> = (0..1000).map(|_| (rng.next_u64(), rng.next_u64() as u32)).collect();
+        for (draw, bound) in [(u64::MAX, u32::MAX), (u64::MAX, 1), (0, 7), (1 << 63, 0)].into_iter().chain(random) {
+            assert_eq!(u128::from(high_word_by_halves(draw, bound)), (u128::from(draw) * u128::from(bound)) >> 64);
         }
     }
 }

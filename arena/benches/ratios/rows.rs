@@ -36,18 +36,23 @@ impl Row {
 }
 
 /// The rows on portable plugins, which are in the folder `modules`.
-pub fn portable(modules: Option<&Path>) -> [Row; 3] {
+pub fn portable(modules: Option<&Path>) -> [Row; 4] {
     let run = |stock: &str, side, games| match modules {
         Some(folder) => Side::run(folder.join(format!("solver_{stock}.wasm")), side, games),
         None => Side::outside(None, "--modules", "", games),
     };
     let against_native = |stock, games| [run(stock, 10, games), Side::run(plugin(stock), 10, games)];
-    let start = |jobs| run("champion", 2, 64).with(["--jobs", jobs]).on_cores(2).giving(Time);
+    // Each job has one trivial game, so nearly all of the time is the start.
+    let start = |jobs: u32| {
+        let sides = [run("champion", 2, jobs), Side::run(plugin("champion"), 2, jobs)];
+        sides.map(|side| side.with(["--jobs", &jobs.to_string()]).on_cores(2).giving(Time))
+    };
     let row = |name, sides, goal| Row { name, sides, goal, repeats: 5 };
     [
         row("`champion` portable / native, 10×10", against_native("champion", 600), Goal::AtMost(1.8)),
         row("`shortest` portable / native, 10×10", against_native("shortest", 80_000), Goal::AtMost(3.0)),
-        row("start of a portable `champion`, `-j 64` / `-j 1`", [start("64"), start("1")], Goal::Control),
+        row("`champion`'s start, portable / native, `-j 1`", start(1), Goal::Control),
+        row("`champion`'s start, portable / native, `-j 64`", start(64), Goal::Control),
     ]
 }
 

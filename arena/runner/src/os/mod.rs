@@ -20,6 +20,8 @@ mod process;
 mod shared_words;
 mod usage;
 
+#[cfg(feature = "portable")]
+pub(crate) use self::platform::discard_pages;
 pub(crate) use self::platform::{
     ProcessTree, SharedFile, Stopwatch, available_memory, confine, kill_descendants, lead_descendants, own_executable,
     tie_to_parent,

@@ -1,6 +1,7 @@
 //! Portable plugins. The modules here are WebAssembly text, so no further target is needed; `.ci/portable` builds real ones.
 
 mod faults;
+mod fresh_state;
 mod frozen;
 mod fuel;
 mod refusals;

@@ -61,6 +61,16 @@ fn has_bit(word: u64, index: usize) -> bool {
     word >> (index % 64) & 1 == 1
 }
 
+/// The 64 bits of two words from bit `start` on. WebAssembly would call a library to shift 128 bits.
+#[inline(always)]
+fn word_from(start: usize, [low, high]: [u64; 2]) -> u64 {
+    if cfg!(target_family = "wasm") {
+        low >> start | high << 1 << (63 - start)
+    } else {
+        ((u128::from(high) << 64 | u128::from(low)) >> start) as u64
+    }
+}
+
 impl Rings {
     /// Gives the number of the first ring that holds a goal. With no such ring, it floods all that it can.
     #[inline(always)]
@@ -81,8 +91,8 @@ impl Rings {
             // One word's worth of bits, from the tile above, holds all four neighbours.
             let above = index - stride;
             let pair = &self.words[above / 64..][..2];
-            let near = (u128::from(pair[1].sets[set]) << 64 | u128::from(pair[0].sets[set])) >> (above % 64);
-            return Directions::matching(|direction| has_bit(near as u64, board.neighbour(stride, direction)));
+            let near = word_from(above % 64, [pair[0].sets[set], pair[1].sets[set]]);
+            return Directions::matching(|direction| has_bit(near, board.neighbour(stride, direction)));
         }
         let is_nearer = |next: usize| has_bit(self.words[next / 64].sets[set], next);
         let nearer = [is_nearer(index - stride), is_nearer(index + 1), is_nearer(index + stride), is_nearer(index - 1)];

@@ -38,6 +38,11 @@ pub(crate) fn available_memory() -> Option<u64> {
     None
 }
 
+#[cfg(feature = "portable")]
+pub(crate) fn discard_pages(_bytes: &mut [u8]) -> usize {
+    0
+}
+
 pub(crate) fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }

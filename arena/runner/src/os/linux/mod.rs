@@ -2,6 +2,8 @@ mod descendant_times;
 mod descendants;
 mod machine;
 mod meter;
+#[cfg(feature = "portable")]
+mod pages;
 mod sandbox;
 mod shared_file;
 mod stopwatch;
@@ -15,6 +17,8 @@ use rustix::process::{Signal, set_parent_process_death_signal};
 
 pub(crate) use self::descendants::{kill_descendants, lead_descendants};
 pub(crate) use self::machine::available_memory;
+#[cfg(feature = "portable")]
+pub(crate) use self::pages::discard_pages;
 pub(crate) use self::sandbox::confine;
 pub(crate) use self::shared_file::SharedFile;
 pub(crate) use self::stopwatch::Stopwatch;

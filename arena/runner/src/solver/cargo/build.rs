@@ -72,6 +72,8 @@ pub(crate) fn build(folder: &Path, kind: PluginKind, host: &dyn Host) -> Result<
     let mut command = build_folder.cargo(if is_portable { "rustc" } else { "build" }, folder, &toolchain, host)?;
     command.args(["--lib", "--message-format=json-render-diagnostics", "--package", &package.id.repr]);
     if is_portable {
+        // This makes a module smaller, and so quicker to compile and to play.
+        command.args(["--config=profile.release.lto=true", "--config=profile.release.codegen-units=1"]);
         // Cargo optimises across crates only if it builds no rlib beside the module.
         command.args(["--crate-type=cdylib", "--", PORTABLE_STACK]);
     }

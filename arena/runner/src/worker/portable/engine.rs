@@ -7,6 +7,7 @@ use std::path::Path;
 
 use wasmtime::{Config, Engine, Module, PoolingAllocationConfig, ProfilingStrategy};
 
+use super::exposure::with_state_exposed;
 use super::instance::reason;
 
 /// The stack for a module's calls, which is what a native plugin has on Linux.
@@ -14,7 +15,7 @@ const MODULE_STACK: usize = 8 << 20;
 /// The stack that a thread needs to call into a module.
 pub(super) const THREAD_STACK: usize = MODULE_STACK + (1 << 20);
 
-/// A watched game has a second instance, for its marks.
+/// A second instance gives a watched game its marks, or is made for a snapshot.
 const MOST_INSTANCES: u32 = 2;
 const LARGEST_TABLE: usize = 100_000;
 
@@ -22,6 +23,8 @@ const LARGEST_TABLE: usize = 100_000;
 pub(super) fn compiler() -> Result<impl Fn(&[u8]) -> Result<Vec<u8>, String>, String> {
     let engine = engine(false)?;
     Ok(move |module: &[u8]| {
+        let exposed = with_state_exposed(module);
+        let module = exposed.as_deref().unwrap_or(module);
         engine.precompile_module(module).map_err(|error| format!("it is not a valid module: {}", reason(&error)))
     })
 }
@@ -29,8 +32,8 @@ pub(super) fn compiler() -> Result<impl Fn(&[u8]) -> Result<Vec<u8>, String>, St
 /// Maps the machine code at `path`, and runs none of it. `for_profiler` lets `perf` name the module's functions.
 pub(super) fn open(path: &Path, for_profiler: bool) -> Result<Module, String> {
     let engine = engine(for_profiler)?;
-    let module = if cfg!(windows) {
-        // Wine refuses the way in which wasmtime maps a file, so the code is copied.
+    let module = if cfg!(windows) || for_profiler {
+        // Wine refuses the way in which wasmtime maps a file, and `perf` takes names only for code that is in no file.
         let code = fs::read(path).map_err(|error| format!("the arena cannot read its machine code: {error}"))?;
         // SAFETY: the bytes are those of the file, which is trusted for the reason below.
         unsafe { Module::deserialize(&engine, code) }

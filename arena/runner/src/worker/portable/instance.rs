@@ -5,8 +5,8 @@ use std::mem;
 
 use arena_game::Fault;
 use wasmtime::{
-    Caller, Error, Extern, InstancePre, Linker, Memory, Module, ResourceLimiter, Store, Trap, TypedFunc, WasmParams,
-    WasmResults,
+    Caller, Error, Extern, InstancePre, Linker, Memory, Module, ResourceLimiter, Store, Trap, TypedFunc, Val,
+    WasmParams, WasmResults,
 };
 
 use super::memory::{BadAddress, ModuleMemory};
@@ -41,23 +41,25 @@ pub(super) struct Instance {
     store: Store<Surroundings>,
     exports: wasmtime::Instance,
     memory: Memory,
-    /// The fuel that it began with.
+    /// The fuel that it was last given.
     budget: u64,
 }
 
 impl Instance {
-    pub fn new(
-        module: &InstancePre<Surroundings>,
-        budget: u64,
-        memory_limit: u64,
-        is_muted: bool,
-    ) -> Result<Self, CallError> {
-        let mut store = Store::new(module.module().engine(), Surroundings { memory_limit, is_muted });
+    /// It is muted, and has the fuel to describe itself.
+    pub fn new(module: &InstancePre<Surroundings>, memory_limit: u64) -> Result<Self, CallError> {
+        let budget = FUEL_TO_ANSWER;
+        let mut store = Store::new(module.module().engine(), Surroundings { memory_limit, is_muted: true });
         store.limiter(|surroundings| surroundings);
         store.set_fuel(budget).expect("the engine counts fuel");
         let exports = module.instantiate(&mut store).map_err(|error| fault(&error, budget))?;
         let memory = exports.get_memory(&mut store, MEMORY).ok_or_else(|| wrong_type(MEMORY))?;
         Ok(Self { store, exports, memory, budget })
+    }
+
+    pub fn set_budget(&mut self, fuel: u64) {
+        self.budget = fuel;
+        self.store.set_fuel(fuel).expect("the engine counts fuel");
     }
 
     pub fn set_muted(&mut self, is_muted: bool) {
@@ -66,6 +68,26 @@ impl Instance {
 
     pub fn memory(&self) -> ModuleMemory<'_> {
         ModuleMemory(self.memory.data(&self.store))
+    }
+
+    pub fn memory_mut(&mut self) -> &mut [u8] {
+        self.memory.data_mut(&mut self.store)
+    }
+
+    pub fn has_export(&mut self, name: &str) -> bool {
+        self.exports.get_export(&mut self.store, name).is_some()
+    }
+
+    /// The exported globals whose names start so, with their values.
+    pub fn globals_named(&mut self, start: &str) -> Vec<(String, Val)> {
+        let exports = self.exports.exports(&mut self.store).filter(|export| export.name().starts_with(start));
+        let globals: Vec<_> = exports.filter_map(|it| Some((it.name().to_owned(), it.into_global()?))).collect();
+        globals.into_iter().map(|(name, global)| (name, global.get(&mut self.store))).collect()
+    }
+
+    pub fn set_global(&mut self, name: &str, value: Val) {
+        let global = self.exports.get_global(&mut self.store, name).expect("the name is from `globals_named`");
+        global.set(&mut self.store, value).expect("the value is from the same global");
     }
 
     pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), BadAddress> {

@@ -1,6 +1,6 @@
-//! A portable plugin as a solver. Each game has a new instance, so nothing passes from one game to the next.
+//! A portable plugin as a solver. Each game starts from the state of a new instance, so nothing passes between games.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::collections::BTreeMap;
 
 use arena_game::Player;
@@ -9,6 +9,7 @@ use wasmtime::{InstancePre, Module, TypedFunc};
 
 use super::instance::{self, FUEL_TO_ANSWER, Instance, Surroundings};
 use super::memory::BadAddress;
+use super::snapshot::Snapshot;
 use crate::protocol::{CallError, WireMark, WorkerConfig};
 use crate::solver::SolverInfo;
 use crate::solver::portable_names::{CREATE, DESCRIBE, DESTROY, MARK, NEXT_MOVE, OPTIONS, PANIC, PRINT};
@@ -26,6 +27,10 @@ pub(super) struct PortablePlugin {
     memory_limit: u64,
     /// The fuel of the last game that has ended.
     fuel_used: Cell<u64>,
+    /// The instance of the present game, or else of the last one.
+    mover: RefCell<Option<Running>>,
+    /// It is taken when a second game begins.
+    snapshot: OnceCell<Option<Snapshot>>,
 }
 
 impl PortablePlugin {
@@ -34,26 +39,38 @@ impl PortablePlugin {
         let refuse = CallError::Refused;
         let module = instance::link(module)
             .map_err(|_| refuse(format!("its import `{PRINT}` has another type than portable interface 1 gives it")))?;
-        let mut instance = Instance::new(&module, FUEL_TO_ANSWER, config.memory, false)?;
-        instance.function::<(u32, u32, u64), u32>(CREATE)?;
-        next_move(&mut instance)?;
-        instance.function::<(), u32>(MARK)?;
-        instance.function::<(), ()>(DESTROY)?;
-        instance.function::<(), u32>(PANIC)?;
-        let takes_options = instance.function::<u32, u32>(OPTIONS)?.is_some();
-
-        let describe = instance.function::<(), u32>(DESCRIBE)?.expect("the export is required");
-        let address = instance.call(&describe, ())?;
-        let (info, defaults) = instance.memory().description(address)?;
+        let running = Running::new(&module, config.memory)?;
+        let (info, defaults) = running.instance.memory().description(running.description)?;
         // A file that is cut off just before its data is a valid module, in which every text is empty.
         if info.name.trim().is_empty() || info.name.contains('\u{fffd}') {
             return Err(refuse("it gives no name; if it was cut short, copy or build it again".into()));
         }
-        if !info.options.is_empty() && !takes_options {
+        if !info.options.is_empty() && running.options.is_none() {
             return Err(refuse(format!("it declares options, but does not export `{OPTIONS}`")));
         }
-        let fuel = config.fuel.unwrap_or(u64::MAX);
-        Ok(Self { info, defaults, module, fuel, memory_limit: config.memory, fuel_used: Cell::new(0) })
+        Ok(Self {
+            info,
+            defaults,
+            module,
+            fuel: config.fuel.unwrap_or(u64::MAX),
+            memory_limit: config.memory,
+            fuel_used: Cell::new(0),
+            mover: RefCell::new(None),
+            snapshot: OnceCell::new(),
+        })
+    }
+
+    /// The last game's instance if that can be made as good as new, and otherwise a new one.
+    fn fresh_mover(&self) -> Result<RefMut<'_, Running>, CallError> {
+        let new = || Running::new(&self.module, self.memory_limit);
+        let snapshot = || self.snapshot.get_or_init(|| Snapshot::of(new().ok()?.instance)).as_ref();
+        let mut mover = self.mover.borrow_mut();
+        if !mover.as_mut().is_some_and(|used| snapshot().is_some_and(|it| it.restore(&mut used.instance))) {
+            // The old instance goes first, so that its memory does not count against the new one.
+            *mover = None;
+            *mover = Some(new()?);
+        }
+        Ok(RefMut::map(mover, |mover| mover.as_mut().expect("it was just made")))
     }
 
     /// The value of every declared option, each followed by a zero byte. So a default costs the same fuel whether or not
@@ -74,7 +91,9 @@ impl<'a> LoadedSolver for &'a PortablePlugin {
     fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Player, CallError> {
         self.fuel_used.set(0);
         let setup = Setup { board, seed, option_values: self.option_values(options) };
-        let mover = Running::new(Instance::new(&self.module, self.fuel, self.memory_limit, false)?)?;
+        let mut mover = self.fresh_mover()?;
+        mover.instance.set_budget(self.fuel);
+        mover.instance.set_muted(false);
         let mut player = PortablePlayer { plugin: self, setup, mover, marker: None };
         player.mover.create(&player.setup)?;
         Ok(player)
@@ -94,7 +113,7 @@ struct Setup {
 pub(super) struct PortablePlayer<'a> {
     plugin: &'a PortablePlugin,
     setup: Setup,
-    mover: Running,
+    mover: RefMut<'a, Running>,
     /// A second instance plays along to give the marks. Making marks changes the state of a module's allocator, and so
     /// the fuel of its later moves, and watching must not change how a game ends.
     marker: Option<Running>,
@@ -118,30 +137,31 @@ impl SolverPlayer for PortablePlayer<'_> {
         let PortablePlugin { module, memory_limit, fuel, .. } = self.plugin;
         // This is ample for any marks, and still ends a loop where no time limit would.
         let ample = fuel.saturating_add(FUEL_TO_ANSWER);
-        if module.module().get_export(MARK).is_none() {
+        if self.mover.mark.is_none() {
             return Ok(Vec::new());
         }
         let marker = match &mut self.marker {
             Some(marker) => marker,
             None => {
-                let marker = self.marker.insert(Running::new(Instance::new(module, ample, *memory_limit, true)?)?);
+                let marker = self.marker.insert(Running::new(module, *memory_limit)?);
+                marker.instance.set_budget(ample);
                 marker.create(&self.setup)?;
                 marker
             }
         };
         marker.next_move(view)?;
         let instance = &mut marker.instance;
-        let mark = instance.function::<(), u32>(MARK)?.expect("the export was just seen");
+        let mark = marker.mark.as_ref().expect("both instances are of one module");
         instance.set_muted(false);
-        let list = instance.with_own_fuel(ample, |instance| instance.call(&mark, ()))?;
+        let list = instance.with_own_fuel(ample, |instance| instance.call(mark, ()))?;
         instance.set_muted(true);
         Ok(instance.memory().marks(list, view.board())?)
     }
 
     /// The game is over, so this call cannot take it beyond its fuel.
     fn destroy(mut self) -> Result<(), CallError> {
-        let Some(destroy) = self.mover.instance.function::<(), ()>(DESTROY)? else { return Ok(()) };
-        self.mover.instance.with_own_fuel(self.plugin.fuel, |instance| instance.call(&destroy, ()))
+        let Running { instance, destroy: Some(destroy), .. } = &mut *self.mover else { return Ok(()) };
+        instance.with_own_fuel(self.plugin.fuel, |instance| instance.call(destroy, ()))
     }
 }
 
@@ -151,26 +171,45 @@ impl Drop for PortablePlayer<'_> {
     }
 }
 
-/// An instance that is taken through a game.
+/// An instance that has described itself, and can be taken through a game.
 struct Running {
     instance: Instance,
+    /// The address that `describe` gave.
+    description: u32,
+    options: Option<TypedFunc<u32, u32>>,
+    create: TypedFunc<(i32, i32, u64), u32>,
     next_move: NextMove,
+    mark: Option<TypedFunc<(), u32>>,
+    destroy: Option<TypedFunc<(), ()>>,
 }
 
 impl Running {
-    fn new(mut instance: Instance) -> Result<Self, CallError> {
-        Ok(Self { next_move: next_move(&mut instance)?, instance })
+    /// A module's allocator grows the memory when it is first used. `describe` is called on every instance so that this
+    /// happens before the snapshot, which could not undo it.
+    fn new(module: &InstancePre<Surroundings>, memory_limit: u64) -> Result<Self, CallError> {
+        const REQUIRED: &str = "a module without this export is refused";
+        let mut instance = Instance::new(module, memory_limit)?;
+        let describe = instance.function::<(), u32>(DESCRIBE)?.expect(REQUIRED);
+        instance.function::<(), u32>(PANIC)?;
+        Ok(Self {
+            options: instance.function(OPTIONS)?,
+            create: instance.function(CREATE)?.expect(REQUIRED),
+            next_move: instance.function(NEXT_MOVE)?.expect(REQUIRED),
+            mark: instance.function(MARK)?,
+            destroy: instance.function(DESTROY)?,
+            description: instance.call(&describe, ())?,
+            instance,
+        })
     }
 
     fn create(&mut self, Setup { board, seed, option_values }: &Setup) -> Result<(), CallError> {
         let instance = &mut self.instance;
         if !option_values.is_empty() {
-            let options = instance.function::<u32, u32>(OPTIONS)?.expect("it was checked on loading");
-            let address = Some(instance.call(&options, option_values.len() as u32)?).filter(|&address| address != 0);
+            let options = self.options.as_ref().expect("it was checked on loading");
+            let address = Some(instance.call(options, option_values.len() as u32)?).filter(|&address| address != 0);
             instance.write(address.ok_or(BadAddress)?, option_values)?;
         }
-        let create = instance.function::<_, u32>(CREATE)?.expect("the export is required");
-        match instance.call(&create, (board.width(), board.height(), *seed))? {
+        match instance.call(&self.create, (board.width(), board.height(), *seed))? {
             0 => Ok(()),
             reason => Err(CallError::Refused(instance.memory().text(reason)?)),
         }
@@ -183,8 +222,4 @@ impl Running {
         let arguments = (head.x, head.y, view.heading() as u32, view.body().len() as u32, fruit.x, fruit.y);
         self.instance.call(&self.next_move, arguments)
     }
-}
-
-fn next_move(instance: &mut Instance) -> Result<NextMove, CallError> {
-    Ok(instance.function(NEXT_MOVE)?.expect("the export is required"))
 }
