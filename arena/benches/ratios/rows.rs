@@ -49,8 +49,8 @@ pub fn portable(modules: Option<&Path>) -> [Row; 4] {
     };
     let row = |name, sides, goal| Row { name, sides, goal, repeats: 5 };
     [
-        row("`champion` portable / native, 10×10", against_native("champion", 600), Goal::AtMost(1.8)),
-        row("`shortest` portable / native, 10×10", against_native("shortest", 80_000), Goal::AtMost(3.0)),
+        row("`champion` portable / native, 10×10", against_native("champion", 300), Goal::AtMost(1.8)),
+        row("`shortest` portable / native, 10×10", against_native("shortest", 300_000), Goal::AtMost(3.0)),
         row("`champion`'s start, portable / native, `-j 1`", start(1), Goal::Control),
         row("`champion`'s start, portable / native, `-j 64`", start(64), Goal::Control),
     ]

@@ -1,6 +1,7 @@
 //! One call of `league`, from the folder to the standings.
 
 use std::cell::Cell;
+use std::collections::HashMap;
 use std::io::Write;
 use std::mem;
 use std::path::PathBuf;
@@ -89,7 +90,8 @@ impl Call {
     /// Plays what is lacking. Ctrl-C and SIGTERM end it in good order.
     pub fn play(&mut self) -> Result<()> {
         interrupt::listen();
-        while self.play_turns()? == PlayEnd::FolderChanged && !interrupt::requested() {
+        let mut turns_had = HashMap::new();
+        while self.play_turns(&mut turns_had)? == PlayEnd::FolderChanged && !interrupt::requested() {
             let Self { opener, jobs, .. } = self;
             let changes = &Changes::default();
             self.state =
@@ -100,12 +102,14 @@ impl Call {
         Ok(())
     }
 
-    fn play_turns(&mut self) -> Result<PlayEnd> {
+    /// Those that have had the fewest turns go first, so that a folder which keeps changing starves nobody.
+    fn play_turns(&mut self, turns_had: &mut HashMap<String, u32>) -> Result<PlayEnd> {
         let Self { opener, site, shard, jobs, state, round, records, .. } = self;
         let entries = &state.entries;
         let is_waiting =
             |&entry: &usize| round.stage != Stage::Published && records[entry].needs_a_turn(&entries[entry]);
-        let waiting: Vec<_> = (0..entries.len()).filter(is_waiting).collect();
+        let mut waiting: Vec<_> = (0..entries.len()).filter(is_waiting).collect();
+        waiting.sort_by_key(|&entry| turns_had.get(&entries[entry].name).copied());
         let bar = progress::bar(waiting.iter().flat_map(|&entry| &records[entry].boards).map(|it| it.lacking).sum());
         let turns = Turns { opener, round, shard: *shard, bar: &bar };
         let take_turn = |entry: usize, jobs, time| {
@@ -127,6 +131,7 @@ impl Call {
             if let Some((entry, record)) = event {
                 has_news |= record.is_settled();
                 records[entry] = record;
+                *turns_had.entry(entries[entry].name.clone()).or_default() += 1;
             }
             let started = Instant::now();
             let Some(site) = site.filter(|_| started > next_refresh) else { return Ok(()) };

@@ -34,12 +34,16 @@ impl Intake<'_> {
         if let Some(known) = unchanged.filter(|known| known.identity.is_some() && (self.trusts_stamp)(known)) {
             return Ok(Entry { name: entry.name, ..known.clone() });
         }
-        // A copy or a `chmod` changes the stamp, but calls for no new build.
-        let still_holds = |built: &String| unchanged.is_some() || *built == self.contents(&entry);
+        // A copy or a `chmod` changes the stamp, but calls for no new build. The contents leave out a build's caches,
+        // which may be gone, so a call that may build does not go by them.
+        let still_holds = |built: &String| unchanged.is_some() || !self.may_build && *built == self.contents(&entry);
         entry.built = earlier.and_then(|earlier| earlier.built.clone()).filter(still_holds);
         match self.build(&mut entry, unchanged)?.and_then(|()| self.identify(&entry)) {
             Ok(identity) => entry.identity = Some(identity),
-            Err(reason) => entry.failure = Some(reason),
+            Err(reason) => {
+                entry.failure = Some(reason);
+                entry.built = None;
+            }
         }
         Ok(entry)
     }

@@ -1,10 +1,11 @@
 //! Which of a folder's files are entries, what they are called, and whether they have changed.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
 use super::entry::Entry;
@@ -103,8 +104,15 @@ pub(super) fn contents(folder: &Path) -> String {
     };
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
     let found = walk.filter_entry(|entry| entry.depth() == 0 || !is_left_out(entry)).flatten();
-    let lines = found.filter(|entry| entry.path().is_file()).map(|entry| {
-        format!("{:?} {:?}\n", entry.path().strip_prefix(folder), fs::read(entry.path()).map(files::short_hash).ok())
+    let hash = |file: &Path| {
+        let mut hasher = Sha256::new();
+        io::copy(&mut fs::File::open(file).ok()?, &mut hasher).ok()?;
+        Some(hasher.finalize())
+    };
+    let lines = found.filter(|entry| entry.file_type().is_file() || entry.path_is_symlink()).map(|entry| {
+        let path = entry.path();
+        let contents = path.read_link().map_err(|_| hash(path));
+        format!("{:?} {contents:?}\n", path.strip_prefix(folder))
     });
     files::short_hash(lines.collect::<String>())
 }

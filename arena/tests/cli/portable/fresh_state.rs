@@ -3,15 +3,18 @@
 use super::Module;
 use crate::support::{Exits, arena};
 
-/// Its memory is laid out like a Rust module's: a large stack, and then data. Each game traps if `is_marked`, and then
+/// Its stack is smaller than a Rust module's, so that its instance is used again on every system.
+const PAGES: u32 = 6;
+
+/// Its memory is laid out like a Rust module's: a stack, and then data. Each game traps if `is_marked`, and then
 /// leaves its mark.
 fn leaves_no_trace(items: &str, describe: &str, is_marked: &str, mark: &str) {
     let module = Module::of(&format!(
         r#"(module
-             (memory (export "memory") 130)
-             (data (i32.const 0x800000) "\20\00\80\00") (data (i32.const 0x800020) "name\00")
+             (memory (export "memory") {PAGES})
+             (data (i32.const 0x40000) "\20\00\04\00") (data (i32.const 0x40020) "name\00")
              {items}
-             (func (export "snake_v1_describe") (result i32) {describe} (i32.const 0x800000))
+             (func (export "snake_v1_describe") (result i32) {describe} (i32.const 0x40000))
              (func (export "snake_v1_create") (param i32 i32 i64) (result i32)
                (if {is_marked} (then unreachable))
                {mark}
@@ -24,11 +27,11 @@ fn leaves_no_trace(items: &str, describe: &str, is_marked: &str, mark: &str) {
 
 #[test]
 fn no_part_of_the_memory_keeps_a_mark() {
-    for address in [0, 0x40_0000, 0x7f_dffc, 0x7f_e000, 0x7f_fffc, 0x80_0100, 0x81_fffc] {
+    for address in [0, 0x2_0000, 0x3_dffc, 0x3_e000, 0x3_fffc, 0x4_0100, 0x5_fffc] {
         let mark = format!("(i32.store (i32.const {address}) (i32.const 1))");
         leaves_no_trace("", "", &format!("(i32.load (i32.const {address}))"), &mark);
     }
-    leaves_no_trace("", "", "(i32.ne (memory.grow (i32.const 1)) (i32.const 130))", "");
+    leaves_no_trace("", "", &format!("(i32.ne (memory.grow (i32.const 1)) (i32.const {PAGES}))"), "");
 }
 
 #[test]

@@ -15,7 +15,7 @@ const MODULE_STACK: usize = 8 << 20;
 /// The stack that a thread needs to call into a module.
 pub(super) const THREAD_STACK: usize = MODULE_STACK + (1 << 20);
 
-/// A second instance gives a watched game its marks, or is made for a snapshot.
+/// A watched game has a second instance, for its marks.
 const MOST_INSTANCES: u32 = 2;
 const LARGEST_TABLE: usize = 100_000;
 

@@ -63,10 +63,14 @@ impl PortablePlugin {
     /// The last game's instance if that can be made as good as new, and otherwise a new one.
     fn fresh_mover(&self) -> Result<RefMut<'_, Running>, CallError> {
         let new = || Running::new(&self.module, self.memory_limit);
-        let snapshot = || self.snapshot.get_or_init(|| Snapshot::of(new().ok()?.instance)).as_ref();
         let mut mover = self.mover.borrow_mut();
-        if !mover.as_mut().is_some_and(|used| snapshot().is_some_and(|it| it.restore(&mut used.instance))) {
-            // The old instance goes first, so that its memory does not count against the new one.
+        // An old instance always goes before a new one is made, so that the two never count against the memory together.
+        if mover.is_some() && self.snapshot.get().is_none() {
+            *mover = None;
+            self.snapshot.get_or_init(|| Snapshot::of(new().ok()?.instance));
+        }
+        let snapshot = self.snapshot.get().and_then(Option::as_ref);
+        if !mover.as_mut().zip(snapshot).is_some_and(|(used, snapshot)| snapshot.restore(&mut used.instance)) {
             *mover = None;
             *mover = Some(new()?);
         }

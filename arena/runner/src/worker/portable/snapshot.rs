@@ -8,8 +8,10 @@ use super::exposure::{ALL_EXPOSED, GLOBAL};
 use super::instance::Instance;
 use crate::os;
 
-/// To copy more for each game would be slower than to make a new instance.
-const MOST_COPIED: usize = 512 << 10;
+/// Memory is compared and kept in blocks of this size, since most of them hold only zeros.
+const BLOCK: usize = 4096;
+/// To write more for each game would be slower than to make a new instance.
+const MOST_WRITTEN: usize = 512 << 10;
 /// A larger memory is not even searched for its zeros.
 const LARGEST_MEMORY: usize = 16 << 20;
 /// Compilers put the stack first. Nearly every game uses this much of its top, so that is cleared and not discarded.
@@ -17,9 +19,11 @@ const BUSY_STACK: usize = 8 << 10;
 
 pub(super) struct Snapshot {
     globals: Vec<(String, Val)>,
-    /// The memory is this many zeros, and then `rest`.
-    zeros: usize,
-    rest: Vec<u8>,
+    memory_size: usize,
+    /// So many bytes at the start of the memory are zeros that a game seldom touches.
+    idle: usize,
+    /// The blocks that are not all zeros, each with its address.
+    blocks: Vec<(usize, Vec<u8>)>,
 }
 
 impl Snapshot {
@@ -27,31 +31,32 @@ impl Snapshot {
     pub fn of(mut instance: Instance) -> Option<Self> {
         let globals = instance.has_export(ALL_EXPOSED).then(|| instance.globals_named(GLOBAL))?;
         let memory = Some(instance.memory_mut()).filter(|memory| memory.len() <= LARGEST_MEMORY)?;
-        let zeros = leading_zeros(memory).saturating_sub(BUSY_STACK);
-        let rest = memory[zeros..].to_vec();
-        let discarded = os::discard_pages(&mut memory[..zeros]);
+        let blocks = memory.chunks(BLOCK).enumerate().filter(|(_, block)| !is_zero(block));
+        let blocks: Vec<_> = blocks.map(|(number, block)| (number * BLOCK, block.to_vec())).collect();
+        let idle = blocks.first().map_or(0, |(address, _)| address.saturating_sub(BUSY_STACK));
+        let discarded = os::discard_pages(&mut memory[..idle]);
         // A discarded page returns to the module's data, which the module may have overwritten with zeros.
-        let is_exact = leading_zeros(&memory[..discarded]) == discarded;
-        (is_exact && memory.len() - discarded <= MOST_COPIED).then_some(Self { globals, zeros, rest })
+        let is_exact = memory[..discarded].chunks(BLOCK).all(is_zero);
+        let memory_size = memory.len();
+        (is_exact && memory_size - discarded <= MOST_WRITTEN).then_some(Self { globals, memory_size, idle, blocks })
     }
 
     /// Returns whether it could. It cannot if the memory has grown, since a memory never shrinks.
     pub fn restore(&self, instance: &mut Instance) -> bool {
         let memory = instance.memory_mut();
-        if memory.len() != self.zeros + self.rest.len() {
+        if memory.len() != self.memory_size {
             return false;
         }
-        let (zeros, rest) = memory.split_at_mut(self.zeros);
-        let discarded = os::discard_pages(zeros);
-        zeros[discarded..].fill(0);
-        rest.copy_from_slice(&self.rest);
+        let discarded = os::discard_pages(&mut memory[..self.idle]);
+        memory[discarded..].fill(0);
+        for (address, block) in &self.blocks {
+            memory[*address..][..block.len()].copy_from_slice(block);
+        }
         self.globals.iter().for_each(|(name, value)| instance.set_global(name, *value));
         true
     }
 }
 
-/// In whole blocks, which can be compared quickly.
-fn leading_zeros(bytes: &[u8]) -> usize {
-    const BLOCK: [u8; 4096] = [0; 4096];
-    bytes.chunks(BLOCK.len()).take_while(|&block| block == BLOCK).count() * BLOCK.len()
+fn is_zero(block: &[u8]) -> bool {
+    block == [0; BLOCK]
 }
