@@ -158,9 +158,33 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn random_start(board: Board, rng: &mut Rng) -> Self {
-        let head = board.random_tile(rng);
-        let inwards = Directions::matching(|direction| board.contains(head.step(direction)));
-        Self::new(board, head, rng.choose(inwards).expect("every tile has a neighbour"))
+        let (head, heading) = draw_start(board, rng);
+        Self::new(board, head, heading)
+    }
+
+    /// Becomes a [`random_start`](Self::random_start) on the same board, without allocating.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// let mut position: Position = "> v . \n . D *".parse()?;
+    /// position.restart(&mut Rng::new(1));
+    /// assert_eq!(position.to_string(), Position::random_start(position.board(), &mut Rng::new(1)).to_string());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn restart(&mut self, rng: &mut Rng) {
+        let mut masks = Masks { tiles: &mut self.mask, packed: &mut self.packed_mask };
+        for &tile in &self.ring[self.start..][..self.length] {
+            masks.set_open(Spot::new(self.board, tile), true);
+        }
+        let (tile, heading) = draw_start(self.board, rng);
+        let head = Spot::new(self.board, tile);
+        self.close(head);
+        self.length = 1;
+        self.push_head(head);
+        self.tail = head;
+        self.heading = heading;
+        self.fruit = Spot::NOWHERE;
+        self.tick = 0;
     }
 
     /// The board's size.
@@ -351,6 +375,13 @@ impl Position {
     fn close(&mut self, spot: Spot) {
         Masks { tiles: &mut self.mask, packed: &mut self.packed_mask }.set_open(spot, false);
     }
+}
+
+#[inline]
+fn draw_start(board: Board, rng: &mut Rng) -> (Tile, Direction) {
+    let head = board.random_tile(rng);
+    let inwards = Directions::matching(|direction| board.contains(head.step(direction)));
+    (head, rng.choose(inwards).expect("every tile has a neighbour"))
 }
 
 /// Both forms of a position's mask. Borrowing them once spares the compiler from looking them up again after each store.

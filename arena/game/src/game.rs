@@ -25,6 +25,14 @@ impl Game {
         game
     }
 
+    /// Becomes game `number` under the same rules, without allocating.
+    pub fn restart(&mut self, number: u64) {
+        self.seeds = self.seeds.of_game(number);
+        self.position.restart(&mut self.seeds.start());
+        self.moves_since_fruit = 0;
+        self.place_fruit();
+    }
+
     #[inline]
     pub fn position(&self) -> &Position {
         &self.position
@@ -75,5 +83,34 @@ impl Game {
     fn place_fruit(&mut self) {
         let mut tiles = self.seeds.fruit_tiles(self.position.board(), self.position.score());
         tiles.find(|&tile| self.position.place_fruit(tile));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use solver_api::{Board, Rng};
+
+    use super::*;
+
+    #[test]
+    fn a_restarted_game_goes_as_a_new_one_does() {
+        let rules = Rules { stall: 12, ..Rules::new(Board::new(3, 4).unwrap(), 5) };
+        let mut rng = Rng::new(1);
+        let mut reused = Game::new(rules, 0);
+        for number in 1..500 {
+            reused.restart(number);
+            let mut new = Game::new(rules, number);
+            loop {
+                let [a, b] = [&reused, &new].map(|game| game.position().view());
+                assert_eq!((a.body(), a.fruit(), a.heading(), a.tick()), (b.body(), b.fruit(), b.heading(), b.tick()));
+                assert_eq!((a.mask(), a.packed_mask(), a.tail()), (b.mask(), b.packed_mask(), b.tail()));
+                let direction = rng.choose(a.legal_moves()).unwrap_or(Direction::Up);
+                let outcome = new.step(direction);
+                assert_eq!(reused.step(direction), outcome);
+                if outcome.is_some() {
+                    break;
+                }
+            }
+        }
     }
 }

@@ -22,6 +22,11 @@ impl Seeds {
         Self { seed, game }
     }
 
+    /// Those of another game of the same batch.
+    pub(crate) fn of_game(self, game: u64) -> Self {
+        Self { game, ..self }
+    }
+
     pub fn game(self) -> u64 {
         self.game
     }

@@ -24,7 +24,6 @@ type Effects<'py> = (Column<'py, f32>, Column<'py, bool>, Column<'py, bool>);
 #[pyclass(module = "snake_arena._native")]
 #[derive(Clone)]
 pub struct Games {
-    rules: Rules,
     observer: Observer,
     slots: Vec<Slot>,
 }
@@ -40,8 +39,9 @@ impl Slot {
         Self { game: Game::new(rules, number), is_over: false }
     }
 
-    fn start_next_game(&mut self, rules: Rules, slots: usize) {
-        *self = Self::new(rules, self.game.number().wrapping_add(slots as u64));
+    fn start_next_game(&mut self, slots: usize) {
+        self.game.restart(self.game.number().wrapping_add(slots as u64));
+        self.is_over = false;
     }
 }
 
@@ -76,12 +76,12 @@ impl Games {
         let rules = rules.0;
         let observer = Observer::new(rules.board, observation)?;
         let slots = py.detach(|| (0..count).map(|index| Slot::new(rules, first.wrapping_add(index))).collect());
-        Ok(Self { rules, observer, slots })
+        Ok(Self { observer, slots })
     }
 
     fn start_next_games(&mut self, py: Python) {
         let count = self.slots.len();
-        py.detach(|| self.slots.iter_mut().for_each(|slot| slot.start_next_game(self.rules, count)));
+        py.detach(|| self.slots.iter_mut().for_each(|slot| slot.start_next_game(count)));
     }
 
     fn observe<'py>(&self, py: Python<'py>, reused: Option<Observations<'py>>) -> PyResult<State<'py>> {
@@ -107,7 +107,7 @@ impl Games {
             for (slots, first) in self.slots.chunks_mut(GROUP).zip((0..).step_by(GROUP)) {
                 for (slot, row) in slots.iter_mut().zip(first..) {
                     if slot.is_over {
-                        slot.start_next_game(self.rules, count);
+                        slot.start_next_game(count);
                         continue;
                     }
                     let score_before = slot.game.position().score();
