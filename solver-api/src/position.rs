@@ -275,7 +275,8 @@ impl Position {
         }
         let next = self.head.step(&self.offsets, direction);
         let mut masks = Masks { tiles: &mut self.mask, packed: &mut self.packed_mask };
-        if !masks.tiles[next.index] && next.index != self.tail.index {
+        // One branch serves both tests, since the processor cannot foresee a move onto the tail.
+        if !(masks.tiles[next.index] | (next.index == self.tail.index)) {
             let on_board = self.board.contains(self.head.tile().step(direction));
             return Err(if on_board { Collision::Body } else { Collision::Wall });
         }

@@ -1,6 +1,6 @@
 //! One game in progress.
 
-use solver_api::{Direction, Position, Step};
+use solver_api::{Direction, Position, Rng, Step};
 
 use crate::moves::MoveLog;
 use crate::outcome::{Death, Ending, Outcome};
@@ -12,6 +12,8 @@ use crate::seeds::Seeds;
 pub struct Game {
     position: Position,
     seeds: Seeds,
+    /// The stream of the next fruit. It is seeded one fruit early, so that the processor can do that beside other work.
+    next_fruit: Rng,
     stall: u64,
     moves_since_fruit: u64,
 }
@@ -20,7 +22,7 @@ impl Game {
     pub fn new(rules: Rules, number: u64) -> Self {
         let seeds = Seeds::new(rules.seed, number);
         let position = Position::random_start(rules.board, &mut seeds.start());
-        let mut game = Self { position, seeds, stall: rules.stall, moves_since_fruit: 0 };
+        let mut game = Self { position, seeds, next_fruit: seeds.fruit(0), stall: rules.stall, moves_since_fruit: 0 };
         game.place_fruit();
         game
     }
@@ -29,6 +31,7 @@ impl Game {
     pub fn restart(&mut self, number: u64) {
         self.seeds = self.seeds.of_game(number);
         self.position.restart(&mut self.seeds.start());
+        self.next_fruit = self.seeds.fruit(0);
         self.moves_since_fruit = 0;
         self.place_fruit();
     }
@@ -79,10 +82,9 @@ impl Game {
         }
     }
 
-    /// The board must have a free tile.
     fn place_fruit(&mut self) {
-        let mut tiles = self.seeds.fruit_tiles(self.position.board(), self.position.score());
-        tiles.find(|&tile| self.position.place_fruit(tile));
+        self.position.place_random_fruit(&mut self.next_fruit);
+        self.next_fruit = self.seeds.fruit(self.position.score() + 1);
     }
 }
 

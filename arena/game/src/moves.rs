@@ -83,8 +83,17 @@ impl Moves {
 
     #[inline]
     pub fn get(&self, index: u64) -> Option<Direction> {
-        let word = || self.words[(index / Self::PER_WORD) as usize];
-        (index < self.len).then(|| Direction::from_turns((word() >> Self::shift(index)) as u32))
+        (index < self.len).then(|| self.at(index))
+    }
+
+    #[inline]
+    fn at(&self, index: u64) -> Direction {
+        Direction::from_turns((self.words[(index / Self::PER_WORD) as usize] >> Self::shift(index)) as u32)
+    }
+
+    /// The last `count` moves, or all if there are fewer, from the latest backwards.
+    pub(crate) fn latest_first(&self, count: u64) -> impl Iterator<Item = Direction> {
+        (self.len.saturating_sub(count)..self.len).rev().map(|index| self.at(index))
     }
 
     /// How far right and how far down the moves lead in all.

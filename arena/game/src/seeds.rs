@@ -45,11 +45,10 @@ impl Seeds {
         self.derive(Self::SOLVER)
     }
 
-    /// The endless sequence of tiles for the fruit that is placed at this score. It falls on the first free one.
+    /// The stream of the fruit that is placed at this score. The fruit falls on the first free tile drawn from it.
     #[inline]
-    pub fn fruit_tiles(self, board: Board, score: usize) -> impl Iterator<Item = Tile> {
-        let mut rng = Rng::new(self.derive(Self::FIRST_FRUIT + score as u64));
-        std::iter::repeat_with(move || board.random_tile(&mut rng))
+    pub fn fruit(self, score: usize) -> Rng {
+        Rng::new(self.derive(Self::FIRST_FRUIT + score as u64))
     }
 
     fn derive(self, stream: u64) -> u64 {

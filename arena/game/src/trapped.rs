@@ -10,31 +10,30 @@ use crate::seeds::Seeds;
 impl GameRecord {
     /// Whether every move from the last position is fatal. For a false record the answer means nothing.
     pub fn ends_trapped(&self, rules: Rules) -> bool {
-        let mut latest_first = (0..self.moves.len()).rev().filter_map(|index| self.moves.get(index)).peekable();
         // A start always has a legal move.
-        let Some(heading) = latest_first.peek().copied() else { return false };
-        let start = Seeds::new(rules.seed, self.game).start_tile(rules.board);
-        let (right, down) = self.moves.displacement();
-        let (Ok(x), Ok(y)) = ((i64::from(start.x) + right).try_into(), (i64::from(start.y) + down).try_into()) else {
-            return false;
-        };
-        let head = Tile::new(x, y);
-        if !rules.board.contains(head) {
+        if self.moves.is_empty() {
             return false;
         }
+        let Some(head) = self.last_head(rules) else { return false };
+        let neighbours = Direction::ALL.into_iter().filter(|&way| rules.board.contains(head.step(way))).count();
 
-        let neighbours = Direction::ALL.map(|way| head.step(way));
-        let mut is_open = neighbours.map(|tile| rules.board.contains(tile));
-        is_open[heading.opposite() as usize] = false;
         // The latest moves trace the body. Its last tile is left out, since the tail moves away.
         let mut tile = head;
-        for direction in latest_first.take((self.score as usize).saturating_sub(1)) {
+        let body = self.moves.latest_first(u64::from(self.score).saturating_sub(1)).map(|direction| {
             tile = tile.step(direction.opposite());
-            for (is_open, &neighbour) in is_open.iter_mut().zip(&neighbours) {
-                *is_open &= tile != neighbour;
-            }
-        }
-        !is_open.contains(&true)
+            tile
+        });
+        let covered = body.filter(|tile| tile.distance(head) == 1).count();
+        // A snake may not reverse, even if it is too short to cover the tile behind its head.
+        covered.max(1) == neighbours
+    }
+
+    /// `None` if the moves lead off the board.
+    fn last_head(&self, rules: Rules) -> Option<Tile> {
+        let start = Seeds::new(rules.seed, self.game).start_tile(rules.board);
+        let (right, down) = self.moves.displacement();
+        let (x, y) = (i64::from(start.x) + right, i64::from(start.y) + down);
+        Some(Tile::new(x.try_into().ok()?, y.try_into().ok()?)).filter(|&head| rules.board.contains(head))
     }
 
     /// Whether the solver gave up although it had a legal move.

@@ -132,12 +132,9 @@ impl Search {
     /// Moves the fruit, which has just been eaten, to where the game would place the next one.
     fn place_fruit(&mut self) {
         let length = self.snake.length as usize;
-        let mut tiles = self.seeds.fruit_tiles(self.board, length - 1);
-        while length < self.board.area()
-            && self.opens_in(self.snake.fruit) > 0
-            && let Some(tile) = tiles.next()
-        {
-            self.snake.fruit = self.board.index(tile);
+        let mut rng = self.seeds.fruit(length - 1);
+        while length < self.board.area() && self.opens_in(self.snake.fruit) > 0 {
+            self.snake.fruit = self.board.index(self.board.random_tile(&mut rng));
             self.nodes += 1;
         }
     }

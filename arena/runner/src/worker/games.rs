@@ -55,14 +55,15 @@ fn follow(
         solver.create(config.rules.board, seeds.solver(), &config.options)
     };
     let fuel_used = || solver.fuel_used();
-    let rules = config.rules;
+    let mut supply = GameSupply { rules: config.rules, spare: None };
     match order {
-        Order::TryCreate => create(Seeds::new(rules.seed, 0))?.destroy(),
+        Order::TryCreate => create(Seeds::new(config.rules.seed, 0))?.destroy(),
         Order::Play { games, mut indices } => {
-            indices.try_for_each(|index| record(rules, games.nth(index), create, fuel_used, &mut log))
+            indices.try_for_each(|index| record(&mut supply, games.nth(index), create, fuel_used, &mut log))
         }
         Order::PlayWatched { game, turns_at_once } => {
-            record(rules, game, |seeds| Ok(Watched::new(create(seeds)?, link, turns_at_once)), fuel_used, &mut log)
+            let create_watched = |seeds| Ok(Watched::new(create(seeds)?, link, turns_at_once));
+            record(&mut supply, game, create_watched, fuel_used, &mut log)
         }
         // Only a plugin that has written to the pipe can bring this about.
         Order::Resume => Ok(()),
@@ -71,7 +72,7 @@ fn follow(
 
 /// Plays one game into the journal, with a player that `create` makes for it.
 fn record<I: SolverPlayer>(
-    rules: Rules,
+    supply: &mut GameSupply,
     number: u64,
     create: impl FnOnce(Seeds) -> Result<I, CallError>,
     fuel_used: impl FnOnce() -> u64,
@@ -81,7 +82,7 @@ fn record<I: SolverPlayer>(
         log.hand_over();
     }
     let started = Instant::now();
-    let result = play(rules, number, create, log);
+    let result = play(supply, number, create, log);
     log.writer.set_fuel(fuel_used());
     let (ending, score) = result?;
     log.writer.finish(ending, score as u32, started.elapsed().as_nanos() as u64);
@@ -92,22 +93,43 @@ fn record<I: SolverPlayer>(
 // When this is compiled as a function of its own, the game loop keeps more of its state in registers.
 #[inline(never)]
 fn play<I: SolverPlayer>(
-    rules: Rules,
+    supply: &mut GameSupply,
     number: u64,
     create: impl FnOnce(Seeds) -> Result<I, CallError>,
     log: &mut JournalLog,
 ) -> Result<(Ending, usize), CallError> {
-    let mut game = Game::new(Rules { stall: rules.stall.min(LONGEST_STALL), ..rules }, number);
+    let mut game = supply.start(number);
     let mut player = create(game.seeds())?;
     log.link.enter(Stage::Moving);
     let ending = arena_game::play(&mut game, &mut player, log)?;
-    if ending.outcome == Outcome::Stalled && rules.stall > LONGEST_STALL {
+    if ending.outcome == Outcome::Stalled && supply.rules.stall > LONGEST_STALL {
         return Err(CallError::EndlessStall);
     }
     log.link.enter(Stage::Dropping);
-    player.game_ended(ending.outcome, game.position().score());
+    let score = game.position().score();
+    supply.spare = Some(game);
+    player.game_ended(ending.outcome, score);
     player.destroy()?;
-    Ok((ending, game.position().score()))
+    Ok((ending, score))
+}
+
+/// Starts each game in the memory of the one before. A native plugin that writes into its view can therefore spoil later
+/// games too, as it can by writing anywhere else in its worker.
+struct GameSupply {
+    rules: Rules,
+    /// The last game that has ended.
+    spare: Option<Game>,
+}
+
+impl GameSupply {
+    /// The game is moved out and not lent, since the game loop is quicker on a local variable.
+    fn start(&mut self, number: u64) -> Game {
+        let Some(mut game) = self.spare.take() else {
+            return Game::new(Rules { stall: self.rules.stall.min(LONGEST_STALL), ..self.rules }, number);
+        };
+        game.restart(number);
+        game
+    }
 }
 
 /// The journal as a log that never runs out of room.
