@@ -10,8 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::thread;
 use std::time::{Duration, SystemTime};
+use std::{io, thread};
 
 use cargo_metadata::Metadata;
 use serde::{Deserialize, Serialize};
@@ -47,6 +47,9 @@ impl BuildFolder {
     pub fn lock(workspace: &Metadata, host: &dyn Host) -> Result<Self> {
         let parent = workspace.build_directory.as_ref().unwrap_or(&workspace.target_directory);
         let path = PathBuf::from(parent.join("snake-arena"));
+        for folder in [&workspace.target_directory, parent].map(|folder| folder.as_std_path()) {
+            create_cache(folder).map_err(cannot_write(folder))?;
+        }
         let lock = fs::create_dir_all(&path).and_then(|()| File::create(path.join("lock")));
         let lock = lock.map_err(cannot_write(&path))?;
         let mut has_told = false;
@@ -108,6 +111,16 @@ impl BuildFolder {
         let json = serde_json::to_vec(&holders).map_err(Into::into);
         json.and_then(|json| fs::write(&note, json)).map_err(cannot_write(&note))
     }
+}
+
+/// Makes `folder` as cargo would, with the tag that keeps it out of backups. One that exists may hold anything, and so
+/// gets no tag.
+fn create_cache(folder: &Path) -> io::Result<()> {
+    if folder.exists() {
+        return Ok(());
+    }
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join("CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n")
 }
 
 fn holders_for(packages: &[LocalPackage], toolchain: &Toolchain) -> Holders {
