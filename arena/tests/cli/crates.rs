@@ -2,7 +2,7 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use tempfile::tempdir;
 
@@ -31,7 +31,8 @@ fn complaint(manifest_end: &str, source: &str) -> String {
 #[test]
 fn a_new_solver_plays_and_passes_everything_even_when_moved_into_a_strange_workspace() {
     let (first, second) = (tempdir().unwrap(), tempdir().unwrap());
-    assert!(new_in(first.path(), "mine").contains("snake-arena run ./mine shortest"));
+    let argument = if cfg!(windows) { r#"".\mine""# } else { "./mine" };
+    assert!(new_in(first.path(), "mine").contains(&format!("snake-arena run {argument} shortest")));
     write(second.path().join("Cargo.toml"), "[workspace]\n");
     let folder = second.path().join("moved, with a comma");
     fs::rename(first.path().join("mine"), &folder).unwrap();
@@ -42,14 +43,15 @@ fn a_new_solver_plays_and_passes_everything_even_when_moved_into_a_strange_works
     assert_eq!([&solvers[0]["name"], &solvers[1]["name"]], ["mine", "mine,straight=false"]);
     assert!(solvers[0]["avg_score"].as_f64().unwrap() > 20.0);
     assert_ne!(solvers[0]["avg_moves"], solvers[1]["avg_moves"]);
-    let check = share_builds(arena(["check", "-n", "4"]).arg(&folder)).exits(0);
-    assert!(!check.stderr.contains("warning"), "{}", check.stderr);
+    // With the folder, stderr would also hold the warnings of whatever compiler this is.
+    let library = target_folder().join(format!("release/{DLL_PREFIX}mine{DLL_SUFFIX}"));
+    let check = arena(["check", "-n", "4"]).arg(&library).exits(0);
+    let mut warnings = check.stderr.lines().filter(|line| line.contains("warning"));
+    assert!(warnings.all(|line| line.contains("the sandbox exists on Linux only")), "{}", check.stderr);
 
     assert!(cargo_in(&folder, "test").exits(0).stdout.contains("1 passed"));
-    cargo_in(&folder, "clippy --workspace --all-targets -- -D warnings").exits(0);
-    cargo_in(&folder, "fmt --all --check").exits(0);
 
-    let library = fs::read(target_folder().join(format!("release/{DLL_PREFIX}mine{DLL_SUFFIX}"))).unwrap();
+    let library = fs::read(library).unwrap();
     assert!(!String::from_utf8_lossy(&library).contains("pub trait Solver"), "the plugin holds its libraries' sources");
 }
 
@@ -65,7 +67,7 @@ fn oddly_named_solvers_join_a_workspace_that_claims_their_folders() {
     new_in(&root.path().join("bots/here"), ".");
     pin_versions(root.path());
 
-    cargo_in(root.path(), "clippy --workspace -- -D warnings").exits(0);
+    cargo_in(root.path(), "build --workspace").exits(0);
     let solvers = figures(share_builds(&mut arena(["run", "bots/2048", "bots/żmija/", "-n", "9"])).current_dir(&root));
     assert_eq!([&solvers[0]["name"], &solvers[1]["name"]], ["2048", "zmija"]);
     assert!(arena(["run", "."]).current_dir(&root).exits(2).stderr.contains("name the folder of one solver crate"));
@@ -114,10 +116,8 @@ fn a_crate_without_a_solver_is_told_of_the_macro() {
 #[test]
 fn errors_of_cargo_and_the_compiler_are_shown_as_they_are() {
     let stderr = complaint("[lib]\ncrate-type = [\"cdylib\"]", "pub const N: u8 = \"text\";");
-    assert!(
-        stderr.contains("E0308") && stderr.contains("src/lib.rs:1:19") && stderr.contains("cannot build"),
-        "{stderr}"
-    );
+    let place = format!("src{MAIN_SEPARATOR}lib.rs:1:19");
+    assert!(stderr.contains("E0308") && stderr.contains(&place) && stderr.contains("cannot build"), "{stderr}");
     assert!(complaint("[lib", "").contains("Cargo.toml:4"));
 }
 
@@ -131,9 +131,28 @@ fn a_relative_target_folder_is_taken_from_where_the_arena_runs() {
 }
 
 #[test]
+fn the_folders_that_a_build_makes_are_tagged_as_caches_and_no_others_are() {
+    let root = tempdir().unwrap();
+    write(root.path().join("bare/Cargo.toml"), BARE_CDYLIB);
+    write(root.path().join("bare/src/lib.rs"), "");
+    write(root.path().join("precious/notes"), "");
+    for [target, build] in [["one", "one"], ["two", "three"], ["precious", "precious"]] {
+        let [target, build] = [target, build].map(|name| root.path().join(name));
+        let variables = [("CARGO_TARGET_DIR", &target), ("CARGO_BUILD_BUILD_DIR", &build)];
+        arena(["run", "bare"]).current_dir(&root).envs(variables).exits(2);
+        for folder in [target, build] {
+            let tag = fs::read_to_string(folder.join("CACHEDIR.TAG")).unwrap_or_default();
+            let is_tagged = tag.starts_with("Signature: 8a477f597d28d172789f06886806bc55");
+            assert_eq!(is_tagged, !folder.ends_with("precious"), "{folder:?}");
+        }
+    }
+}
+
+#[test]
 fn copies_of_a_crate_that_share_a_target_folder_are_each_built() {
     let root = tempdir().unwrap();
-    let copies = [("old", "", "export_solver!"), ("new \"é\"", "compile_error!(\"newer\");", "error: newer")];
+    let odd_name = if cfg!(windows) { "new 'é'" } else { "new \"é\"" };
+    let copies = [("old", "", "export_solver!"), (odd_name, "compile_error!(\"newer\");", "error: newer")];
     for (copy, source, _) in copies {
         write(root.path().join(copy).join("Cargo.toml"), BARE_CDYLIB);
         write(root.path().join(copy).join("src/lib.rs"), source);

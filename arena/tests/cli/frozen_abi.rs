@@ -1,11 +1,10 @@
 //! Plugins that were built long ago, with other settings, must go on loading: see `tests/frozen-abi`.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::fixtures::{cargo_in, pin_versions, target_folder};
+use crate::fixtures::{Built, pin_versions};
 use crate::support::{Exits, arena, figures};
 
 static FROZEN: LazyLock<String> = LazyLock::new(|| build("frozen", None));
@@ -27,8 +26,7 @@ fn build(name: &str, change: Option<(&str, &str)>) -> String {
     assert_eq!(changes, usize::from(change.is_some()));
     pin_versions(copy.path());
     // Flags for this crate alone, where a profile would compile abi_stable again.
-    cargo_in(copy.path(), "rustc -- -C panic=abort -C opt-level=s").exits(0);
-    target_folder().join(format!("debug/{DLL_PREFIX}{name}{DLL_SUFFIX}")).into_os_string().into_string().unwrap()
+    Built::by(copy.path(), "rustc", "-- -C panic=abort -C opt-level=s").libraries[name].clone()
 }
 
 #[test]

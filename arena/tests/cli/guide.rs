@@ -1,4 +1,4 @@
-//! The code in `docs/guides/rust.md`.
+//! The code in `docs/guides/rust.md`. `.ci/starters` lints it.
 
 use std::fs;
 
@@ -17,8 +17,6 @@ fn the_guides_solver_conforms_and_beats_shortest() {
     pin_versions(&folder);
 
     assert!(cargo_in(&folder, "test").exits(0).stdout.contains("1 passed"));
-    cargo_in(&folder, "clippy --all-targets -- -D warnings").exits(0);
-    cargo_in(&folder, "fmt --check").exits(0);
     share_builds(arena(["check", "-n", "4"]).arg(&folder)).exits(0);
 
     let run = &mut arena(["run", "-n", "100", "--format", "json"]);

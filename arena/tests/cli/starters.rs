@@ -27,7 +27,7 @@ fn starter(language: &str) -> (TempDir, PathBuf) {
 
 #[track_caller]
 fn update(folder: &Path, status: i32) -> Finished {
-    arena(["update"]).arg(folder).env("TMPDIR", folder.parent().unwrap()).exits(status)
+    arena(["update"]).arg(folder).envs(["TMPDIR", "TMP"].map(|name| (name, folder.parent().unwrap()))).exits(status)
 }
 
 fn contents(path: &Path) -> BTreeMap<PathBuf, String> {
@@ -42,7 +42,8 @@ fn each_starter_is_named_after_its_folder_and_says_which_file_to_edit() {
     for (language, source, _) in LANGUAGES {
         let root = tempdir().unwrap();
         let advice = arena(["new", "My Solver", "--lang", language]).current_dir(&root).exits(0).stdout;
-        assert!(advice.contains(&format!("`next_move` in './My Solver/{source}'")), "{advice}");
+        let path = if cfg!(windows) { format!(r#"".\My Solver\{source}""#) } else { format!("'./My Solver/{source}'") };
+        assert!(advice.contains(&format!("`next_move` in {path}")), "{advice}");
         let folder = root.path().join("My Solver");
         let files = contents(&folder);
         assert!(files[&folder.join(source)].contains("\"my-solver\""));

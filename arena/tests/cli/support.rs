@@ -8,7 +8,7 @@ use serde_json::Value;
 /// The arena with these arguments and no input.
 pub fn arena(arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_snake-arena"));
-    command.args(arguments).stdin(Stdio::null()).env_remove("RUST_BACKTRACE");
+    command.args(arguments).stdin(Stdio::null()).env_remove("RUST_BACKTRACE").env("CARGO_TERM_COLOR", "never");
     command
 }
 

@@ -1,4 +1,4 @@
-//! A released stock solver keeps its moves.
+//! A released stock solver keeps its moves, and so does a program that was written against a release.
 
 use sha2::{Digest, Sha256};
 
@@ -21,10 +21,19 @@ fn digest(arguments: &str) -> String {
     hasher.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-#[test]
-fn the_stock_solvers_play_the_recorded_games() {
-    let recording = recorded::read("games.txt");
+fn assert_plays(recording: &str) {
+    let recording = recorded::read(recording);
     let mut changed = recorded::rows(&recording);
     changed.retain(|(recorded, arguments)| digest(arguments) != *recorded);
     assert!(changed.is_empty(), "these runs no longer play the release's games: {changed:#?}");
+}
+
+#[test]
+fn the_solvers_of_release_1_play_the_recorded_games() {
+    assert_plays("release-1/games.txt");
+}
+
+#[test]
+fn the_solvers_of_release_2_play_the_recorded_games() {
+    assert_plays("release-2/games.txt");
 }

@@ -1,7 +1,7 @@
-//! Reads the release's recordings, and runs the commands that they name.
+//! Reads the releases' recordings, and runs the commands that they name.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -10,10 +10,13 @@ use tempfile::TempDir;
 use crate::fixtures;
 use crate::support::arena;
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+/// The place of a recording, which is named from `tests/fixtures`.
+pub fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
 
 pub fn read(name: &str) -> String {
-    fs::read_to_string(Path::new(FIXTURES).join("release-1").join(name)).unwrap()
+    fs::read_to_string(path(name)).unwrap()
 }
 
 /// The first word and the rest of each line that is neither empty nor a comment.
@@ -29,7 +32,7 @@ pub fn json_values(text: &str) -> Vec<Value> {
     serde_json::Deserializer::from_str(text).into_iter().map(Result::unwrap).collect()
 }
 
-/// A scratch folder in which the arena runs. It starts with two results files of the release: `results.jsonl`, and
+/// A scratch folder in which the arena runs. It starts with two results files of release 1: `results.jsonl`, and
 /// `shard.jsonl`, which has every kind of outcome.
 pub struct Scratch(TempDir);
 
@@ -37,27 +40,33 @@ impl Scratch {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         for (fixture, name) in [("release-1/results.jsonl", "results.jsonl"), ("results-v1.jsonl", "shard.jsonl")] {
-            fs::copy(Path::new(FIXTURES).join(fixture), folder.path().join(name)).unwrap();
+            fs::copy(path(fixture), folder.path().join(name)).unwrap();
         }
         Self(folder)
     }
 
-    /// The arena with these arguments, which spaces separate. `UNRULY` stands for the path of that plugin.
+    /// The arena with these arguments, which spaces separate. `UNRULY` stands for the path of that plugin, and `PROGRAM`
+    /// for that of release 2's program.
     pub fn arena(&self, arguments: &str) -> Command {
-        let expand = |word: &str| match word.strip_prefix("UNRULY") {
-            Some(options) => fixtures::plugin("unruly") + options,
-            None => word.to_owned(),
+        let expand = |word: &str| match word.split_at(word.find(',').unwrap_or(word.len())) {
+            ("UNRULY", options) => fixtures::plugin("unruly") + options,
+            ("PROGRAM", options) => fixtures::program("protocol-1") + options,
+            _ => word.to_owned(),
         };
         let mut command = arena(arguments.split(' ').map(expand));
-        command.current_dir(&self.0);
+        fixtures::share_builds(&mut command).current_dir(&self.0);
         command
     }
 
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
     pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+        fs::read_to_string(self.path().join(name)).unwrap()
     }
 
     pub fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
+        fixtures::write(self.path().join(name), text);
     }
 }
