@@ -7,12 +7,12 @@ jobs:
   gate:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with: { path: branch }
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with: { path: main, ref: main }
       - run: cargo install --locked --git "${{ vars.ARENA_GIT }}" snake-arena
       - run: snake-arena run branch/ --baseline main/ --games 20000 --out games.jsonl --format md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: failure()
         with: { name: games, path: games.jsonl }

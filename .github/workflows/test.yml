@@ -16,14 +16,14 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install stable --no-self-update --profile minimal --component clippy --component rustfmt
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install stable --no-self-update --profile minimal
       - run: cargo +stable test --locked --workspace --no-fail-fast
 
   oldest-rust:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.89 --no-self-update --profile minimal
       - run: cargo +1.89 check --locked --workspace --all-targets
 
@@ -32,7 +32,10 @@ jobs:
     timeout-minutes: 90
     env:
       CHROMIUM: google-chrome
+      # A later Rust has more lints, so it is taken on by a change that meets them.
+      RUSTUP_TOOLCHAIN: 1.95.0
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal --component clippy,rustfmt
       - run: .ci/run
