@@ -8,6 +8,13 @@ import pytest
 
 import snake_arena
 
+
+def evaluate(
+    policy, *, size=10, games=2000, seed=1, name="policy", out=None, overwrite=False, observation="grid", stall=None,
+    batch_size=1024, progress=True,
+): ...  # fmt: skip
+
+
 # Each function as that release declared it, less its annotations.
 SIGNATURES = {
     "SnakeEnv": lambda size=10, *, observation="grid", stall=None, render_mode=None: ...,
@@ -20,9 +27,7 @@ SIGNATURES = {
     "SnakeVectorEnv.step": lambda self, actions: ...,
     "SnakeVectorEnv.action_masks": lambda self: ...,
     "SnakeVectorEnv.render": lambda self: ...,
-    "evaluate": (
-        lambda policy, *, size=10, games=2000, seed=1, name="policy", out=None, overwrite=False, observation="grid", stall=None, batch_size=1024, progress=True: ...  # noqa: E501
-    ),
+    "evaluate": evaluate,
     "observe": lambda diagram, *, observation="grid": ...,
     "serve": lambda policy, *, name="policy", observation="grid", size=None: ...,
     "read_results": lambda *paths: ...,
