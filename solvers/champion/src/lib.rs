@@ -23,7 +23,8 @@ mod tree;
 use std::collections::VecDeque;
 
 use solver_api::prelude::*;
-use solver_planning::Graph;
+use solver_planning::{Graph, Loops};
+use solver_search::Homing;
 
 use crate::proof::SecondEscape;
 use crate::search::Search;
@@ -39,6 +40,8 @@ struct Champion {
     tree: Tree,
     second_escape: Option<SecondEscape>,
     search: Search,
+    /// Leads a snake that starts with a body onto a cycle.
+    homing: Homing,
     /// The tiles that the snake has yet to enter, preceded by the one that its last move entered.
     route: VecDeque<usize>,
 }
@@ -49,12 +52,13 @@ impl Champion {
         tree.path.reset(&graph, graph.tiles().take(1));
         let joined = tree.cover.join(&graph, &tree.path);
         debug_assert!(joined, "neighbouring cells can always be joined");
-        Self { search: Search::new(&graph, effort), tree, second_escape: None, graph, route: VecDeque::new() }
+        let search = Search::new(&graph, effort);
+        Self { graph, tree, second_escape: None, search, homing: Homing::new(), route: VecDeque::new() }
     }
 
     /// Fills `route` with a safe way to the fruit, or with a wait until there is one.
     fn plan(&mut self, view: &View) {
-        let Self { graph, tree, second_escape, search, route } = self;
+        let Self { graph, tree, second_escape, search, route, .. } = self;
         let [head, behind, fruit] =
             [view.head(), view.head().step(view.heading().opposite()), view.fruit()].map(|tile| graph.index(tile));
         if let Some(second_escape) = second_escape.take() {
@@ -100,6 +104,13 @@ impl Solver for Champion {
     }
 
     fn next_move(&mut self, view: &View) -> Option<Direction> {
+        let adopt_comb = || {
+            self.tree.cover.loops = Loops::comb(&self.graph);
+            self.tree.cover.loops.lap(&self.graph)
+        };
+        if let Some(direction) = self.homing.next_move(view, adopt_comb) {
+            return Some(direction);
+        }
         self.route.pop_front();
         if self.route.is_empty() {
             self.plan(view);

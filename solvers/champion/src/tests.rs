@@ -1,27 +1,17 @@
+#[path = "../../search/tests/support/starts.rs"]
+mod starts;
+
 use std::collections::{HashSet, VecDeque};
 
 use solver_api::{Board, Direction, Mark, Marks, Position, Rng, Setup, Solver, Step, Tile};
-use solver_planning::Graph;
+use solver_planning::{Graph, Loops};
 
+use self::starts::{boards, open_tiles};
 use crate::Champion;
-
-fn boards(sizes: &str) -> impl Iterator<Item = Board> {
-    sizes.split(' ').map(|size| size.parse().unwrap())
-}
 
 /// Two champions for `board`, one with lanes and one without, whatever the size of the board.
 fn champions(board: Board, effort: usize) -> [Champion; 2] {
     [false, true].map(|lanes| Champion::on(Graph::with_lanes(board, lanes), effort))
-}
-
-/// Every tile with every heading, even one that faces the wall.
-fn starts(board: Board) -> impl Iterator<Item = Position> {
-    let start = move |head: Tile, heading: Direction| {
-        let symbol = |tile| if tile == head { heading.letter() } else { '.' };
-        let row = |y| (0..board.width()).map(|x| symbol(Tile::new(x, y))).chain(['\n']).collect::<String>();
-        (0..board.height()).map(row).collect::<String>().parse().unwrap()
-    };
-    board.tiles().flat_map(move |head| Direction::ALL.map(|heading| start(head, heading)))
 }
 
 /// Plays until the fruit is eaten, and checks the proof that the snake then holds.
@@ -80,10 +70,10 @@ fn mean_moves(size: &str, effort: &str, games: u64) -> u64 {
 
 fn assert_wins_every_game(champion: &Champion) {
     let board = champion.graph.board();
-    let mut pending: Vec<_> = starts(board).map(|start| (champion.clone(), start)).collect();
+    let mut pending: Vec<_> = starts::one_tile(board).map(|start| (champion.clone(), start)).collect();
     let mut seen = HashSet::new();
     while let Some((champion, position)) = pending.pop() {
-        for fruit in board.tiles().filter(|&tile| position.view().is_open(tile)) {
+        for fruit in open_tiles(&position) {
             let mut champion = champion.clone();
             let mut position = position.clone();
             assert!(position.place_fruit(fruit));
@@ -104,6 +94,43 @@ fn assert_wins_every_game(champion: &Champion) {
 fn wins_the_smallest_boards_from_every_start_whatever_the_fruit() {
     for board in boards("2x2 2x3 3x2 2x4 4x2 2x5 3x3 3x4 4x3 4x4 3x5 5x3") {
         champions(board, 1000).iter().for_each(assert_wins_every_game);
+    }
+}
+
+fn assert_straight_starts_get_onto_the_comb(board: Board) {
+    let graph = Graph::new(board);
+    starts::assert_straight_starts_get_home(board, &Loops::comb(&graph).lap(&graph));
+}
+
+#[test]
+fn every_straight_start_gets_home_before_it_eats() {
+    starts::sides_from_six(11).for_each(assert_straight_starts_get_onto_the_comb);
+}
+
+#[test]
+#[ignore = "takes 15 s, and matters only after a change to the comb or to the way home"]
+fn every_straight_start_gets_home_on_every_board() {
+    starts::sides_from_six(23).for_each(assert_straight_starts_get_onto_the_comb);
+}
+
+#[test]
+fn holds_a_full_cycle_after_the_first_fruit_of_a_straight_start() {
+    for (board, stride) in boards("6x6 7x7").zip([1, 7]) {
+        for champion in champions(board, 0) {
+            starts::straight(board).step_by(stride).for_each(|mut start| eat(&mut champion.clone(), &mut start));
+        }
+    }
+}
+
+#[test]
+fn plays_on_from_any_position_while_it_has_a_move() {
+    let mut rng = Rng::new(1);
+    for board in boards("2x2 2x5 3x3 4x4 5x5 6x5") {
+        for mut champion in (0..5).flat_map(|_| champions(board, 100)) {
+            let mut position = starts::tangled(board, board.area() - 1, &mut rng);
+            position.play_out(&mut champion, &mut rng);
+            assert!(starts::is_over(&position), "{position:?}");
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! A cycle round the board, and the way to any fruit along it.
 
 use solver_api::Direction;
-use solver_planning::{Graph, Loops};
+use solver_planning::{Graph, Loops, Visits};
 
 /// The tile that a cycle leaves out on a board with two odd sides, and a diagonal neighbour that it can replace.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,6 +42,24 @@ pub(crate) struct Cycle {
 }
 
 impl Cycle {
+    /// The cycle for a new snake of one tile, on `head`.
+    pub(crate) fn of_cells(graph: &Graph, head: usize) -> Self {
+        let mut loops = Loops::new(graph);
+        let first = graph.tiles().next().expect("a board has tiles");
+        let mut visits = Visits::new(graph.board().mask_len());
+        let is_joined = loops.join(graph, &mut visits, (first, graph.way_round_cell(first)), first, |_, _| {});
+        debug_assert!(is_joined, "neighbouring cells can always be joined");
+        Self::through(graph, loops, head)
+    }
+
+    /// The cycle of `loops`, which leave out the bottom right corner if any tile, changed to pass through `head`.
+    pub(crate) fn through(graph: &Graph, loops: Loops, head: usize) -> Self {
+        let twins = graph.tiles().nth(graph.cycle_len()).and_then(|corner| Twins::find(graph, &loops, corner));
+        let mut cycle = Self { loops, twins };
+        cycle.include(graph, head);
+        cycle
+    }
+
     /// Puts `tile` on the cycle if it is the spare one.
     pub(crate) fn include(&mut self, graph: &Graph, tile: usize) {
         if let Some(twins) = &mut self.twins

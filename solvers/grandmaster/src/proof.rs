@@ -1,8 +1,8 @@
 //! What a snake holds, after each fruit, to show that it will win.
 
-use solver_planning::{Graph, Loops, Visits};
+use solver_planning::Graph;
 
-use crate::cycle::{Cycle, Twins};
+use crate::cycle::Cycle;
 
 /// A route that leaves the snake on a cycle, provided that it eats nothing on the way. It may have no moves.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -21,16 +21,9 @@ pub(crate) struct Proof {
 }
 
 impl Proof {
-    /// The proof for a new snake. If the snake faces against the lanes, they are reversed.
-    pub(crate) fn at_start(graph: &mut Graph, head: usize, behind: usize) -> Self {
-        let mut loops = Loops::new(graph);
-        let first = graph.tiles().next().expect("a board has tiles");
-        let mut visits = Visits::new(graph.board().mask_len());
-        let is_joined = loops.join(graph, &mut visits, (first, graph.way_round_cell(first)), first, |_, _| {});
-        debug_assert!(is_joined, "neighbouring cells can always be joined");
-        let twins = graph.tiles().nth(graph.cycle_len()).and_then(|corner| Twins::find(graph, &loops, corner));
-        let mut cycle = Cycle { loops, twins };
-        cycle.include(graph, head);
+    /// The proof for a snake that is one tile long or a stretch of `cycle`. If it faces against the lanes, they are
+    /// reversed.
+    pub(crate) fn at_start(graph: &mut Graph, cycle: Cycle, head: usize, behind: usize) -> Self {
         if cycle.loops.ahead(graph, head, behind).is_none() {
             graph.reverse();
         }

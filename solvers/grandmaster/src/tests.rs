@@ -1,33 +1,20 @@
+#[path = "../../search/tests/support/starts.rs"]
+mod starts;
+
 use std::collections::{HashSet, VecDeque};
 
 use solver_api::{Board, Direction, Mark, Marks, Position, Rng, Setup, Solver, Step, Tile};
 use solver_planning::Graph;
+use solver_search::Scout;
 
+use self::starts::{boards, open_tiles};
 use crate::Grandmaster;
 use crate::cycle::Cycle;
 use crate::proof::Proof;
 
-fn boards(sizes: &str) -> impl Iterator<Item = Board> {
-    sizes.split(' ').map(|size| size.parse().unwrap())
-}
-
 /// Two players for `board`, one with lanes and one without, whatever the size of the board.
 fn players(board: Board, width: usize) -> [Grandmaster; 2] {
     [false, true].map(|lanes| Grandmaster::on(Graph::with_every_tile(board, lanes), width))
-}
-
-/// Every tile with every heading, even one that faces the wall.
-fn starts(board: Board) -> impl Iterator<Item = Position> {
-    let start = move |head: Tile, heading: Direction| {
-        let symbol = |tile| if tile == head { heading.letter() } else { '.' };
-        let row = |y| (0..board.width()).map(|x| symbol(Tile::new(x, y))).chain(['\n']).collect::<String>();
-        (0..board.height()).map(row).collect::<String>().parse().unwrap()
-    };
-    board.tiles().flat_map(move |head| Direction::ALL.map(|heading| start(head, heading)))
-}
-
-fn open_tiles(position: &Position) -> Vec<Tile> {
-    position.board().tiles().filter(|&tile| position.view().is_open(tile)).collect()
 }
 
 /// Plays until the fruit is eaten, and checks the proof that the snake then holds.
@@ -122,12 +109,12 @@ fn mean_moves(size: &str, games: u64) -> u64 {
 
 fn assert_wins_every_game(player: &Grandmaster) {
     let board = player.graph.board();
-    let mut pending: Vec<_> = starts(board).map(|start| (start, player.graph.clone(), None)).collect();
+    let mut pending: Vec<_> = starts::one_tile(board).map(|start| (start, player.graph.clone(), None)).collect();
     let mut player = player.clone();
     let mut seen = HashSet::new();
     while let Some((position, graph, proof)) = pending.pop() {
         for fruit in open_tiles(&position) {
-            // These three fields are all that the player remembers from one fruit to the next.
+            // These three fields are all that a player which started as one tile remembers from one fruit to the next.
             player.graph = graph.clone();
             player.proof.clone_from(&proof);
             player.route.clear();
@@ -154,6 +141,61 @@ fn wins_the_smallest_boards_with_no_search_to_speak_of() {
     for board in boards("2x2 2x3 3x2 3x3 3x4 3x5") {
         players(board, 0).iter().for_each(assert_wins_every_game);
     }
+}
+
+#[test]
+fn holds_a_proof_after_the_first_fruit_of_every_straight_start() {
+    for board in boards("6x6 7x7") {
+        // The promise must not rest on the search, so that is off for all the starts, and on for a sample.
+        for (width, stride) in [(0, 1), (64, 97)] {
+            for player in players(board, width) {
+                starts::straight(board).step_by(stride).for_each(|mut start| eat(&mut player.clone(), &mut start));
+            }
+        }
+    }
+}
+
+/// Plays until the snake has eaten with a proof, which is checked, or has won. Returns false if it loses first.
+fn finds_its_way_back(mut player: Grandmaster, mut position: Position, rng: &mut Rng) -> bool {
+    while !position.is_won() && player.proof.is_none() && position.view().tick() < 200 * position.board().area() as u64
+    {
+        match position.advance(player.next_move(&position.view()).unwrap()) {
+            Ok(Step::Moved) => {}
+            Ok(Step::Ate) => position.place_random_fruit(rng),
+            Err(_) if starts::is_over(&position) => return false,
+            Err(collision) => panic!("{collision} at {position:?}"),
+        }
+    }
+    let has_proof = player.proof.is_some();
+    if has_proof && !position.is_won() {
+        eat(&mut player, &mut position);
+    }
+    has_proof || position.is_won()
+}
+
+#[test]
+fn finds_a_proof_from_any_tangle_of_half_the_board_with_the_tail_in_reach() {
+    let mut rng = Rng::new(1);
+    for board in boards("6x6 7x7 8x5 10x10") {
+        for player in (0..12).flat_map(|_| players(board, 64)) {
+            let is_safe = |start: &Position| Scout::new().after_route(&start.view(), &[]).unwrap().is_safe();
+            let start =
+                std::iter::repeat_with(|| starts::tangled(board, board.area() / 2, &mut rng)).find(is_safe).unwrap();
+            assert!(finds_its_way_back(player, start.clone(), &mut rng), "{start:?}");
+        }
+    }
+}
+
+#[test]
+fn plays_on_from_any_position_while_it_has_a_move() {
+    let (mut rng, mut saved) = (Rng::new(1), 0);
+    for board in boards("2x2 2x5 3x3 4x4 5x5 6x5") {
+        for player in (0..10).flat_map(|_| players(board, 64)) {
+            let start = starts::tangled(board, board.area() - 1, &mut rng);
+            saved += usize::from(finds_its_way_back(player, start, &mut rng));
+        }
+    }
+    assert!((60..120).contains(&saved), "{saved} of 120");
 }
 
 #[test]

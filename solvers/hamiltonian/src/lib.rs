@@ -1,24 +1,30 @@
 //! The `hamiltonian` solver.
 
 use solver_api::prelude::*;
-use solver_search::Cycle;
+use solver_search::{Cycle, Homing};
 
 /// Goes round one cycle until the board is full.
-struct Hamiltonian(Cycle);
+struct Hamiltonian {
+    cycle: Cycle,
+    homing: Homing,
+}
 
 impl Solver for Hamiltonian {
     const NAME: &'static str = "hamiltonian";
 
     fn new(setup: &Setup) -> Result<Self, SetupError> {
-        Ok(Self(Cycle::new(setup.board())))
+        Ok(Self { cycle: Cycle::new(setup.board()), homing: Homing::new() })
     }
 
     fn next_move(&mut self, view: &View) -> Option<Direction> {
-        Some(self.0.follow(view))
+        if let Some(direction) = self.homing.next_move(view, || self.cycle.tiles().to_vec()) {
+            return Some(direction);
+        }
+        Some(self.cycle.follow(view))
     }
 
     fn mark(&self, _view: &View, marks: &mut Marks) {
-        self.0.mark(marks);
+        self.cycle.mark(marks);
     }
 }
 

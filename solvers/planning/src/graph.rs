@@ -168,6 +168,13 @@ impl Graph {
         way_round_cell(self.board, self.board.tile_at(tile))
     }
 
+    /// The direction in which `tile` is left by the cycle that joins the cells of each row, and the rows at their left ends.
+    pub fn way_round_comb(&self, tile: usize) -> Direction {
+        let from = self.board.tile_at(tile);
+        let crosses = |&way: &Direction| from.x < 2 || matches!(way, Left | Right);
+        way_across(self.board, from).filter(crosses).unwrap_or(way_round_cell(self.board, from))
+    }
+
     /// Reverses the direction of every lane.
     pub fn reverse(&mut self) {
         std::mem::swap(&mut self.exits, &mut self.entries);
@@ -200,9 +207,15 @@ fn way_round_cell(board: Board, Tile { x, y }: Tile) -> Direction {
     }
 }
 
+/// The direction in which a lane crosses from `from` into the next cell, if there is one.
+fn way_across(board: Board, from: Tile) -> Option<Direction> {
+    let in_cell =
+        |tile: Tile| board.contains(tile) && tile.x < board.width() / 2 * 2 && tile.y < board.height() / 2 * 2;
+    let across = [[Up, Right], [Left, Down]][from.y as usize % 2][from.x as usize % 2];
+    (in_cell(from) && in_cell(from.step(across))).then_some(across)
+}
+
 /// Whether a lane leaves `from` in direction `way`. Lanes go round each cell, or cross into the next one.
 fn is_lane(board: Board, from: Tile, way: Direction) -> bool {
-    let in_cell = |tile: Tile| tile.x < board.width() / 2 * 2 && tile.y < board.height() / 2 * 2;
-    let across = [[Up, Right], [Left, Down]][from.y as usize % 2][from.x as usize % 2];
-    way == way_round_cell(board, from) || (way == across && in_cell(from) && in_cell(from.step(way)))
+    way == way_round_cell(board, from) || Some(way) == way_across(board, from)
 }

@@ -1,6 +1,6 @@
 //! Loops through the tiles of a board, and how to join them into one cycle.
 
-use solver_api::Direction;
+use solver_api::{Direction, Tile};
 
 use crate::direction_set::DirectionSet;
 use crate::graph::Graph;
@@ -13,9 +13,20 @@ pub struct Loops(Vec<DirectionSet>);
 impl Loops {
     /// One loop for each 2×2 cell. On a board with two odd sides, the bottom right corner is on none.
     pub fn new(graph: &Graph) -> Self {
+        Self::along(graph, Graph::way_round_cell)
+    }
+
+    /// One cycle along the lanes, which sweeps the board two rows at a time and leaves out the same corner.
+    ///
+    /// A stretch of it fills a compact part of the board, so a long snake can get onto it while its tail clears the rest.
+    pub fn comb(graph: &Graph) -> Self {
+        Self::along(graph, Graph::way_round_comb)
+    }
+
+    fn along(graph: &Graph, way_on: impl Fn(&Graph, usize) -> Direction) -> Self {
         let mut loops = Self(vec![DirectionSet::default(); graph.board().mask_len()]);
         for tile in graph.tiles().take(graph.cycle_len()) {
-            loops.toggle(graph, tile, graph.way_round_cell(tile));
+            loops.toggle(graph, tile, way_on(graph, tile));
         }
         loops
     }
@@ -53,6 +64,13 @@ impl Loops {
             way = self.onward(tile, way);
             tile
         })
+    }
+
+    /// The tiles of the board in the order of the one cycle that the loops must form.
+    pub fn lap(&self, graph: &Graph) -> Vec<Tile> {
+        let start = graph.tiles().find_map(|tile| Some((tile, (self.0[tile] & graph.exits(tile)).next()?)));
+        let (tile, way) = start.expect("a cycle has tiles");
+        self.walk(graph, tile, way).take(graph.cycle_len()).map(|tile| graph.board().tile_at(tile)).collect()
     }
 
     /// Splices the other loops into one stretch of a loop, and tells whether one cycle is left.

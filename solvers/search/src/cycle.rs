@@ -2,7 +2,8 @@
 
 use solver_api::{Board, Direction, Marks, Tile, View};
 
-/// A cycle through every tile of a board. A snake that keeps to it from the first move wins, whatever the fruit.
+/// A cycle through every tile of a board. A snake that keeps to it from a start of one tile wins, whatever the fruit.
+/// [`Homing`](crate::Homing) leads a longer one onto it.
 ///
 /// A board with two odd sides has no such cycle. There it leaves out one corner, the [`spare`](Self::spare), which lies
 /// between the same two tiles of the cycle as its diagonal neighbour, so that each lap may take either of these twins.

@@ -7,6 +7,7 @@
 //! | walk routes, these or those of your own [`Generator`] | [`Follower`] |
 //! | see what room a move or a route leaves, and whether the tail stays in reach | [`Scout`] |
 //! | never lose | [`Cycle`], [`CellTree`] |
+//! | get onto a cycle from any position | [`Homing`] |
 //!
 //! This solver heads for the fruit as `shortest` does, but looks before it leaps:
 //!
@@ -50,6 +51,7 @@ mod cycle;
 mod flood;
 mod follower;
 mod generator;
+mod homing;
 mod longest;
 mod owners;
 mod queue;
@@ -63,6 +65,7 @@ pub use cycle::Cycle;
 pub use flood::Flood;
 pub use follower::{Follower, Regen};
 pub use generator::Generator;
+pub use homing::Homing;
 pub use longest::Longest;
 pub use queue::Queue;
 pub use scout::{Outlook, Scout};

@@ -1,9 +1,14 @@
-//! The cycle players win from every start, whatever the fruit.
+//! The cycle players win from every start, whatever the fruit, and find their cycles from other positions.
+
+#[path = "support/starts.rs"]
+mod starts;
 
 use std::collections::HashSet;
 
 use solver_api::{Board, Direction, Position, Rng, Step, Tile, View};
-use solver_search::{CellTree, Cycle};
+use solver_search::{CellTree, Cycle, Homing};
+
+use self::starts::{LONGEST_WAY_HOME, boards, open_tiles};
 
 trait Player: Clone {
     /// The most moves that one fruit may take, in laps of the board.
@@ -19,16 +24,19 @@ trait Player: Clone {
 
 /// Takes shortcuts until it covers this many sevenths of the board.
 #[derive(Clone)]
-struct OnCycle<const SEVENTHS: usize>(Cycle);
+struct OnCycle<const SEVENTHS: usize>(Cycle, Homing);
 
 impl<const SEVENTHS: usize> Player for OnCycle<SEVENTHS> {
     const LAPS: usize = if SEVENTHS == 0 { 1 } else { 2 };
 
     fn new(board: Board) -> Self {
-        Self(Cycle::new(board))
+        Self(Cycle::new(board), Homing::new())
     }
 
     fn next_move(&mut self, view: &View) -> Direction {
+        if let Some(direction) = self.1.next_move(view, || self.0.tiles().to_vec()) {
+            return direction;
+        }
         let cuts = 7 * view.body().len() < SEVENTHS * view.board().area();
         if cuts { self.0.shortcut(view) } else { self.0.follow(view) }
     }
@@ -54,20 +62,6 @@ impl Player for CellTree {
     }
 }
 
-fn boards(sizes: &str) -> impl Iterator<Item = Board> {
-    sizes.split(' ').map(|size| size.parse().unwrap())
-}
-
-/// Every tile with every heading, even one that faces the wall.
-fn starts(board: Board) -> impl Iterator<Item = Position> {
-    let start = move |head: Tile, heading: Direction| {
-        let symbol = |tile| if tile == head { heading.letter() } else { '.' };
-        let row = |y| (0..board.width()).map(|x| symbol(Tile::new(x, y))).chain(['\n']).collect::<String>();
-        (0..board.height()).map(row).collect::<String>().parse().unwrap()
-    };
-    board.tiles().flat_map(move |head| Direction::ALL.map(|heading| start(head, heading)))
-}
-
 fn eat<P: Player>(player: &mut P, position: &mut Position) {
     for _ in 0..P::LAPS * position.board().area() {
         let direction = player.next_move(&position.view());
@@ -81,10 +75,14 @@ fn eat<P: Player>(player: &mut P, position: &mut Position) {
 }
 
 fn assert_wins_every_game<P: Player>(board: Board) {
-    let mut pending: Vec<_> = starts(board).map(|start| (P::new(board), start)).collect();
+    assert_wins_every_game_from(board, starts::one_tile(board).map(|start| (P::new(board), start)).collect());
+}
+
+/// Tries every sequence of fruit, from positions that have none.
+fn assert_wins_every_game_from<P: Player>(board: Board, mut pending: Vec<(P, Position)>) {
     let mut seen = HashSet::new();
     while let Some((player, position)) = pending.pop() {
-        for fruit in board.tiles().filter(|&tile| position.view().is_open(tile)) {
+        for fruit in open_tiles(&position) {
             let (mut player, mut position) = (player.clone(), position.clone());
             assert!(position.place_fruit(fruit));
             eat(&mut player, &mut position);
@@ -94,6 +92,30 @@ fn assert_wins_every_game<P: Player>(board: Board) {
         }
     }
     assert!(seen.iter().any(|(body, _)| body.len() == board.area()));
+}
+
+/// Every straight start of 2 to 4 tiles, played until it has eaten each first fruit. No two are alike.
+fn fed_from_straight_starts<P: Player>(board: Board) -> Vec<(P, Position)> {
+    let fed = starts::straight(board).map(|mut position| {
+        let mut player = P::new(board);
+        // The way onto the cycle comes on top of the laps.
+        if (0..LONGEST_WAY_HOME).all(|_| position.advance(player.next_move(&position.view())).unwrap() == Step::Moved) {
+            eat(&mut player, &mut position);
+        }
+        (player, position)
+    });
+    let mut seen = HashSet::new();
+    fed.filter(|(player, position)| seen.insert((position.view().body().to_vec(), player.memory()))).collect()
+}
+
+fn assert_wins_a_game_from_every_straight_start<P: Player>(board: Board) {
+    let mut rng = Rng::new(1);
+    for (mut player, mut position) in fed_from_straight_starts::<P>(board) {
+        while !position.is_won() {
+            position.place_random_fruit(&mut rng);
+            eat(&mut player, &mut position);
+        }
+    }
 }
 
 fn assert_wins_seeded_games<P: Player>(board: Board, games: u64) {
@@ -159,5 +181,65 @@ fn a_fresh_cell_tree_takes_over_a_game_after_any_meal() {
     while !position.is_won() {
         position.place_random_fruit(&mut rng);
         eat(&mut CellTree::new(board).unwrap(), &mut position);
+    }
+}
+
+#[test]
+fn every_straight_start_gets_home_before_it_eats() {
+    starts::sides_from_six(11)
+        .for_each(|board| starts::assert_straight_starts_get_home(board, Cycle::new(board).tiles()));
+}
+
+#[test]
+#[ignore = "takes 15 s, and matters only after a change to the cycle or to the way home"]
+fn every_straight_start_gets_home_on_every_board() {
+    starts::sides_from_six(23)
+        .for_each(|board| starts::assert_straight_starts_get_home(board, Cycle::new(board).tiles()));
+}
+
+#[test]
+fn all_win_from_every_straight_start_on_small_boards() {
+    for board in boards("6x6 7x7") {
+        assert_wins_every_game_from(board, fed_from_straight_starts::<OnCycle<0>>(board));
+        assert_wins_a_game_from_every_straight_start::<OnCycle<3>>(board);
+    }
+    boards("6x6 6x7 7x6").for_each(assert_wins_a_game_from_every_straight_start::<CellTree>);
+}
+
+/// Plays from tangled positions, checks that no move is fatal unless all are, and returns the share of games won in percent.
+fn wins_from_tangles<P: Player>(sizes: &str) -> usize {
+    let mut rng = Rng::new(1);
+    let games: Vec<_> = boards(sizes).flat_map(|board| [board; 20]).collect();
+    let wins = games.iter().filter(|board| {
+        let (mut player, mut position) = (P::new(**board), starts::tangled(**board, board.area() - 1, &mut rng));
+        while !starts::is_over(&position) {
+            if position.advance(player.next_move(&position.view())).unwrap() == Step::Ate {
+                position.place_random_fruit(&mut rng);
+            }
+        }
+        position.is_won()
+    });
+    100 * wins.count() / games.len()
+}
+
+#[test]
+fn all_play_on_from_any_position_while_they_have_a_move() {
+    assert!(wins_from_tangles::<OnCycle<3>>("2x2 2x5 3x3 4x4 5x5 6x5") > 50);
+    assert!(wins_from_tangles::<CellTree>("2x2 2x5 3x4 4x4 5x4 6x5") > 50);
+}
+
+#[test]
+fn a_snake_that_is_walled_off_from_its_tail_waits_for_the_body_to_clear() {
+    // The wall of the pocket first opens on the seventh move, so the snake has to cover every tile of it first.
+    let diagram = "
+        . . L < . .
+        . . > ^ . .
+        . . ^ . . .
+        > > ^ . . *
+        ^ < < < < <";
+    let mut position: Position = diagram.parse().unwrap();
+    let mut player = <OnCycle<0>>::new(position.board());
+    while position.advance(player.next_move(&position.view())).unwrap() == Step::Moved {
+        assert!(!starts::is_over(&position), "{position:?}");
     }
 }

@@ -1,25 +1,31 @@
 //! The `shortcut` solver.
 
 use solver_api::prelude::*;
-use solver_search::Cycle;
+use solver_search::{Cycle, Homing};
 
 /// Cuts across a cycle until it covers 3/7 of the board. From then on, the gaps that cuts leave cost more than they save.
-struct Shortcut(Cycle);
+struct Shortcut {
+    cycle: Cycle,
+    homing: Homing,
+}
 
 impl Solver for Shortcut {
     const NAME: &'static str = "shortcut";
 
     fn new(setup: &Setup) -> Result<Self, SetupError> {
-        Ok(Self(Cycle::new(setup.board())))
+        Ok(Self { cycle: Cycle::new(setup.board()), homing: Homing::new() })
     }
 
     fn next_move(&mut self, view: &View) -> Option<Direction> {
+        if let Some(direction) = self.homing.next_move(view, || self.cycle.tiles().to_vec()) {
+            return Some(direction);
+        }
         let is_short = 7 * view.body().len() < 3 * view.board().area();
-        Some(if is_short { self.0.shortcut(view) } else { self.0.follow(view) })
+        Some(if is_short { self.cycle.shortcut(view) } else { self.cycle.follow(view) })
     }
 
     fn mark(&self, _view: &View, marks: &mut Marks) {
-        self.0.mark(marks);
+        self.cycle.mark(marks);
     }
 }
 

@@ -61,6 +61,17 @@ impl Lanes {
         board.mask_len() + board.area() / 2
     }
 
+    /// The cycle along the lanes that joins the cells of each row, and the rows at their left ends.
+    pub(super) fn comb(&self, board: Board) -> Vec<Tile> {
+        let onward = |&id: &Id| {
+            let (tile, across) = (self.at(id).tile, self.next(id, Exit::Across));
+            let crosses = across != NOWHERE && (tile.x < 2 || self.at(across).tile.y == tile.y);
+            Some(if crosses { across } else { self.next(id, Exit::Round) })
+        };
+        let laps = std::iter::successors(Some(board.index(Tile::new(0, 0)) as Id), onward);
+        laps.take(board.area()).map(|id| self.at(id).tile).collect()
+    }
+
     #[inline]
     pub(super) fn at(&self, tile: Id) -> &Lane {
         &self.0[usize::from(tile)]

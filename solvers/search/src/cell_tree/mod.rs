@@ -9,8 +9,9 @@ use solver_api::{Board, Direction, Marks, Tile, View};
 use self::lanes::{Exit, Id, Lanes};
 use self::planner::Planner;
 use self::trail::Trail;
+use crate::Homing;
 
-/// A player that keeps to the one-way lanes of 2×2 cells, and wins every game that it plays from the first move.
+/// A player that keeps to the one-way lanes of 2×2 cells, and wins every game in which the snake gets onto them.
 ///
 /// ```text
 /// > v  > v      > >  > v
@@ -46,6 +47,8 @@ pub struct CellTree {
     fed: u32,
     /// The tick and the head of the view that follows from the last move.
     expected: Option<(u64, Tile)>,
+    /// Plays for as long as the body is on no cycle along the lanes.
+    homing: Option<Homing>,
 }
 
 impl CellTree {
@@ -67,11 +70,12 @@ impl CellTree {
             route: Vec::new(),
             fed: 0,
             expected: None,
+            homing: None,
         })
     }
 
-    /// The next move. Shown a position that its own last move did not lead to, it starts afresh from there, but may
-    /// then find no move.
+    /// The next move. Shown a position that its own last move did not lead to, it starts afresh from there. If the
+    /// body is then on no cycle along the lanes, a [`Homing`] leads it onto one.
     ///
     /// ```
     /// # use solver_api::*;
@@ -82,8 +86,10 @@ impl CellTree {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn next_move(&mut self, view: &View) -> Option<Direction> {
-        if self.expected != Some((view.tick(), view.head())) {
-            self.start_from(view);
+        if (self.expected != Some((view.tick(), view.head())) || self.homing.is_some())
+            && let Some(direction) = self.start_from(view)
+        {
+            return Some(direction);
         }
         let next = self.route.pop().or_else(|| self.choose(view))?;
         self.trail.extend(&self.lanes, next);
@@ -115,15 +121,30 @@ impl CellTree {
         }
     }
 
+    /// Lays the trail along the body. If that is on no cycle along the lanes, returns a move towards one.
     #[cold]
-    fn start_from(&mut self, view: &View) {
+    fn start_from(&mut self, view: &View) -> Option<Direction> {
         self.lanes = Lanes::facing(self.board, view.head(), view.heading());
         self.trail = Trail::new(self.board);
+        let Self { board, lanes, trail, .. } = self;
+        let mut is_on_cycle = true;
         for &tile in view.body().iter().rev() {
-            self.trail.extend(&self.lanes, self.board.index(tile) as Id);
+            let (last, next) = (trail.head(), board.index(tile) as Id);
+            let leads_here = |exit| lanes.next(last, exit) == next && trail.allows(lanes, last, exit, 1);
+            is_on_cycle &= tile == view.tail() || Exit::BOTH.into_iter().any(leads_here);
+            trail.extend(lanes, next);
         }
         self.route.clear();
         self.fed = self.trail.now();
+
+        let homing = self.homing.take().filter(|_| self.expected == Some((view.tick(), view.head())));
+        if is_on_cycle {
+            return None;
+        }
+        let direction =
+            self.homing.insert(homing.unwrap_or_default()).next_move(view, || self.lanes.comb(self.board))?;
+        self.expected = Some((view.tick() + 1, view.head().step(direction)));
+        Some(direction)
     }
 
     /// The first tile of a new safe route, or else a single safe move.
