@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define EXPORT(name) __attribute__((export_name("snake_v1_" #name)))
+#define EXPORT(name) __attribute__((export_name("snake_" #name)))
 
 enum { LONGEST_SIDE = 128, GIVE_UP = 4 };
 
@@ -21,18 +21,21 @@ static uint64_t turn;
 // The last turn on which the head was on each tile, counted from 1.
 static uint64_t visited[LONGEST_SIDE][LONGEST_SIDE];
 
-EXPORT(describe) const struct description *describe(void) {
+EXPORT(v1_describe) const struct description *describe(void) {
     static const struct description nearest = {
         .name = "nearest", .version = "1.0", .description = "Takes the legal move that ends nearest the fruit"};
     return &nearest;
 }
 
-EXPORT(create) const char *create(int board_width, int board_height, uint64_t seed) {
+EXPORT(v1_create) const char *create(int board_width, int board_height, uint64_t seed) {
     (void)seed;
     width = board_width;
     height = board_height;
     return 0;
 }
+
+// A longer start is told tile by tile, as if the head had come that way.
+EXPORT(v2_body) void body(int x, int y) { visited[y][x] = ++turn; }
 
 // The body is the head's last `length` tiles. The oldest is the tail, which leaves as the head moves.
 static int can_enter(int x, int y, int length) {
@@ -42,7 +45,7 @@ static int can_enter(int x, int y, int length) {
 
 static int distance(int from, int to) { return from < to ? to - from : from - to; }
 
-EXPORT(next_move) int next_move(int x, int y, int heading, int length, int fruit_x, int fruit_y) {
+EXPORT(v1_next_move) int next_move(int x, int y, int heading, int length, int fruit_x, int fruit_y) {
     static const int step_x[4] = {0, 1, 0, -1}, step_y[4] = {-1, 0, 1, 0};
     visited[y][x] = ++turn;
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::path::Path;
 use std::time::Duration;
 
-use arena_game::Rules;
+use arena_game::{RuleList, Rules};
 use arena_results::Limits;
 
 use crate::flags::{DEFAULT_SEED, DEFAULT_SIZE};
@@ -49,16 +49,20 @@ impl CommandLine {
         value.into_iter().fold(self, |command, value| command.flag(name, value))
     }
 
-    /// Adds the board and the seed, even if they are the defaults.
-    pub fn board_and_seed(self, rules: Rules) -> Self {
-        self.flag("size", rules.board).flag("seed", rules.seed)
+    /// Adds the board and the seed, even if they are the defaults, and the other rules unless they are.
+    pub fn rules(self, rules: &Rules) -> Self {
+        self.flag("size", rules.board).flag("seed", rules.seed).rule_flags(rules.unusual())
     }
 
     /// Adds those of the rules that are not the defaults of `run`.
-    pub fn unusual_rules(self, rules: Rules) -> Self {
+    pub fn unusual_rules(self, rules: &Rules) -> Self {
         self.optional_flag("size", Some(rules.board.to_string()).filter(|size| size != DEFAULT_SIZE))
             .optional_flag("seed", Some(rules.seed).filter(|&seed| seed != DEFAULT_SEED))
-            .optional_flag("stall", rules.unusual_stall())
+            .rule_flags(rules.unusual())
+    }
+
+    pub fn rule_flags(self, RuleList(rules): RuleList) -> Self {
+        rules.into_iter().fold(self, |command, rule| command.flag(rule.flag, rule.value))
     }
 
     /// Adds those of the limits that are not the defaults.

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use arena_game::Rules;
+use arena_game::{Reverse, Rules, RulesError, Start, Variant};
 use arena_results::Limits;
 use clap::Args;
 use solver_api::Board;
@@ -17,12 +17,13 @@ pub(crate) const DEFAULT_SEED: u64 = 1;
 /// The groups of flags in `--help`.
 pub(crate) mod heading {
     pub const GAMES: &str = "Games";
+    pub const RULES: &str = "Rules";
     pub const LIMITS: &str = "Limits on a solver";
     pub const OUTPUT: &str = "Output";
     pub const GATE: &str = "Gate";
 }
 
-#[derive(Args, Clone, Copy, Debug)]
+#[derive(Args, Clone, Debug)]
 pub(crate) struct RulesFlags {
     /// The board, each side from 2 to 128; one number for a square
     #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, allow_hyphen_values = true)]
@@ -32,15 +33,46 @@ pub(crate) struct RulesFlags {
     #[arg(long, value_name = "S", default_value_t = Seed::given(DEFAULT_SEED), help_heading = heading::GAMES)]
     pub seed: Seed,
     /// Ends a game after this many moves in a row without a fruit [default: 50 × tiles]
-    #[arg(long, value_name = "MOVES", value_parser = at_least_one, help_heading = heading::GAMES)]
+    #[arg(long, value_name = "MOVES", value_parser = at_least_one, help_heading = heading::RULES)]
     stall: Option<u64>,
+    #[command(flatten)]
+    variant: VariantFlags,
 }
 
 impl RulesFlags {
     /// This tells the user of a seed that was drawn, so a command calls it once.
-    pub fn rules(self) -> Rules {
-        let usual = Rules::new(self.size, self.seed.announce());
-        Rules { stall: self.stall.unwrap_or(usual.stall), ..usual }
+    pub fn rules(&self) -> Result<Rules, RulesError> {
+        Rules::checked(self.size, self.seed.announce(), self.stall, self.variant.applied_to(Variant::default()))
+    }
+}
+
+#[derive(Args, Clone, Debug, Default)]
+pub(crate) struct VariantFlags {
+    /// Where the snake starts: random, centre or corner [default: random]
+    #[arg(long, value_name = "WHERE", help_heading = heading::RULES)]
+    start: Option<Start>,
+    /// The snake starts as a straight line of this many tiles [default: 1]
+    #[arg(long, value_name = "N", value_parser = at_least_one, allow_negative_numbers = true)]
+    #[arg(help_heading = heading::RULES)]
+    start_length: Option<u64>,
+    /// A move against the heading is `fatal`, `ignored` for one straight on, or `allowed` like any other [default: fatal]
+    #[arg(long, value_name = "RULE", help_heading = heading::RULES)]
+    reverse: Option<Reverse>,
+    /// Ends a game as `capped` after this many moves [default: none]
+    #[arg(long, value_name = "N", value_parser = |text: &str| moves_or("none", text), allow_negative_numbers = true)]
+    #[arg(help_heading = heading::RULES)]
+    max_moves: Option<MoveLimit>,
+}
+
+impl VariantFlags {
+    /// A rule whose flag is not given stays as it is in `old`.
+    pub fn applied_to(&self, old: Variant) -> Variant {
+        Variant {
+            start: self.start.clone().unwrap_or(old.start),
+            start_length: self.start_length.unwrap_or(old.start_length),
+            reverse: self.reverse.unwrap_or(old.reverse),
+            max_moves: self.max_moves.unwrap_or(old.max_moves),
+        }
     }
 }
 
@@ -73,6 +105,7 @@ pub(crate) struct LimitFlags {
 // These are aliases, or clap would take the `Option` to mean that the flag has no default.
 pub(crate) type Timeout = Option<Duration>;
 pub(crate) type Fuel = Option<u64>;
+pub(crate) type MoveLimit = Option<u64>;
 
 impl LimitFlags {
     pub fn limits(self) -> Limits {
@@ -100,6 +133,14 @@ pub(crate) fn whole_number(text: &str) -> Result<u64, String> {
 
 pub(crate) fn at_least_one(text: &str) -> Result<u64, String> {
     text.parse().ok().filter(|&count| count > 0).ok_or_else(|| "expected a whole number, at least 1".into())
+}
+
+/// A number of moves, or the `word` that stands for giving none.
+pub(crate) fn moves_or(word: &str, text: &str) -> Result<MoveLimit, String> {
+    if text.eq_ignore_ascii_case(word) {
+        return Ok(None);
+    }
+    at_least_one(text).map(Some).map_err(|expected| format!("{expected}, or `{word}`"))
 }
 
 /// A positive number times its unit, one of `units` in any letter case.

@@ -1,4 +1,4 @@
-//! Portable interface 1: a [`Solver`] behind the exports of a WebAssembly module. Solver source never names these items.
+//! Portable interface 2: a [`Solver`] behind the exports of a WebAssembly module. Solver source never names these items.
 //!
 //! This takes the place of the native ABI on that target, and `docs/portable-interface.md` specifies it. Each game starts
 //! from the state of a new instance, so whatever is leaked here is freed with the game.
@@ -39,6 +39,11 @@ macro_rules! export_solver {
             #[unsafe(no_mangle)]
             extern "C" fn snake_v1_create(width: u32, height: u32, seed: u64) -> $crate::abi::Text {
                 SNAKE_GAME.with(|slot| slot.create(width, height, seed))
+            }
+
+            #[unsafe(no_mangle)]
+            extern "C" fn snake_v2_body(x: i32, y: i32) {
+                SNAKE_GAME.with(|slot| slot.body($crate::Tile::new(x, y)))
             }
 
             #[unsafe(no_mangle)]
@@ -143,6 +148,8 @@ pub struct Slot<S> {
 struct Game<S> {
     solver: S,
     board: Board,
+    /// The tiles that start behind the head, from the tail on.
+    behind: Vec<Tile>,
     /// A copy of the arena's. There is none until the first move is asked for.
     position: Option<Position>,
 }
@@ -176,23 +183,29 @@ impl<S: Solver> Slot<S> {
         }
         match setup.build() {
             Ok(solver) => {
-                self.game.replace(Some(Game { solver, board, position: None }));
+                self.game.replace(Some(Game { solver, board, behind: Vec::new(), position: None }));
                 ptr::null()
             }
             Err(refusal) => leaked(&refusal.to_string()),
         }
     }
 
+    pub fn body(&self, tile: Tile) {
+        if let Some(game) = &mut *self.game.borrow_mut() {
+            game.behind.push(tile);
+        }
+    }
+
     #[inline(always)]
     pub fn next_move(&self, head: Tile, heading: u32, fruit: Tile) -> u32 {
-        let Some(Game { solver, board, position }) = &mut *self.game.borrow_mut() else { return GAVE_UP };
+        let Some(Game { solver, board, behind, position }) = &mut *self.game.borrow_mut() else { return GAVE_UP };
         let heading = Direction::from_turns(heading);
         let position = match position {
             Some(position) => {
-                position.advance(heading).expect("the arena has just played this move");
+                position.advance_any_way(heading).expect("the arena has just played this move");
                 position
             }
-            None => position.insert(Position::new(*board, head, heading)),
+            None => position.insert(start(*board, behind, head, heading)),
         };
         if position.fruit().is_none() {
             assert!(position.place_fruit(fruit), "the arena's fruit is on an open tile");
@@ -222,6 +235,13 @@ impl<S: Solver> Slot<S> {
     pub fn destroy(&self) {
         self.game.take();
     }
+}
+
+#[cold]
+fn start(board: Board, behind: &[Tile], head: Tile, heading: Direction) -> Position {
+    let mut position = Position::new(board, head, heading);
+    position.restart_as(behind.iter().copied().chain([head]), heading);
+    position
 }
 
 pub(crate) fn print(text: &str) {

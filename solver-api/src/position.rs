@@ -105,7 +105,8 @@ pub enum Collision {
 
 impl Position {
     /// A snake one tile long, and no fruit. `head` must be on the board.
-    pub(crate) fn new(board: Board, head: Tile, heading: Direction) -> Self {
+    #[doc(hidden)]
+    pub fn new(board: Board, head: Tile, heading: Direction) -> Self {
         let mut mask: Box<[bool]> = vec![false; board.mask_len()].into();
         let mut packed_mask: Box<[u64]> = vec![0; board.mask_len().div_ceil(64)].into();
         for y in 0..board.height() {
@@ -172,19 +173,8 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn restart(&mut self, rng: &mut Rng) {
-        let mut masks = Masks { tiles: &mut self.mask, packed: &mut self.packed_mask };
-        for &tile in &self.ring[self.start..][..self.length] {
-            masks.set_open(Spot::new(self.board, tile), true);
-        }
-        let (tile, heading) = draw_start(self.board, rng);
-        let head = Spot::new(self.board, tile);
-        self.close(head);
-        self.length = 1;
-        self.push_head(head);
-        self.tail = head;
-        self.heading = heading;
-        self.fruit = Spot::NOWHERE;
-        self.tick = 0;
+        let (head, heading) = draw_start(self.board, rng);
+        self.restart_as([head], heading);
     }
 
     /// The board's size.
@@ -211,7 +201,7 @@ impl Position {
         (self.fruit.index != Spot::NOWHERE.index).then(|| self.fruit.tile())
     }
 
-    /// The number of fruits eaten.
+    /// One less than the snake's length.
     ///
     /// ```
     /// # use solver_api::*;
@@ -375,6 +365,57 @@ impl Position {
 
     fn close(&mut self, spot: Spot) {
         Masks { tiles: &mut self.mask, packed: &mut self.packed_mask }.set_open(spot, false);
+    }
+}
+
+/// What the arena needs for its other rules and its post-mortem. Like [`Position::new`], these are not for solvers, and
+/// may change in any release.
+#[doc(hidden)]
+impl Position {
+    /// Becomes a start with no fruit. `body` is distinct tiles of the board, each next to the last, from tail to head.
+    #[inline]
+    pub fn restart_as(&mut self, body: impl IntoIterator<Item = Tile>, heading: Direction) {
+        let mut masks = Masks { tiles: &mut self.mask, packed: &mut self.packed_mask };
+        for &tile in &self.ring[self.start..][..self.length] {
+            masks.set_open(Spot::new(self.board, tile), true);
+        }
+        self.length = 0;
+        for tile in body {
+            let head = Spot::new(self.board, tile);
+            self.close(head);
+            self.length += 1;
+            self.tail = Spot::new(self.board, self.push_head(head));
+        }
+        self.heading = heading;
+        self.fruit = Spot::NOWHERE;
+        self.tick = 0;
+    }
+
+    /// Like [`advance`](Self::advance), but a move against the heading is judged like any other.
+    #[inline(always)]
+    pub fn advance_any_way(&mut self, direction: Direction) -> Result<Step, Collision> {
+        let heading = std::mem::replace(&mut self.heading, direction);
+        self.advance(direction).inspect_err(|_| self.heading = heading)
+    }
+
+    /// Undoes the last move, given the tail, the heading and the fruit from before it.
+    pub fn take_back(&mut self, tail: Tile, heading: Direction, fruit: Tile) {
+        let area = self.board.area();
+        Masks { tiles: &mut self.mask, packed: &mut self.packed_mask }.set_open(self.head, true);
+        self.tail = Spot::new(self.board, tail);
+        self.fruit = Spot::new(self.board, fruit);
+        if self.head.index == self.fruit.index {
+            self.length -= 1;
+        } else {
+            self.close(self.tail);
+        }
+        self.start = (self.start + 1) % area;
+        let last = (self.start + self.length - 1) % area;
+        self.ring[last] = tail;
+        self.ring[last + area] = tail;
+        self.head = Spot::new(self.board, self.ring[self.start]);
+        self.heading = heading;
+        self.tick -= 1;
     }
 }
 

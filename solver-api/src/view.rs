@@ -108,7 +108,7 @@ impl<'a> View<'a> {
         self.0.tail
     }
 
-    /// The way the head faces. The opposite move is fatal, even for a snake one tile long.
+    /// The way the head faces. Under the classic rules the opposite move is fatal, even for a snake one tile long.
     ///
     /// ```
     /// # use solver_api::*;
@@ -162,7 +162,7 @@ impl<'a> View<'a> {
         self.board().contains(tile) && self.mask()[self.board().index(tile)]
     }
 
-    /// The moves that do not end the game at once.
+    /// The moves that do not end the game at once, under any rules. A move against the heading is never among them.
     ///
     /// ```
     /// # use solver_api::*;

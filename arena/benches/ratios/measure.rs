@@ -202,7 +202,7 @@ fn execute(command: &mut Command) -> Result<(String, u64)> {
 fn play_statically(games: u32) -> usize {
     let (rules, mut total) = (black_box(Rules::new(Board::new(10, 10).expect("a valid size"), 1)), 0);
     for number in 0..games {
-        let mut game = Game::new(rules, number.into());
+        let mut game = Game::new(&rules, number.into());
         let mut solver: Random =
             Setup::new(rules.board).with_seed(game.seeds().solver()).build().expect("random plays any board");
         while let Some(direction) = solver.next_move(&game.position().view())

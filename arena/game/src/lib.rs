@@ -12,20 +12,25 @@ mod outcome;
 mod player;
 mod record;
 mod replay;
+mod reverse;
 mod rules;
 mod seeds;
+mod start;
+#[cfg(test)]
+mod tests;
 mod trapped;
 mod verify;
 mod withdrawal;
 
 pub use self::game::Game;
-pub use self::merit::merit;
 pub use self::moves::{MoveLog, Moves};
 pub use self::outcome::{Death, Ending, Fault, Outcome};
 pub use self::player::{Player, play};
 pub use self::record::{GameRecord, GameSummary};
 pub use self::replay::{Replay, ReplayedMove};
-pub use self::rules::Rules;
+pub use self::reverse::Reverse;
+pub use self::rules::{Rule, RuleList, Rules, RulesError, Variant};
 pub use self::seeds::Seeds;
+pub use self::start::{Snake, Start};
 pub use self::verify::{Flaw, verify};
 pub use self::withdrawal::FaultStreak;

@@ -24,6 +24,7 @@ pub enum Outcome {
     Won,
     Died(Death),
     Stalled,
+    Capped,
     Fault(Fault),
 }
 
@@ -46,13 +47,14 @@ pub enum Fault {
 }
 
 impl Outcome {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Won,
         Self::Died(Death::Wall),
         Self::Died(Death::Body),
         Self::Died(Death::Reversed),
         Self::Died(Death::GaveUp),
         Self::Stalled,
+        Self::Capped,
         Self::Fault(Fault::Panic),
         Self::Fault(Fault::Crash),
         Self::Fault(Fault::Timeout),
@@ -66,6 +68,7 @@ impl Outcome {
             Self::Won => "won",
             Self::Died(_) => "died",
             Self::Stalled => "stalled",
+            Self::Capped => "capped",
             Self::Fault(_) => "fault",
         }
     }
@@ -73,7 +76,7 @@ impl Outcome {
     /// The `cause` of the JSON formats.
     pub fn cause(self) -> Option<&'static str> {
         match self {
-            Self::Won | Self::Stalled => None,
+            Self::Won | Self::Stalled | Self::Capped => None,
             Self::Died(Death::Wall) => Some("wall"),
             Self::Died(Death::Body) => Some("body"),
             Self::Died(Death::Reversed) => Some("reversed"),

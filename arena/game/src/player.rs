@@ -57,7 +57,7 @@ mod tests {
         stall: u64,
         then: fn(Direction) -> Vec<Option<Direction>>,
     ) -> (Result<Ending, &'static str>, u64) {
-        let mut game = Game::new(Rules { stall, ..Rules::new("64".parse().unwrap(), 1) }, 0);
+        let mut game = Game::new(&Rules { stall, ..Rules::new("64".parse().unwrap(), 1) }, 0);
         let heading = game.position().view().heading();
         let answers = [vec![Some(heading)], then(heading)].concat();
         let mut moves = Moves::default();

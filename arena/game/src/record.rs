@@ -44,7 +44,7 @@ impl GameRecord {
         Self { game: game.number(), outcome, score, moves, fatal, message: None, nanos: 0, fuel: None }
     }
 
-    pub fn replay(&self, rules: Rules) -> Replay<impl Iterator<Item = Direction>> {
+    pub fn replay(&self, rules: &Rules) -> Replay<impl Iterator<Item = Direction> + use<'_>> {
         Replay::new(Game::new(rules, self.game), self.moves.iter())
     }
 

@@ -3,7 +3,7 @@
 use std::hash::Hasher;
 
 use siphasher::sip::SipHasher13;
-use solver_api::{Board, Rng, Tile};
+use solver_api::Rng;
 
 /// Each stream is seeded with a hash whose key is the batch's seed and the game's number. Knowing one stream therefore
 /// does not reveal another.
@@ -18,13 +18,9 @@ impl Seeds {
     const SOLVER: u64 = 1;
     const FIRST_FRUIT: u64 = 2;
 
+    #[inline]
     pub fn new(seed: u64, game: u64) -> Self {
         Self { seed, game }
-    }
-
-    /// Those of another game of the same batch.
-    pub(crate) fn of_game(self, game: u64) -> Self {
-        Self { game, ..self }
     }
 
     pub fn game(self) -> u64 {
@@ -33,11 +29,6 @@ impl Seeds {
 
     pub(crate) fn start(self) -> Rng {
         Rng::new(self.derive(Self::START))
-    }
-
-    /// The tile on which the snake starts, which is the first thing that a start draws.
-    pub(crate) fn start_tile(self, board: Board) -> Tile {
-        board.random_tile(&mut self.start())
     }
 
     /// The seed of the solver's own random numbers.

@@ -4,6 +4,7 @@ use solver_api::Direction;
 
 use crate::outcome::{Death, Ending, Outcome};
 use crate::record::GameRecord;
+use crate::reverse::Reverse;
 use crate::rules::Rules;
 
 /// What is false about a record.
@@ -19,10 +20,15 @@ pub enum Flaw {
     WrongOutcome { actual: Outcome, claimed: Outcome },
     #[error("it is said to end as {0}, but is not over after its moves")]
     NotOver(Outcome),
+    #[error("its move {0} is a reversal, which these rules would have recorded as straight on")]
+    IgnoredReversal(u64),
 }
 
 /// Replays the record's moves, and checks its score and its ending.
-pub fn verify(rules: Rules, record: &GameRecord) -> Result<(), Flaw> {
+pub fn verify(rules: &Rules, record: &GameRecord) -> Result<(), Flaw> {
+    if rules.variant.reverse == Reverse::Ignored {
+        ensure_no_reversal(rules.start(record.game).heading, record)?;
+    }
     let replay = record.replay(rules).to_end();
     let moves = record.moves.len();
     if let Some(Ending { outcome, fatal }) = replay.ending().filter(|_| replay.made() < moves) {
@@ -41,10 +47,20 @@ pub fn verify(rules: Rules, record: &GameRecord) -> Result<(), Flaw> {
     }
     match (outcome, record.outcome) {
         // A solver can fault even after its last move, when it is dropped.
-        (None | Some(Outcome::Won | Outcome::Stalled), Outcome::Fault(_)) => Ok(()),
+        (None | Some(Outcome::Won | Outcome::Stalled | Outcome::Capped), Outcome::Fault(_)) => Ok(()),
         (None, Outcome::Died(Death::GaveUp)) => Ok(()),
         (Some(actual), claimed) if actual == claimed => Ok(()),
         (Some(actual), claimed) => Err(Flaw::WrongOutcome { actual, claimed }),
         (None, claimed) => Err(Flaw::NotOver(claimed)),
     }
+}
+
+fn ensure_no_reversal(mut heading: Direction, record: &GameRecord) -> Result<(), Flaw> {
+    for (number, direction) in (1..).zip(record.moves.iter().chain(record.fatal)) {
+        if direction == heading.opposite() {
+            return Err(Flaw::IgnoredReversal(number));
+        }
+        heading = direction;
+    }
+    Ok(())
 }

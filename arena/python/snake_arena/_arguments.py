@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._types import Encoding, Size
+from ._types import Encoding, Reverse, Size, Start
 
 LARGEST_NUMBER = 2**64 - 1
 LONGEST_NAME = 200
@@ -44,9 +44,30 @@ def flag(name: str, value: object) -> bool:
     return bool(value)
 
 
-def rules(size: Size, stall: int | None, seed: int = 0) -> _native.Rules:
-    stall = None if stall is None else integer_in("stall", stall, 1)
-    return _native.Rules(_size_as_text(size), integer_in("seed", seed), stall)
+def string(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a string, not {reprlib.repr(value)}")
+    return value
+
+
+def rules(
+    size: Size,
+    stall: int | None = None,
+    start: Start = "random",
+    start_length: int = 1,
+    reverse: Reverse = "fatal",
+    max_moves: int | None = None,
+    seed: int = 0,
+) -> _native.Rules:
+    return _native.Rules(
+        _size_as_text(size),
+        integer_in("seed", seed),
+        None if stall is None else integer_in("stall", stall, 1),
+        string("start", start),
+        integer_in("start_length", start_length, 1),
+        string("reverse", reverse),
+        None if max_moves is None else integer_in("max_moves", max_moves, 1),
+    )
 
 
 def _size_as_text(size: object) -> str:
@@ -70,9 +91,8 @@ def games_at_once(name: str, value: object, rules: _native.Rules) -> int:
     return integer_in(f"{name} on {width}x{height}", value, 1, min(MOST_GAMES, MOST_TILES // (width * height)))
 
 
-def solver_name(name: object) -> str:
-    if not isinstance(name, str):
-        raise TypeError(f"name must be a string, not {reprlib.repr(name)}")
+def solver_name(value: object) -> str:
+    name = string("name", value)
     if not name.strip() or len(name) > LONGEST_NAME:
         raise ValueError(f"name must have 1 to {LONGEST_NAME} characters and not be blank, unlike {reprlib.repr(name)}")
     return name

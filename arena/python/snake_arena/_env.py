@@ -6,14 +6,15 @@ import gymnasium
 from gymnasium.error import ResetNeeded
 
 from . import _arguments, _gym, _native, _rendering
-from ._types import Encoding, Flags, Floats, Size
+from ._types import Encoding, Flags, Floats, Reverse, Size, Start
 
 
 class SnakeEnv(gymnasium.Env[Floats, SupportsIndex]):
     """One game at a time, as `gymnasium.make("SnakeArena-v1")` gives it.
 
     The actions 0 to 3 are up, right, down and left, and a fruit earns a reward of 1. An episode is terminated when the
-    snake wins or dies, and truncated after `stall` moves in a row without a fruit, by default 50 for each tile.
+    snake wins or dies, and truncated after `stall` moves in a row without a fruit, by default 50 for each tile,
+    or after `max_moves` in all. `start`, `start_length` and `reverse` are the flags of the same names.
 
     `info` has the `action_mask`, the `score` and the number of the `game`. At the end it also has the `outcome` and its
     `cause`, as in a results file.
@@ -27,9 +28,13 @@ class SnakeEnv(gymnasium.Env[Floats, SupportsIndex]):
         *,
         observation: Encoding = "grid",
         stall: int | None = None,
+        start: Start = "random",
+        start_length: int = 1,
+        reverse: Reverse = "fatal",
+        max_moves: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self._rules = _arguments.rules(size, stall)
+        self._rules = _arguments.rules(size, stall, start, start_length, reverse, max_moves)
         self._encoding = _arguments.encoding(observation)
         self._game: _native.Game | None = None
         # Gymnasium's own vector environments write into the metadata of the environments that they hold.
@@ -56,14 +61,16 @@ class SnakeEnv(gymnasium.Env[Floats, SupportsIndex]):
         """Makes one move. A fatal move leaves the position as it was."""
         game = self._started()
         if game.outcome is not None:
-            raise ResetNeeded(f"game {game.number} is over, since the snake has {game.outcome}; call reset() first")
+            ending = "is capped" if game.outcome == "capped" else f"has {game.outcome}"
+            raise ResetNeeded(f"game {game.number} is over, since the snake {ending}; call reset() first")
         score_before = game.score
         game.step(_arguments.action(action))
         observation, info = _observe(game)
         outcome = game.outcome
         if outcome is not None:
             info.update(outcome=outcome, cause=game.cause)
-        return observation, float(game.score - score_before), outcome in ("won", "died"), outcome == "stalled", info
+        reward = float(game.score - score_before)
+        return observation, reward, outcome in ("won", "died"), outcome in ("stalled", "capped"), info
 
     def action_masks(self) -> Flags:
         """Which actions are legal, for sb3-contrib. None is when the snake is trapped."""

@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from . import _arguments, _native
 from ._results import Results
-from ._types import Encoding, FilePath, Policy, Size
+from ._types import Encoding, FilePath, Policy, Reverse, Size, Start
 
 # Every game is kept in memory until the last one ends.
 MOST_GAMES = 10_000_000
@@ -24,10 +24,14 @@ def evaluate(
     overwrite: bool = False,
     observation: Encoding = "grid",
     stall: int | None = None,
+    start: Start = "random",
+    start_length: int = 1,
+    reverse: Reverse = "fatal",
+    max_moves: int | None = None,
     batch_size: int = 1024,
     progress: bool = True,
 ) -> Results:
-    """Plays the games that `snake-arena run` plays with the same size, seed and number of games.
+    """Plays the games that `snake-arena run` plays with the same rules, seed and number of games.
 
     `policy(observations, action_masks)` gets up to `batch_size` games at a time, and returns an action for each. A game
     does not keep its row from one call to the next. A snake with no legal move gives up, and the policy is not asked.
@@ -36,7 +40,7 @@ def evaluate(
     file. One that exists is refused before the first game, unless `overwrite` is true.
     """
     _arguments.policy(policy)
-    rules = _arguments.rules(size, stall, seed)
+    rules = _arguments.rules(size, stall, start, start_length, reverse, max_moves, seed)
     encoding = _arguments.encoding(observation)
     games = _arguments.integer_in("games", games, 1, MOST_GAMES)
     batch_size = _arguments.games_at_once("batch_size", batch_size, rules)

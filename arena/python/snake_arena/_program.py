@@ -6,31 +6,41 @@ import sys
 from typing import Any
 
 from . import _arguments, _native
-from ._types import Encoding, Flags, Floats, Policy, Size
+from ._types import Encoding, Flags, Floats, Policy, Reverse, Size
 
 _LETTERS = "URDL"
 _ARROWS = {(0, -1): "^", (1, 0): ">", (0, 1): "v", (-1, 0): "<"}
 
 
-def observe(diagram: str, *, observation: Encoding = "grid") -> tuple[Floats, Flags]:
+def observe(diagram: str, *, observation: Encoding = "grid", reverse: Reverse = "fatal") -> tuple[Floats, Flags]:
     """The observation and the action mask of a position, as an environment would give them.
 
     A diagram is what the `ansi` mode renders, and what `str(view)` gives in the Python starter.
     """
     if not isinstance(diagram, str):
         raise TypeError(f"diagram must be a string, such as str(view), not a {type(diagram).__name__}")
-    observations, action_masks = _native.observe_diagram(diagram, _arguments.encoding(observation))
+    encoding = _arguments.encoding(observation)
+    observations, action_masks = _native.observe_diagram(diagram, encoding, _arguments.string("reverse", reverse))
     return observations[0], action_masks[0]
 
 
-def serve(policy: Policy, *, name: str = "policy", observation: Encoding = "grid", size: Size | None = None) -> None:
+def serve(
+    policy: Policy,
+    *,
+    name: str = "policy",
+    observation: Encoding = "grid",
+    size: Size | None = None,
+    reverse: Reverse = "fatal",
+) -> None:
     """Plays for the arena that started this program, until it has no more games.
 
     The policy gets one game at a time. If it was trained for one `size`, give that, and other boards are refused.
+    A program is not told the rules, so its action masks offer a reversal only if `reverse` is `"allowed"`.
     """
     _arguments.policy(policy)
     encoding = _arguments.encoding(observation)
-    only_size = None if size is None else _arguments.rules(size, None).size
+    rules = _arguments.rules(10 if size is None else size, reverse=reverse)
+    only_size = None if size is None else rules.size
     _send(protocol=1, name=_arguments.solver_name(name))
     for message in map(json.loads, sys.stdin.buffer):
         if message["type"] == "game":
@@ -40,7 +50,7 @@ def serve(policy: Policy, *, name: str = "policy", observation: Encoding = "grid
             else:
                 _send(refuse=f"it plays only on {only_size[0]}x{only_size[1]}")
         elif message["type"] == "turn":
-            _send(moves=_move(policy, *_native.observe_diagram(_diagram(width, height, message), encoding)))
+            _send(moves=_move(policy, *_native.observe_diagram(_diagram(width, height, message), encoding, reverse)))
 
 
 def _move(policy: Policy, observations: Floats, action_masks: Flags) -> str:

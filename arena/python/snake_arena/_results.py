@@ -34,6 +34,7 @@ class Results:
         self.size: tuple[int, int] = records.rules.size
         self.seed: int = records.rules.seed
         self.stall: int = records.rules.stall
+        self.start, self.start_length, self.reverse, self.max_moves = records.rules.variant
         self._rules = records.rules
         self._labels = records.labels
 
@@ -83,7 +84,7 @@ class Results:
     def __repr__(self) -> str:
         width, height = self.size
         solvers = ", ".join(map(repr, self._labels))
-        return f"<Results: {len(self)} games of {solvers} on {width}x{height}, seed {self.seed}>"
+        return f"<Results: {len(self)} games of {solvers} on {width}x{height}, seed {self.seed}{self._rules.unusual()}>"
 
 
 def read_results(*paths: FilePath) -> Results:

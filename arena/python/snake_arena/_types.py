@@ -16,5 +16,9 @@ Size: TypeAlias = int | tuple[int, int] | str
 
 Encoding: TypeAlias = Literal["grid", "features"]
 
+Start: TypeAlias = Literal["random", "centre", "center", "corner"]
+
+Reverse: TypeAlias = Literal["fatal", "ignored", "allowed"]
+
 Policy: TypeAlias = Callable[[Floats, Flags], ArrayLike]
 """`policy(observations, action_masks)` gets a row of each for each game, and returns an action for each."""

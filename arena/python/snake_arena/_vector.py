@@ -8,7 +8,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _gym, _native, _rendering
-from ._types import Encoding, Flags, Floats, Size
+from ._types import Encoding, Flags, Floats, Reverse, Size, Start
 
 
 class SnakeVectorEnv(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
@@ -29,10 +29,14 @@ class SnakeVectorEnv(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
         *,
         observation: Encoding = "grid",
         stall: int | None = None,
+        start: Start = "random",
+        start_length: int = 1,
+        reverse: Reverse = "fatal",
+        max_moves: int | None = None,
         render_mode: str | None = None,
         copy: bool = True,
     ) -> None:
-        self._rules = _arguments.rules(size, stall)
+        self._rules = _arguments.rules(size, stall, start, start_length, reverse, max_moves)
         self._encoding = _arguments.encoding(observation)
         self._copy = _arguments.flag("copy", copy)
         self._games: _native.Games | None = None

@@ -46,8 +46,8 @@ impl Evaluation {
     #[new]
     fn new(rules: &PyRules, observation: &str, name: String, games: u64, batch_size: usize) -> PyResult<Self> {
         let mut evaluation = Self {
-            rules: rules.0,
-            observer: Observer::new(rules.0.board, observation)?,
+            rules: rules.0.clone(),
+            observer: Observer::new(&rules.0, observation)?,
             name,
             batch_size,
             waiting: 0..games,
@@ -97,14 +97,14 @@ impl Evaluation {
             py.detach(|| self.save(&path, if_exists)).map_err(from_write_error)?;
         }
         let rows = self.finished.drain(..).map(|record| (0, record)).collect();
-        Ok(Records { rules: self.rules, labels: vec![self.name.clone()], rows })
+        Ok(Records { rules: self.rules.clone(), labels: vec![self.name.clone()], rows })
     }
 }
 
 impl Evaluation {
     fn fill_batch(&mut self) {
         let numbers = self.waiting.by_ref().take(self.batch_size - self.playing.len());
-        let start = |number| Playing { game: Game::new(self.rules, number), moves: Moves::default(), nanos: 0 };
+        let start = |number| Playing { game: Game::new(&self.rules, number), moves: Moves::default(), nanos: 0 };
         self.playing.extend(numbers.map(start));
     }
 
@@ -122,7 +122,7 @@ impl Evaluation {
         // The policy played under no limit. A header cannot say that of memory, so it names more than any machine has.
         let limits = Limits { move_timeout: None, memory: 1 << 52, sandbox: false, ..Limits::default() };
         let game_set = GameSet::first(self.waiting.end);
-        let header = Header { rules: self.rules, game_set, limits, solvers: vec![solver] };
+        let header = Header { rules: self.rules.clone(), game_set, limits, solvers: vec![solver] };
         // The only warning for a new file is that it cannot be locked, and this one is written in one go.
         let (mut writer, _) = Writer::open(path, if_exists, &header, drop)?;
         self.finished.iter().try_for_each(|record| writer.write(0, record))?;

@@ -1,6 +1,6 @@
 //! The game of a single environment.
 
-use arena_game::{Game, Outcome, Rules};
+use arena_game::{Game, Outcome};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use solver_api::Direction;
@@ -11,7 +11,6 @@ use crate::rules::PyRules;
 #[pyclass(name = "Game", module = "snake_arena._native")]
 #[derive(Clone)]
 pub struct PyGame {
-    rules: Rules,
     game: Game,
     /// A pickle holds these in place of the position, and plays them again.
     actions: Vec<u8>,
@@ -23,8 +22,8 @@ pub struct PyGame {
 impl PyGame {
     #[new]
     fn new(rules: &PyRules, observation: &str, number: u64) -> PyResult<Self> {
-        let observer = Observer::new(rules.0.board, observation)?;
-        Ok(Self { rules: rules.0, game: Game::new(rules.0, number), actions: Vec::new(), observer, outcome: None })
+        let observer = Observer::new(&rules.0, observation)?;
+        Ok(Self { game: Game::new(&rules.0, number), actions: Vec::new(), observer, outcome: None })
     }
 
     /// Makes a move, unless the game is over.
@@ -64,7 +63,7 @@ impl PyGame {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> impl IntoPyObject<'py, Error = PyErr> + use<'py> {
-        let arguments = (PyRules(self.rules), self.observer.encoding().name(), self.game.number());
+        let arguments = (PyRules(self.game.rules().clone()), self.observer.encoding().name(), self.game.number());
         (py.get_type::<Self>(), arguments, PyBytes::new(py, &self.actions))
     }
 

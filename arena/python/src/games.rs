@@ -35,7 +35,7 @@ struct Slot {
 }
 
 impl Slot {
-    fn new(rules: Rules, number: u64) -> Self {
+    fn new(rules: &Rules, number: u64) -> Self {
         Self { game: Game::new(rules, number), is_over: false }
     }
 
@@ -73,8 +73,8 @@ impl Standings {
 impl Games {
     #[new]
     fn new(py: Python, rules: &PyRules, observation: &str, first: u64, count: u64) -> PyResult<Self> {
-        let rules = rules.0;
-        let observer = Observer::new(rules.board, observation)?;
+        let rules = &rules.0;
+        let observer = Observer::new(rules, observation)?;
         let slots = py.detach(|| (0..count).map(|index| Slot::new(rules, first.wrapping_add(index))).collect());
         Ok(Self { observer, slots })
     }
@@ -115,7 +115,7 @@ impl Games {
                     slot.is_over = outcome.is_some();
                     rewards[row] = f32::from(slot.game.position().score() > score_before);
                     terminations[row] = matches!(outcome, Some(Outcome::Won | Outcome::Died(_)));
-                    truncations[row] = outcome == Some(Outcome::Stalled);
+                    truncations[row] = matches!(outcome, Some(Outcome::Stalled | Outcome::Capped));
                 }
                 standings.observe(slots, rows);
             }

@@ -2,6 +2,7 @@
 
 use std::slice::{ChunksExactMut, ChunksMut};
 
+use arena_game::{Reverse, Rules};
 use numpy::{IntoPyArray, PyArray2, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -9,7 +10,7 @@ use pyo3::sync::PyOnceLock;
 use solver_api::{Board, Direction, Position};
 
 use crate::encoding::Encoding;
-use crate::rules::PyRules;
+use crate::rules::{self, PyRules};
 
 /// Rows are cleared about this many numbers at a time, so that they are still in the nearest cache when written.
 const BLOCK_LENGTH: usize = 4096;
@@ -22,11 +23,13 @@ pub type Observed<'py> = (Observations<'py>, ActionMasks<'py>);
 #[derive(Clone, Copy)]
 pub struct Observer {
     board: Board,
+    reverse: Reverse,
     encoding: Encoding,
 }
 
 /// The rows of an [`Observed`] that is being filled.
 pub struct Rows<'a> {
+    reverse: Reverse,
     encoding: Encoding,
     row_length: usize,
     cleared: ChunksExactMut<'a, f32>,
@@ -37,8 +40,13 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     #[inline]
     pub fn push(&mut self, position: &Position) {
-        let legal = position.view().legal_moves();
-        self.action_masks.push(Direction::ALL.map(|direction| legal.contains(direction)));
+        let view = position.view();
+        let legal = view.legal_moves();
+        let mut action_mask = Direction::ALL.map(|direction| legal.contains(direction));
+        if self.reverse.can_go_back(&view) {
+            action_mask[view.heading().opposite() as usize] = true;
+        }
+        self.action_masks.push(action_mask);
         let row = self.cleared.next().or_else(|| self.clear_block()).expect("there is a row for each position");
         self.encoding.write(position, row);
     }
@@ -54,8 +62,8 @@ impl<'a> Rows<'a> {
 
 impl Observer {
     /// `observation` is the name of an encoding.
-    pub fn new(board: Board, observation: &str) -> PyResult<Self> {
-        Ok(Self { board, encoding: observation.parse()? })
+    pub fn new(rules: &Rules, observation: &str) -> PyResult<Self> {
+        Ok(Self { board: rules.board, reverse: rules.variant.reverse, encoding: observation.parse()? })
     }
 
     pub fn encoding(self) -> Encoding {
@@ -80,6 +88,7 @@ impl Observer {
         let mut action_masks = Vec::with_capacity(count);
         let row_length: usize = shape[1..].iter().product();
         let mut rows = Rows {
+            reverse: self.reverse,
             encoding: self.encoding,
             row_length,
             cleared: [].chunks_exact_mut(row_length),
@@ -108,7 +117,17 @@ pub fn observation_shape(rules: &PyRules, observation: &str) -> PyResult<Vec<usi
 }
 
 #[pyfunction]
-pub fn observe_diagram<'py>(py: Python<'py>, diagram: &str, observation: &str) -> PyResult<Observed<'py>> {
+pub fn observe_diagram<'py>(
+    py: Python<'py>,
+    diagram: &str,
+    observation: &str,
+    reverse: &str,
+) -> PyResult<Observed<'py>> {
     let position = diagram.parse::<Position>().map_err(|error| PyValueError::new_err(error.to_string()))?;
-    Observer::new(position.board(), observation)?.observe_one(py, &position)
+    let observer = Observer {
+        board: position.board(),
+        reverse: rules::parse("reverse", reverse)?,
+        encoding: observation.parse()?,
+    };
+    observer.observe_one(py, &position)
 }

@@ -35,7 +35,7 @@ impl Records {
         })?;
         rows.sort_unstable_by_key(|(solver, record)| (*solver, record.game));
         let labels = results.solvers().iter().map(|solver| solver.label.clone()).collect();
-        Ok(Self { rules: results.rules(), labels, rows })
+        Ok(Self { rules: results.rules().clone(), labels, rows })
     }
 
     /// Raises an error for the first false game, or for Ctrl-C. The error quotes the `warnings`, since one may name the
@@ -43,7 +43,7 @@ impl Records {
     fn verify(&self, warnings: &[String]) -> PyResult<()> {
         let mut moves = 0;
         for (solver, record) in &self.rows {
-            if let Err(reason) = verify(self.rules, record) {
+            if let Err(reason) = verify(&self.rules, record) {
                 let flaw = format!("game {} of `{}` is false: {reason}", record.game, printable(&self.labels[*solver]));
                 return Err(PyValueError::new_err([&[flaw], warnings].concat().join("; ")));
             }
@@ -88,7 +88,7 @@ impl Records {
 
     #[getter]
     fn rules(&self) -> PyRules {
-        PyRules(self.rules)
+        PyRules(self.rules.clone())
     }
 
     /// `solver` holds places among the labels, and `outcome` places among the outcomes.
@@ -100,7 +100,7 @@ impl Records {
         columns.set_item("outcome", self.column(py, outcome))?;
         columns.set_item("score", self.column(py, |record| i64::from(record.score)))?;
         columns.set_item("moves", self.column(py, |record| record.moves.len() as i64))?;
-        columns.set_item("merit", self.column(py, |record| record.summary().merit(self.rules.board)))?;
+        columns.set_item("merit", self.column(py, |record| record.summary().merit(&self.rules, record.game)))?;
         columns.set_item("time_ns", self.column(py, |record| record.nanos))?;
         Ok(columns)
     }

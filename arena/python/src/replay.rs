@@ -22,10 +22,10 @@ pub fn replay<'py>(
     start: usize,
     count: usize,
 ) -> PyResult<Replayed<'py>> {
-    let rules = rules.0;
+    let rules = &rules.0;
     let mut actions = Vec::new();
     let mut rewards = Vec::new();
-    let observed = Observer::new(rules.board, observation)?.observe(py, count, None, |rows| {
+    let observed = Observer::new(rules, observation)?.observe(py, count, None, |rows| {
         let moves = Moves::from_bytes(packed, 4 * packed.len() as u64);
         let mut replay = Replay::new(Game::new(rules, game), moves.iter());
         replay.by_ref().take(start).for_each(drop);

@@ -11,5 +11,7 @@ pub const SCORE: u32 = 128 * 128 - 1;
 pub const MOVES: u64 = 3_000_000_000;
 pub const HEADER_BYTES: usize = 1 << 20;
 pub const LINE_BYTES: usize = 1 << 30;
-/// The newest version of the format, which is the one that is written.
-pub const VERSION: u64 = 1;
+/// The version of the format under the classic rules, which every release reads.
+pub const CLASSIC_VERSION: u64 = 1;
+/// The version under any other rules. An arena that does not know them refuses it.
+pub const VERSION: u64 = 2;

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use arena_game::RulesError;
 use solver_api::BoardError;
 use thiserror::Error;
 
@@ -80,7 +81,7 @@ pub enum LineError {
     UnknownObject,
     #[error("the format `version` is unreadable")]
     UnreadableVersion(#[source] JsonError),
-    #[error("format version {0} is newer than this snake-arena, which reads version {newest}; upgrade it", newest = bounds::VERSION)]
+    #[error("format version {0} is newer than this snake-arena, which reads up to version {newest}; upgrade it", newest = bounds::VERSION)]
     NewerVersion(u64),
     #[error("there is no format version {0}")]
     UnknownVersion(u64),
@@ -109,8 +110,10 @@ pub enum HeaderError {
     Format(&'static str),
     #[error("the board is {width}x{height}, but {reason}")]
     Board { width: u64, height: u64, reason: BoardError },
-    #[error("`stall` must be at least 1")]
-    Stall,
+    #[error(transparent)]
+    Rules(#[from] RulesError),
+    #[error("a header of version 2 must have `rules`, and one of version 1 must not")]
+    RulesAndVersion,
     #[error("a results file plans 1 to {limit} games, not {0}", limit = bounds::GAMES)]
     Games(u64),
     #[error("a results file holds 1 to {limit} solvers, not {0}", limit = bounds::SOLVERS)]

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use arena_game::Rules;
+use arena_game::{Rules, Variant};
 use serde::{Deserialize, Serialize};
 use solver_api::Board;
 
-use crate::bounds::{self, VERSION};
+use crate::bounds::{self, CLASSIC_VERSION, VERSION};
 use crate::entry::SolverEntry;
 use crate::error::{HeaderError, JsonError};
 use crate::game_set::{GameSet, Shard};
@@ -33,6 +33,9 @@ struct HeaderJson {
     height: u64,
     seed: u64,
     stall: u64,
+    /// Version 2 has it, and version 1 does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<Variant>,
     games: u64,
     only: Option<u64>,
     shard: Option<Shard>,
@@ -52,8 +55,8 @@ struct HeaderJson {
 }
 
 impl HeaderJson {
-    /// Checks each figure against its bounds, and returns the board.
-    fn check(&self) -> Result<Board, HeaderError> {
+    /// Checks each figure against its bounds, and returns the rules.
+    fn check(&self) -> Result<Rules, HeaderError> {
         let Self { width, height, .. } = *self;
         if self.format != FORMAT {
             return Err(HeaderError::Format(FORMAT));
@@ -61,9 +64,10 @@ impl HeaderJson {
         let side = |tiles| i32::try_from(tiles).unwrap_or(0);
         let board =
             Board::new(side(width), side(height)).map_err(|reason| HeaderError::Board { width, height, reason })?;
-        if self.stall == 0 {
-            return Err(HeaderError::Stall);
+        if self.rules.is_none() != (self.version == CLASSIC_VERSION) {
+            return Err(HeaderError::RulesAndVersion);
         }
+        let rules = Rules::checked(board, self.seed, Some(self.stall), self.rules.clone().unwrap_or_default())?;
         if !(1..=bounds::GAMES).contains(&self.games) {
             return Err(HeaderError::Games(self.games));
         }
@@ -72,7 +76,7 @@ impl HeaderJson {
         }
         match self.shard {
             Some(shard) if shard.index >= shard.of => Err(HeaderError::Shard(shard)),
-            _ => Ok(board),
+            _ => Ok(rules),
         }
     }
 }
@@ -93,13 +97,15 @@ impl Header {
             GameSet::Only(game) => (1, Some(game), None),
         };
         let nanos = |time: Duration| time.as_nanos().try_into().unwrap_or(u64::MAX);
+        let Rules { board, seed, stall, ref variant } = self.rules;
         let mut line = serde_json::to_vec(&HeaderJson {
             format: FORMAT.into(),
-            version: VERSION,
-            width: self.rules.board.width() as u64,
-            height: self.rules.board.height() as u64,
-            seed: self.rules.seed,
-            stall: self.rules.stall,
+            version: if variant.is_classic() { CLASSIC_VERSION } else { VERSION },
+            width: board.width() as u64,
+            height: board.height() as u64,
+            seed,
+            stall,
+            rules: (!variant.is_classic()).then(|| variant.clone()),
             games,
             only,
             shard,
@@ -125,7 +131,7 @@ impl Header {
             return Err(HeaderError::TooLong);
         }
         let json: HeaderJson = serde_json::from_slice(line).map_err(JsonError::from)?;
-        let board = json.check()?;
+        let rules = json.check()?;
         let games = json.games;
         let game_set = match json.only {
             Some(game) => GameSet::Only(game),
@@ -142,23 +148,30 @@ impl Header {
             sealed: json.sealed,
         };
         let (ids, solvers) = json.solvers.into_iter().map(|solver| (solver.id, solver.entry)).unzip();
-        Ok((Self { rules: Rules { board, seed: json.seed, stall: json.stall }, game_set, limits, solvers }, ids))
+        Ok((Self { rules, game_set, limits, solvers }, ids))
     }
 }
 
 /// Each way in which `other` differs from `rules`, like "seed 2, not 1"; `None` if they are equal.
-pub(crate) fn rules_difference(rules: Rules, other: Rules) -> Option<String> {
-    let has_usual_stall = |rules: Rules| rules.unusual_stall().is_none();
+pub fn rules_difference(rules: &Rules, other: &Rules) -> Option<String> {
+    if rules == other {
+        return None;
+    }
+    let Rules { board, seed, stall, variant } = rules;
     let mut differences = Vec::new();
-    if rules.board != other.board {
-        differences.push(format!("board size {}, not {}", other.board, rules.board));
+    if *board != other.board {
+        differences.push(format!("board size {}, not {board}", other.board));
     }
-    if rules.seed != other.seed {
-        let remark = if rounding::are_confusable(rules.seed, other.seed) { rounding::ROUNDED_ONE } else { "" };
-        differences.push(format!("seed {}, not {}{remark}", other.seed, rules.seed));
+    if *seed != other.seed {
+        let remark = if rounding::are_confusable(*seed, other.seed) { rounding::ROUNDED_ONE } else { "" };
+        differences.push(format!("seed {}, not {seed}{remark}", other.seed));
     }
-    if rules.stall != other.stall && !(has_usual_stall(rules) && has_usual_stall(other)) {
-        differences.push(format!("stall limit {}, not {}", other.stall, rules.stall));
+    // Where each has its board's default, the boards are the difference.
+    if *stall != other.stall && rules.unusual_stall().or(other.unusual_stall()).is_some() {
+        differences.push(format!("stall limit {}, not {stall}", other.stall));
     }
-    (!differences.is_empty()).then(|| differences.join(", and "))
+    for (ours, theirs) in variant.differences(&other.variant) {
+        differences.push(format!("--{} {}, not {}", theirs.flag, theirs.value, ours.value));
+    }
+    Some(differences.join(", and "))
 }

@@ -49,7 +49,7 @@ impl Indexer {
                     let indexed = Indexed { game, offset, moves, nanos, fuel, digest, score: score as u16, outcome };
                     self.games[tag].push(indexed);
                     if outcome == Outcome::Died(Death::GaveUp) {
-                        let rules = self.roster.last_header().map(|header| header.rules);
+                        let rules = self.roster.last_header().map(|header| &header.rules);
                         let moves = Moves::from_bytes(&packed, moves);
                         let record =
                             GameRecord { game, outcome, score, moves, fatal: None, message: None, nanos, fuel };
@@ -97,7 +97,7 @@ impl Indexer {
         let mut resignations = vec![BTreeSet::new(); solvers.len()];
         for &(tag, game, offset) in &self.possible_resignations {
             if let Some(solver) = numbers[tag]
-                && self.files.record(offset, game)?.is_resignation(rules)
+                && self.files.record(offset, game)?.is_resignation(&rules)
             {
                 resignations[solver].insert(game);
             }

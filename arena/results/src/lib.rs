@@ -36,7 +36,7 @@ mod writer;
 pub use self::entry::SolverEntry;
 pub use self::error::{FileError, OpenError, ReadError, WriteError};
 pub use self::game_set::{GameSet, Shard};
-pub use self::header::{Header, OPENING as HEADER_OPENING};
+pub use self::header::{Header, OPENING as HEADER_OPENING, rules_difference};
 pub use self::limits::Limits;
 pub use self::open::FalseGame;
 pub use self::results::Results;

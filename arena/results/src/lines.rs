@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::bounds::{self, VERSION};
+use crate::bounds::{self, CLASSIC_VERSION, VERSION};
 use crate::error::{FileError, JsonError, LineError};
 use crate::game_line::GameLine;
 use crate::header::{Header, OPENING};
@@ -160,7 +160,7 @@ fn parse_object(text: &[u8]) -> Result<Line<'_>, LineError> {
     }
     match serde_json::from_slice(text).map_err(|error| LineError::UnreadableVersion(error.into()))? {
         Versioned { version } if version > VERSION => return Err(LineError::NewerVersion(version)),
-        Versioned { version } if version < VERSION => return Err(LineError::UnknownVersion(version)),
+        Versioned { version } if version < CLASSIC_VERSION => return Err(LineError::UnknownVersion(version)),
         _ if kind.format.is_none() => return Err(LineError::ForeignHeader),
         _ => {}
     }

@@ -53,7 +53,7 @@ impl Results {
             reject(FalseGame { label: label(impossible.solver), game: impossible.game, reason: &impossible.reason });
         }
         results.for_each_record(|solver, record| {
-            if let Err(flaw) = verify(results.rules, record) {
+            if let Err(flaw) = verify(&results.rules, record) {
                 reject(FalseGame { label: label(solver), game: record.game, reason: &flaw });
             }
             Ok::<_, ReadError>(())

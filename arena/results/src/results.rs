@@ -27,8 +27,8 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn rules(&self) -> Rules {
-        self.rules
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     /// For each solver, the strictest limits that it played under.
@@ -118,7 +118,7 @@ impl Results {
             return Ok(false);
         }
         for indexed in self.games.iter().flatten().take(GAMES_TO_TRY) {
-            if verify(self.rules, &self.files.record(indexed.offset, indexed.game)?).is_err() {
+            if verify(&self.rules, &self.files.record(indexed.offset, indexed.game)?).is_err() {
                 return Ok(true);
             }
         }

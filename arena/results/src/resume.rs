@@ -97,7 +97,7 @@ pub(crate) fn prepare(
 }
 
 fn check_fit(roster: &Roster, header: &Header) -> Result<(), ResumeError> {
-    if let Some(difference) = roster.last_header().and_then(|last| rules_difference(header.rules, last.rules)) {
+    if let Some(difference) = roster.last_header().and_then(|last| rules_difference(&header.rules, &last.rules)) {
         return Err(ResumeError::OtherRules { difference });
     }
     let recorded = roster.entries();

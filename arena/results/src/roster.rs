@@ -72,7 +72,7 @@ impl Roster {
 
     /// Takes in a header, and gives the tags of its solvers.
     pub fn declare(&mut self, header: Header, ids: &[String]) -> Result<Vec<usize>, HeaderError> {
-        if let Some(difference) = self.last_header().and_then(|last| rules_difference(last.rules, header.rules)) {
+        if let Some(difference) = self.last_header().and_then(|last| rules_difference(&last.rules, &header.rules)) {
             return Err(HeaderError::OtherRules { difference });
         }
         let mut tags = Vec::new();
@@ -129,7 +129,7 @@ impl Roster {
 
     /// `None` if there was no header.
     pub fn lineup(&self) -> Result<Option<Lineup>, ReadError> {
-        let Some(&Header { rules, .. }) = self.last_header() else { return Ok(None) };
+        let Some(rules) = self.last_header().map(|header| header.rules.clone()) else { return Ok(None) };
         let groups = self.group_tags()?;
         let shown = self.shown_tags(&groups);
         let number_of = |group: &Option<usize>| shown.iter().position(|&tag| groups[tag] == *group);

@@ -48,12 +48,12 @@ pub(crate) struct Admission<'a> {
 }
 
 impl<'a> Admission<'a> {
-    pub fn new(host: &'a Arc<dyn Host>, arguments: &[OsString], rules: Option<Rules>, limits: Limits) -> Self {
+    pub fn new(host: &'a Arc<dyn Host>, arguments: &[OsString], rules: Option<&Rules>, limits: Limits) -> Self {
         let mut arguments: Vec<_> = arguments.iter().map(|argument| Argument::parse(argument)).collect();
         arguments.sort_by_key(Result::is_ok);
         Self {
             host,
-            rules,
+            rules: rules.cloned(),
             limits,
             arguments: arguments.into(),
             found: VecDeque::new(),
@@ -72,7 +72,7 @@ impl<'a> Admission<'a> {
     /// Loads the solver in a worker, and checks its options and, if there are rules, that it accepts them.
     fn examine(&mut self, argument: &Argument, Found { name, source }: Found) -> Result<Entrant, AdmissionError> {
         // Without rules no solver is made, so any board will do.
-        let rules = self.rules.unwrap_or_else(|| Rules::new(Board::new(10, 10).expect("a valid size"), 0));
+        let rules = self.rules.clone().unwrap_or_else(|| Rules::new(Board::new(10, 10).expect("a valid size"), 0));
         let config = WorkerConfig::new(rules, argument.options.clone(), self.limits);
         let load_error = |source| AdmissionError::Load { name: name.clone(), source };
         let source = self.compiled(source, &config).map_err(load_error)?;

@@ -37,9 +37,9 @@ impl Runner {
     pub fn admit(
         &self,
         arguments: &[OsString],
-        rules: Option<Rules>,
+        rules: Option<&Rules>,
         limits: Limits,
-    ) -> impl Iterator<Item = Result<Entrant, AdmissionError>> {
+    ) -> impl Iterator<Item = Result<Entrant, AdmissionError>> + use<'_> {
         Admission::new(&self.host, arguments, rules, limits)
     }
 
@@ -65,7 +65,7 @@ impl Runner {
     }
 
     /// Why `entrant` will not play under these rules, if it will not.
-    pub fn refusal(&self, entrant: &Entrant, rules: Rules, limits: Limits) -> Result<Option<String>, RunError> {
+    pub fn refusal(&self, entrant: &Entrant, rules: &Rules, limits: Limits) -> Result<Option<String>, RunError> {
         Probe::start(&self.host, &Assignment::new(entrant, rules, limits))?.refusal()
     }
 
@@ -79,7 +79,7 @@ impl Runner {
     pub fn watch(
         &self,
         entrant: &Entrant,
-        rules: Rules,
+        rules: &Rules,
         game: u64,
         limits: Limits,
         watching: Watching,

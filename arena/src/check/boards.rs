@@ -1,8 +1,8 @@
 //! Trying a solver on each board in turn.
 
 use anyhow::Result;
+use arena_game::Rules;
 use arena_runner::{Entrant, Runner};
-use solver_api::Board;
 
 use super::request::Request;
 use super::trial::Trial;
@@ -10,7 +10,7 @@ use super::trial::Trial;
 /// What came of one board.
 pub(crate) enum Attempt {
     Played(Trial),
-    Refused { board: Board, reason: String },
+    Refused { rules: Rules, reason: String },
 }
 
 /// Tries each board and tells `progress` of it. After a timeout or a memory fault it stops, as each would be slow.
@@ -21,11 +21,10 @@ pub(crate) fn attempt_boards(
     mut progress: impl FnMut(&Attempt) -> Result<()>,
 ) -> Result<Vec<Attempt>> {
     let mut attempts = Vec::new();
-    for board in request.boards() {
-        let rules = request.rules(board);
-        let attempt = match runner.refusal(entrant, rules, request.limits)? {
-            Some(reason) => Attempt::Refused { board, reason },
-            None => Attempt::Played(Trial::play(runner, entrant, rules, request)?),
+    for rules in request.rules()? {
+        let attempt = match runner.refusal(entrant, &rules, request.limits)? {
+            Some(reason) => Attempt::Refused { rules, reason },
+            None => Attempt::Played(Trial::play(runner, entrant, &rules, request)?),
         };
         progress(&attempt)?;
         let overran = matches!(&attempt, Attempt::Played(trial) if trial.overran());

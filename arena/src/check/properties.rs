@@ -49,7 +49,7 @@ pub(crate) fn judge(entrant: &Entrant, request: &Request, attempts: &[Attempt]) 
     let findings = [
         ("loads", Judgement::Passed(entrant.entry.identity.clone())),
         ("metadata", judge.metadata()),
-        ("boards", judge.boards(request, attempts)),
+        ("boards", judge.boards(attempts)),
         ("legal moves", if_played(judge.legal_moves())),
         ("no faults", if_played(judge.no_faults())),
         ("repeatable", repeatable),
@@ -78,11 +78,11 @@ impl Judge<'_> {
         }
     }
 
-    fn boards(&self, request: &Request, attempts: &[Attempt]) -> Judgement {
+    fn boards(&self, attempts: &[Attempt]) -> Judgement {
         match attempts {
-            [Attempt::Refused { board, .. }, ..] if self.trials.is_empty() => Judgement::Failed {
+            [Attempt::Refused { rules, .. }, ..] if self.trials.is_empty() => Judgement::Failed {
                 reason: "it refuses every board; if it is made for another size, check it with --size".into(),
-                reproduce: self.command("run", request.rules(*board), &[("game", 0)]),
+                reproduce: self.command("run", rules, &[("game", 0)]),
             },
             _ => Judgement::Passed(format!("plays {} of the {} tried", self.trials.len(), attempts.len())),
         }
@@ -92,9 +92,9 @@ impl Judge<'_> {
     fn legal_moves(&self) -> Judgement {
         let blunder = |trial: &Trial, record: &GameRecord| {
             let fatal = record.fatal?;
-            let mut position = record.replay(trial.rules).into_game().position().clone();
+            let mut position = record.replay(&trial.rules).into_game().position().clone();
             let legal = position.view().legal_moves().next()?;
-            let collision = position.advance(fatal).err()?;
+            let collision = trial.rules.variant.reverse.advance(&mut position, fatal).1.err()?;
             let place = place(trial, record);
             let tick = record.moves.len();
             let mut reason = format!("{place}, tick {tick}: it went {fatal} when {legal} was legal, and {collision}");
@@ -151,7 +151,7 @@ impl Judge<'_> {
                 WatchedOpening::Faulted(record) => describe(record),
             };
             let reason = format!("{}, watched: {what}", place(trial, &trial.games[0]));
-            Some(Judgement::Failed { reason, reproduce: self.command("watch", trial.rules, &[("game", 0)]) })
+            Some(Judgement::Failed { reason, reproduce: self.command("watch", &trial.rules, &[("game", 0)]) })
         };
         match self.trials.iter().filter(|trial| trial.watched.is_some()).count() {
             0 => Judgement::Skipped("no game was watched"),
@@ -172,7 +172,7 @@ impl Judge<'_> {
                 if let Some(tick) = first_difference(original, replay) {
                     let reason = format!("{} differs from tick {tick} on {when}.\n{hint}", place(trial, original));
                     let games = [("games", trial.games.len() as u64)];
-                    return Judgement::Failed { reason, reproduce: self.command("check", trial.rules, &games) };
+                    return Judgement::Failed { reason, reproduce: self.command("check", &trial.rules, &games) };
                 }
                 compared += 1;
             }
@@ -204,13 +204,12 @@ impl Judge<'_> {
             trial.alone.iter().any(|alone| first_difference(&trial.games[alone.game as usize], alone).is_some());
         let needs_history = game > 0 && !trial.alone.contains(record) && (leaks || record.outcome.is_over_limit());
         let games: &[_] = if needs_history { &[("games", game + 1), ("jobs", 1)] } else { &[("game", game)] };
-        self.command("run", trial.rules, games)
+        self.command("run", &trial.rules, games)
     }
 
     /// A command that plays the solver. `games` are the flags that choose its games.
-    fn command(&self, subcommand: &str, rules: Rules, games: &[(&str, u64)]) -> CommandLine {
-        let command = CommandLine::new(subcommand).argument(&self.entrant.entry.argument);
-        let command = command.board_and_seed(rules).optional_flag("stall", rules.unusual_stall());
+    fn command(&self, subcommand: &str, rules: &Rules, games: &[(&str, u64)]) -> CommandLine {
+        let command = CommandLine::new(subcommand).argument(&self.entrant.entry.argument).rules(rules);
         games.iter().fold(command, |command, (name, value)| command.flag(name, value)).unusual_limits(self.limits)
     }
 }

@@ -1,4 +1,4 @@
-use arena_game::Rules;
+use arena_game::{Rules, RulesError, Variant};
 use arena_results::Limits;
 use solver_api::Board;
 
@@ -9,25 +9,28 @@ const SHAPES: [(i32, i32); 8] = [(2, 2), (5, 5), (10, 10), (7, 4), (6, 9), (2, 1
 pub(super) const SMALL_AREA: usize = 144;
 
 /// What the user asked for; the check chooses the rest.
-#[derive(Clone, Copy)]
 pub(crate) struct Request {
     pub board: Option<Board>,
     pub seed: u64,
     pub stall: Option<u64>,
+    pub variant: Variant,
     pub games: Option<u64>,
     pub limits: Limits,
 }
 
 impl Request {
-    pub(super) fn boards(&self) -> Vec<Board> {
+    /// The rules for each board to try. A board is left out if the start does not fit it, unless that leaves none.
+    pub fn rules(&self) -> Result<Vec<Rules>, RulesError> {
         let shapes = SHAPES.into_iter().flat_map(|(width, height)| Board::new(width, height));
-        self.board.map_or_else(|| shapes.collect(), |board| vec![board])
+        let boards = self.board.map_or_else(|| shapes.collect(), |board| vec![board]);
+        // A start that fits any of the shapes fits the last.
+        self.rules_on(boards[boards.len() - 1])?;
+        Ok(boards.into_iter().flat_map(|board| self.rules_on(board)).collect())
     }
 
     /// A large board gets a low stall limit, so that any solver's games end after some hundreds of moves.
-    pub(super) fn rules(&self, board: Board) -> Rules {
-        let usual = Rules::new(board, self.seed);
+    fn rules_on(&self, board: Board) -> Result<Rules, RulesError> {
         let short = (board.area() > SMALL_AREA).then_some((board.width() + board.height()) as u64 / 2);
-        Rules { stall: self.stall.or(short).unwrap_or(usual.stall), ..usual }
+        Rules::checked(board, self.seed, self.stall.or(short), self.variant.clone())
     }
 }

@@ -40,7 +40,7 @@ pub(super) enum WatchedOpening {
 }
 
 impl Trial {
-    pub(super) fn play(runner: &Runner, entrant: &Entrant, rules: Rules, request: &Request) -> Result<Self> {
+    pub(super) fn play(runner: &Runner, entrant: &Entrant, rules: &Rules, request: &Request) -> Result<Self> {
         let limits = request.limits;
         let series = |games, patience| {
             let mut series = Series { records: Vec::new(), rows: 0, spent: Duration::ZERO, patience };
@@ -53,7 +53,7 @@ impl Trial {
             Some(games) => series(GameSet::first(games), Duration::MAX)?,
             None => series(GameSet::first(MOST_GAMES), PLAYING_TIME)?,
         };
-        let mut trial = Self { rules, games, again: Vec::new(), alone: Vec::new(), watched: None };
+        let mut trial = Self { rules: rules.clone(), games, again: Vec::new(), alone: Vec::new(), watched: None };
         if trial.overran() {
             return Ok(trial);
         }
@@ -90,7 +90,7 @@ impl Trial {
 fn watch(
     runner: &Runner,
     entrant: &Entrant,
-    rules: Rules,
+    rules: &Rules,
     request: &Request,
     unwatched: &GameRecord,
 ) -> Result<WatchedOpening> {

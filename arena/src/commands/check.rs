@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use anyhow::{Result, anyhow};
-use arena_game::Rules;
+use arena_game::{Rules, Variant};
 use arena_results::text::printable;
 use arena_runner::{Entrant, Runner};
 use console::style;
@@ -10,7 +10,7 @@ use solver_api::Board;
 
 use super::{entrants, output};
 use crate::check::{self, Attempt, Finding, Judgement, Request};
-use crate::flags::{DEFAULT_SEED, LimitFlags, at_least_one, heading};
+use crate::flags::{DEFAULT_SEED, LimitFlags, VariantFlags, at_least_one, heading};
 use crate::report::numbers::duration;
 use crate::seed::Seed;
 use crate::status::Status;
@@ -31,16 +31,21 @@ pub(crate) struct Args {
     #[arg(long, value_name = "S", default_value_t = Seed::given(DEFAULT_SEED), help_heading = heading::GAMES)]
     seed: Seed,
     /// Moves without a fruit that end a game [default: 50 × tiles; above 144 tiles, the mean of the sides]
-    #[arg(long, value_name = "MOVES", value_parser = at_least_one, help_heading = heading::GAMES)]
+    #[arg(long, value_name = "MOVES", value_parser = at_least_one, help_heading = heading::RULES)]
     stall: Option<u64>,
+    #[command(flatten)]
+    variant: VariantFlags,
     #[command(flatten)]
     limits: LimitFlags,
 }
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let limits = args.limits.limits();
+    let variant = args.variant.applied_to(Variant::default());
     let request =
-        Request { board: args.size, seed: args.seed.announce(), stall: args.stall, games: args.games, limits };
+        Request { board: args.size, seed: args.seed.announce(), stall: args.stall, variant, games: args.games, limits };
+    // Rules that fit no board are refused before any solver is built.
+    request.rules()?;
     let (entrants, not_loaded) = entrants::those_that_can(runner.admit(&args.solvers, None, limits), stderr::error)?;
     let mut status = if not_loaded > 0 { Status::BadInput } else { Status::Done };
     let mut out = output::UntilClosed(io::stdout());
@@ -60,13 +65,14 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
 /// Prints the boards as they are played and then the findings, and returns the status that this solver alone would give.
 fn examine(runner: &Runner, entrant: &Entrant, request: &Request, out: &mut impl Write) -> Result<Status> {
     let label = printable(&entrant.entry.label);
-    writeln!(out, "Checking {label}\n\n  board  games   moves  per move")?;
+    let rules = request.variant.unusual_with_stall(None).listed(", ");
+    writeln!(out, "Checking {label}{rules}\n\n  board  games   moves  per move")?;
     let attempts = check::attempt_boards(runner, entrant, request, |attempt| Ok(write_attempt(attempt, out)?))?;
 
     // With no board played, the user's own choice is the likely cause, as it is for `run`.
     if let [Attempt::Refused { reason, .. }, ..] = &attempts[..]
         && attempts.iter().all(|attempt| matches!(attempt, Attempt::Refused { .. }))
-        && (request.board.is_some() || !entrant.entry.options.is_empty())
+        && (request.board.is_some() || !request.variant.is_classic() || !entrant.entry.options.is_empty())
     {
         stderr::error(anyhow!("{label} will not play: {}", printable(reason)));
         return Ok(Status::BadInput);
@@ -82,9 +88,11 @@ fn examine(runner: &Runner, entrant: &Entrant, request: &Request, out: &mut impl
 
 fn write_attempt(attempt: &Attempt, out: &mut impl Write) -> io::Result<()> {
     match attempt {
-        Attempt::Refused { board, reason } => writeln!(out, "{:>7}  refused: {}", board.to_string(), printable(reason)),
+        Attempt::Refused { rules, reason } => {
+            writeln!(out, "{:>7}  refused: {}", rules.board.to_string(), printable(reason))
+        }
         Attempt::Played(trial) => {
-            let Rules { board, seed, stall } = trial.rules;
+            let Rules { board, seed, stall, .. } = trial.rules;
             let games = trial.games.len();
             let moves = trial.moves();
             let time = duration(trial.seconds_per_move());

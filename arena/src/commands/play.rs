@@ -34,7 +34,7 @@ pub(crate) struct Args {
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     viewer::require_terminal("play", "run it without a pipe or a redirection")?;
-    let rules = args.rules.rules();
+    let rules = &args.rules.rules()?;
     let rivals = Rivals::start(runner, rules, args.game)?;
     let mut human = Human::new(rules, args.game, Duration::from_secs(1).checked_div(args.speed));
     if viewer::show(&mut human)? == Status::Interrupted {
@@ -42,7 +42,15 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     }
     let trace = &human.into_trace()?;
     let mut out = io::stdout();
-    writeln!(out, "Game {} of seed {} on {}. {}\n", args.game, rules.seed, rules.board, replay::sentence(trace))?;
+    writeln!(
+        out,
+        "Game {} of seed {} on {}{}. {}\n",
+        args.game,
+        rules.seed,
+        rules.board,
+        rules.unusual().listed(", "),
+        replay::sentence(trace)
+    )?;
 
     let (mut rows, unfinished) = rivals.finish();
     rows.insert(0, (&trace.label, trace.record.summary()));
@@ -54,7 +62,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     if !unfinished.is_empty() {
         let run = unfinished.iter().fold(CommandLine::new("run"), |run, name| run.argument(name));
         writeln!(out, "\nSome were still playing. For their results:")?;
-        writeln!(out, "  {}", run.board_and_seed(rules).flag("stall", rules.stall).flag("game", args.game))?;
+        writeln!(out, "  {}", run.rules(rules).flag("game", args.game))?;
     }
     Ok(if interrupt::requested() { Status::Interrupted } else { Status::Done })
 }
@@ -63,19 +71,20 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
 struct Rivals(Receiver<(&'static str, Result<Option<GameSummary>>)>);
 
 impl Rivals {
-    fn start(runner: &Runner, rules: Rules, game: u64) -> Result<Self> {
+    fn start(runner: &Runner, rules: &Rules, game: u64) -> Result<Self> {
         let (sender, receiver) = mpsc::channel();
         for name in stock::names() {
             let sender = sender.clone();
             let runner = runner.clone();
-            let play = move || drop(sender.send((name, Self::play(&runner, name, rules, game))));
+            let rules = rules.clone();
+            let play = move || drop(sender.send((name, Self::play(&runner, name, &rules, game))));
             thread::Builder::new().spawn(play).context("cannot start a thread")?;
         }
         Ok(Self(receiver))
     }
 
     /// Returns `None` if the solver refuses the board.
-    fn play(runner: &Runner, name: &str, rules: Rules, game: u64) -> Result<Option<GameSummary>> {
+    fn play(runner: &Runner, name: &str, rules: &Rules, game: u64) -> Result<Option<GameSummary>> {
         let limits = Limits::default();
         let entrants = entrants::all(runner.admit(&[name.into()], None, limits))?;
         if runner.refusal(&entrants[0], rules, limits)?.is_some() {

@@ -40,7 +40,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
-    let rules = args.rules.rules();
+    let rules = &args.rules.rules()?;
     let limits = args.limits.limits();
     let entrants = entrants::all(runner.admit(&args.solvers, Some(rules), limits))?;
     if limits.sealed {
@@ -59,7 +59,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
         (false, false) => Watching::Record,
     };
     let start_one = |entrant: &Entrant, game| {
-        let live = LiveGame::start(runner.clone(), entrant.clone(), rules, game, limits, watching)?;
+        let live = LiveGame::start(runner.clone(), entrant.clone(), rules.clone(), game, limits, watching)?;
         Ok(ShownGame::live(entrant.entry.label.clone(), rules, game, live))
     };
     let start = |game| entrants.iter().map(|entrant| start_one(entrant, game)).collect::<Result<Vec<_>>>();

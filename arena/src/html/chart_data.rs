@@ -19,7 +19,7 @@ pub(super) struct ChartData {
 
 impl ChartData {
     /// `record` must be true to `rules`.
-    pub fn add(&mut self, rules: Rules, record: &GameRecord) {
+    pub fn add(&mut self, rules: &Rules, record: &GameRecord) {
         let mut replay = record.replay(rules);
         let mut last_meal = 0;
         for meal in replay.by_ref().filter(|step| step.ate) {
@@ -51,7 +51,7 @@ mod tests {
 
     fn charts(traces: &[Trace]) -> ChartData {
         let mut charts = ChartData::default();
-        traces.iter().for_each(|trace| charts.add(trace.rules, &trace.record));
+        traces.iter().for_each(|trace| charts.add(&trace.rules, &trace.record));
         charts
     }
 
@@ -68,7 +68,7 @@ mod tests {
     #[test]
     fn a_death_counts_where_the_head_was() {
         let trace = samples::trace("9x4", 0, samples::clumsy);
-        let head = trace.record.moves.iter().fold(trace.start, solver_api::Tile::step);
+        let head = trace.record.moves.iter().fold(trace.start.head, solver_api::Tile::step);
         assert_eq!(charts(&[trace.clone(), trace]).deaths, BTreeMap::from([(head.y * 9 + head.x, 2)]));
     }
 }

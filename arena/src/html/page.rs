@@ -39,13 +39,14 @@ impl Page {
     pub fn write(
         &self,
         title: &str,
-        rules: Rules,
+        rules: &Rules,
         text: Value,
         data: impl Serialize,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let Rules { board, seed, stall } = rules;
-        let caption = format!("{}×{} board · seed {seed} · stall limit {stall}", board.width(), board.height());
+        let Rules { board, seed, stall, ref variant } = *rules;
+        let others = variant.unusual_with_stall(Some(stall)).listed(" · ");
+        let caption = format!("{}×{} board · seed {seed}{others}", board.width(), board.height());
         let html = self.render(title, &caption, text, Data { board: board.into(), rest: data })?;
         Ok(writeln!(out, "{html}")?)
     }

@@ -25,7 +25,7 @@ struct ReplayData {
 
 /// Traces of one game number go side by side, and several games get a chooser. All share one set of rules.
 pub(crate) fn replay(traces: &[Trace], out: &mut dyn Write) -> Result<()> {
-    let rules = traces.first().context("there is no game to show")?.rules;
+    let rules = &traces.first().context("there is no game to show")?.rules;
     let mut games = BTreeMap::<u64, Vec<PageGame>>::new();
     let mut labels = Vec::new();
     for trace in traces {

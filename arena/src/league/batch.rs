@@ -45,7 +45,7 @@ impl Batch {
         let files = self.files()?;
         // The warnings are of lines that a kill cut short, or that another shard is writing.
         match Results::open(&files, drop) {
-            Ok(mut results) if results.rules() == self.rules && results.solvers().len() == 1 => {
+            Ok(mut results) if *results.rules() == self.rules && results.solvers().len() == 1 => {
                 results.keep_games_below(self.games);
                 Ok(Some(results))
             }
@@ -76,7 +76,7 @@ impl Batch {
             progress.lacking -= u64::from(share.contains(game));
             if game == tally.totals()[0].games && !tally.totals()[0].is_withdrawn() {
                 tally.add_row(game, &[Some(summary)]);
-                progress.merits.push(summary.merit(self.rules.board));
+                progress.merits.push(summary.merit(&self.rules, game));
             }
         }
         let totals = tally.totals()[0].clone();

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use arena_analysis::Place;
+use arena_game::Variant;
 use arena_results::text::printable;
 use serde::Serialize;
 
@@ -21,6 +22,8 @@ struct Document<'a> {
     seed: Option<u64>,
     sealed: bool,
     boards: Vec<String>,
+    stall: Option<u64>,
+    rules: &'a Variant,
     games: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     played: Option<u64>,
@@ -127,6 +130,8 @@ pub(super) fn json(standings: &Standings, played: Option<u64>) -> Result<String>
         seed,
         sealed: settings.limits.sealed,
         boards: settings.boards.iter().map(ToString::to_string).collect(),
+        stall: settings.rules.stall,
+        rules: &settings.rules.variant,
         games: settings.games,
         played,
         entrants: standings.rows.iter().map(EntrantObject::new).collect(),

@@ -45,7 +45,7 @@ impl Round {
     }
 
     pub fn ranked_games(&self, entry: &Entry, board: Board) -> Batch {
-        let rules = Rules::new(board, self.seed);
+        let rules = self.rules(board, self.seed);
         Batch { folder: self.folder_of(entry), ending: "jsonl", rules, games: self.settings.games }
     }
 
@@ -54,13 +54,17 @@ impl Round {
     pub fn show_games(&self, entry: &Entry, board: Board) -> Option<Batch> {
         (self.stage == Stage::Provisional).then(|| Batch {
             ending: "show",
-            rules: Self::public_rules(board),
+            rules: self.public_rules(board),
             games: SHOW_GAMES.min(self.settings.games),
             ..self.ranked_games(entry, board)
         })
     }
 
-    pub fn public_rules(board: Board) -> Rules {
-        Rules::new(board, DEFAULT_SEED)
+    pub fn public_rules(&self, board: Board) -> Rules {
+        self.rules(board, DEFAULT_SEED)
+    }
+
+    fn rules(&self, board: Board, seed: u64) -> Rules {
+        self.settings.rules.on(board, seed).expect("settings are checked when they are read or changed")
     }
 }

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use arena_game::{RuleList, Rules, RulesError, Variant};
 use arena_results::Limits;
 use arena_runner::stock;
 use serde::{Deserialize, Serialize};
 use solver_api::Board;
 
-use crate::flags::{self, DEFAULT_GAMES, DEFAULT_SIZE, Fuel, Timeout};
+use crate::flags::{self, DEFAULT_GAMES, DEFAULT_SIZE, Fuel, MoveLimit, Timeout, VariantFlags, heading};
 
 /// Unlike a batch, a league limits every game, so that it ends whatever is entered.
 const DEFAULT_GAME_TIMEOUT: Duration = Duration::from_secs(10);
@@ -27,6 +28,31 @@ pub(super) struct Settings {
     pub yardsticks: Vec<String>,
     #[serde(with = "StoredLimits")]
     pub limits: Limits,
+    #[serde(default, skip_serializing_if = "LeagueRules::are_classic")]
+    pub rules: LeagueRules,
+}
+
+/// The rules that hold on each of a league's boards.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LeagueRules {
+    /// Without one, each board has its default.
+    pub stall: Option<u64>,
+    pub variant: Variant,
+}
+
+impl LeagueRules {
+    pub fn are_classic(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn on(&self, board: Board, seed: u64) -> Result<Rules, RulesError> {
+        Rules::checked(board, seed, self.stall, self.variant.clone())
+    }
+
+    pub fn unusual(&self) -> RuleList {
+        self.variant.unusual_with_stall(self.stall)
+    }
 }
 
 impl Default for Settings {
@@ -38,6 +64,7 @@ impl Default for Settings {
             games: DEFAULT_GAMES,
             yardsticks: Vec::new(),
             limits: Limits { game_timeout: Some(DEFAULT_GAME_TIMEOUT), sealed: true, ..Limits::default() },
+            rules: LeagueRules::default(),
         }
     }
 }
@@ -45,8 +72,12 @@ impl Default for Settings {
 impl Settings {
     /// Whether the same solvers play the same games under both.
     pub fn plays_like(&self, other: &Self) -> bool {
-        let play = |it: &Self| (it.boards.clone(), it.games, it.yardsticks.clone(), it.limits);
+        let play = |it: &Self| (it.boards.clone(), it.games, it.yardsticks.clone(), it.limits, it.rules.clone());
         play(self) == play(other)
+    }
+
+    pub fn ensure_rules_fit(&self) -> Result<(), RulesError> {
+        self.boards.iter().try_for_each(|&board| self.rules.on(board, 0).map(drop))
     }
 }
 
@@ -87,6 +118,12 @@ pub(crate) struct Changes {
     /// Your own words for the site's rules, such as where to send an entry and by when
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
+    /// Ends a game after this many moves in a row without a fruit, or `default` [default: 50 × tiles]
+    #[arg(long, value_name = "MOVES", value_parser = |text: &str| flags::moves_or("default", text))]
+    #[arg(help_heading = heading::RULES)]
+    stall: Option<MoveLimit>,
+    #[command(flatten)]
+    variant: VariantFlags,
 }
 
 impl Changes {
@@ -107,6 +144,10 @@ impl Changes {
                 memory: self.memory.unwrap_or(old.limits.memory),
                 sandbox: sealed,
                 sealed,
+            },
+            rules: LeagueRules {
+                stall: self.stall.unwrap_or(old.rules.stall),
+                variant: self.variant.applied_to(old.rules.variant.clone()),
             },
         }
     }

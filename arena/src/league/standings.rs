@@ -89,7 +89,8 @@ impl<'a> Standings<'a> {
         let settings = &self.round.settings;
         let boards: Vec<_> = settings.boards.iter().copied().map(board_name).collect();
         let each = if boards.len() > 1 { "each of " } else { "" };
-        let games = format!("{} on {each}{}", numbers::games(settings.games), boards.join(", "));
+        let rules = settings.rules.unusual().listed(" · ");
+        let games = format!("{} on {each}{}{rules}", numbers::games(settings.games), boards.join(", "));
         match (self.round.published_seed(), self.round.stage) {
             (Some(seed), _) => format!("Final standings · {games} · seed {seed}"),
             (None, Stage::Provisional) => format!("Provisional standings · {games}"),

@@ -10,10 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::entry::Entry;
 use super::files;
 use super::history::Version;
-use super::settings::{MOST_GAMES, Settings, StoredLimits};
+use super::settings::{LeagueRules, MOST_GAMES, Settings, StoredLimits};
 use crate::seed::Seed;
 
-const VERSION: u64 = 1;
+/// The version of a league that has only ever had the classic rules, which every release reads.
+const CLASSIC_VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct State {
@@ -28,13 +30,15 @@ pub(super) struct State {
     pub history: Vec<Version>,
 }
 
-/// A seed, and what it was drawn for. Games under other limits cannot be compared, so they have another.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+/// A seed, and what it was drawn for. Games under other rules or limits cannot be compared, so they have another.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Draw {
     pub seed: u64,
     pub stage: Stage,
     #[serde(with = "StoredLimits")]
     limits: Limits,
+    #[serde(default, skip_serializing_if = "LeagueRules::are_classic")]
+    rules: LeagueRules,
     /// Whether an entry that was not sealed could have read the seed of this sealed round.
     #[serde(default)]
     is_exposed: bool,
@@ -61,11 +65,15 @@ impl State {
         let Some(text) = files::read_text(path)? else { return Ok(None) };
         let read = || {
             let Opening { version } = parse(&text)?;
-            ensure!(version == VERSION, "it has version {version}, and this arena reads {VERSION}; get a newer one");
+            ensure!(
+                (CLASSIC_VERSION..=VERSION).contains(&version),
+                "it has version {version}, and this arena reads up to {VERSION}; get a newer one"
+            );
             let state: Self = parse(&text)?;
             ensure!(state.current < state.draws.len(), "it lacks the seed of its round");
             ensure!(!state.settings.boards.is_empty(), "it has no boards");
             ensure!((1..=MOST_GAMES).contains(&state.settings.games), "its games are not from 1 to {MOST_GAMES}");
+            state.settings.ensure_rules_fit()?;
             Ok(Some(state))
         };
         read().with_context(|| format!("cannot read {}", path.display()))
@@ -81,8 +89,8 @@ impl State {
     }
 
     /// The number of the round that counts, from 1, and its seed.
-    pub fn round(&self) -> (usize, Draw) {
-        (self.current + 1, self.draws[self.current])
+    pub fn round(&self) -> (usize, &Draw) {
+        (self.current + 1, &self.draws[self.current])
     }
 
     /// How many finals have been drawn, with those that were set aside.
@@ -94,11 +102,13 @@ impl State {
         self.draws.iter().any(|draw| draw.seed == seed)
     }
 
-    /// Goes to the provisional round for the present limits, and draws its seed if it is new.
+    /// Goes to the provisional round for the present rules and limits, and draws its seed if it is new.
     pub fn go_to_provisional(&mut self) -> Result<()> {
-        let limits = self.settings.limits;
+        let Settings { limits, ref rules, .. } = self.settings;
         self.draws.iter_mut().for_each(|draw| draw.is_exposed |= draw.limits.sealed && !limits.sealed);
-        let fits = |draw: &Draw| draw.stage == Stage::Provisional && draw.limits == limits && !draw.is_exposed;
+        let fits = |draw: &Draw| {
+            draw.stage == Stage::Provisional && draw.limits == limits && draw.rules == *rules && !draw.is_exposed
+        };
         match self.draws.iter().position(fits) {
             Some(place) => self.current = place,
             None => self.draw(Stage::Provisional)?,
@@ -108,9 +118,10 @@ impl State {
 
     pub fn draw(&mut self, stage: Stage) -> Result<()> {
         let seed = Seed::draw().map_err(anyhow::Error::msg)?.number;
-        self.version = VERSION;
+        let Settings { limits, ref rules, .. } = self.settings;
         self.current = self.draws.len();
-        self.draws.push(Draw { seed, stage, limits: self.settings.limits, is_exposed: false });
+        self.draws.push(Draw { seed, stage, limits, rules: rules.clone(), is_exposed: false });
+        self.version = if self.draws.iter().all(|draw| draw.rules.are_classic()) { CLASSIC_VERSION } else { VERSION };
         Ok(())
     }
 

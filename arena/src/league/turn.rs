@@ -108,7 +108,7 @@ impl Turns<'_> {
             let earlier = ranked.results()?;
             if earlier.is_none() {
                 // The answer is published, so the question must not come from the secret seed.
-                let rules = Round::public_rules(board);
+                let rules = &self.round.public_rules(board);
                 if let Some(why) = self.opener.runner.refusal(entrant, rules, self.round.settings.limits)? {
                     let why = self.opener.publishable(why);
                     self.note(entry, |notes| _ = notes.refusals.insert(board.to_string(), why))?;
@@ -141,11 +141,12 @@ impl Turns<'_> {
         }
         let limits = self.round.settings.limits;
         let games = batch.game_set(self.shard);
-        let header = Header { rules: batch.rules, game_set: games, limits, solvers: vec![entrant.entry.clone()] };
+        let header =
+            Header { rules: batch.rules.clone(), game_set: games, limits, solvers: vec![entrant.entry.clone()] };
         fs::create_dir_all(&batch.folder).with_context(|| format!("cannot write {}", batch.folder.display()))?;
         let (writer, _) = Writer::open(&batch.file(self.shard), IfExists::Resume, &header, drop)?;
         let mut recorder = Recorder::new(self.opener, writer, earlier, deadline, bar);
-        let plan = Plan { rules: batch.rules, entrants: slice::from_ref(entrant), games, jobs, limits };
+        let plan = Plan { rules: &batch.rules, entrants: slice::from_ref(entrant), games, jobs, limits };
         let end = self.opener.runner.play(&plan, &mut recorder)?;
         recorder.finish()?;
         Ok(end)

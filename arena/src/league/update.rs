@@ -44,16 +44,19 @@ impl Update<'_> {
 
         let mut state = old.clone().unwrap_or_default();
         let settings = self.changes.applied_to(&state.settings);
+        settings.ensure_rules_fit()?;
         let is_open = state.stage() == Stage::Provisional || self.reopen;
         ensure!(
             is_open || settings.plays_like(&state.settings),
-            "the final has been drawn, so its boards, games, yardsticks and limits cannot change; --reopen sets it aside"
+            "the final has been drawn, so its boards, games, yardsticks, rules and limits cannot change; --reopen sets it aside"
         );
         if settings.limits.sealed && (is_open || state.stage() == Stage::Final) {
             self.opener.confinement().ensure_possible(&self.opener.runner, settings.limits)?;
         }
-        if old.is_some() && settings.limits != state.settings.limits {
-            stderr::tell("the limits have changed, so games that were played under others no longer count");
+        let changes =
+            [("rules", settings.rules != state.settings.rules), ("limits", settings.limits != state.settings.limits)];
+        for (what, _) in changes.into_iter().filter(|&(_, has_changed)| has_changed && old.is_some()) {
+            stderr::tell(format!("the {what} have changed, so games that were played under others no longer count"));
         }
         state.settings = settings;
 

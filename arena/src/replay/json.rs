@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use arena_analysis::Trace;
+use arena_game::Reverse;
 use serde::Serialize;
 use solver_api::{Direction, Tile};
 
@@ -14,7 +15,10 @@ struct GameJson<'a> {
     height: i32,
     seed: u64,
     stall: u64,
+    reverse: Reverse,
+    max_moves: Option<u64>,
     start: [i32; 2],
+    body: Vec<[i32; 2]>,
     heading: char,
     fruits: Vec<[i32; 2]>,
     moves: String,
@@ -59,8 +63,11 @@ pub(crate) fn write_json(trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
         height: rules.board.height(),
         seed: rules.seed,
         stall: rules.stall,
-        start: pair(&trace.start),
-        heading: trace.heading.letter(),
+        reverse: rules.variant.reverse,
+        max_moves: rules.variant.max_moves,
+        start: pair(&trace.start.head),
+        body: trace.start.body().map(|tile| pair(&tile)).collect(),
+        heading: trace.start.heading.letter(),
         fruits: trace.fruits.iter().map(pair).collect(),
         moves: record.moves.iter().map(Direction::letter).collect(),
         fatal: record.fatal.map(Direction::letter),

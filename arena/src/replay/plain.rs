@@ -10,7 +10,15 @@ use super::words::{moves, sentence};
 
 pub(crate) fn write_text(trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
     let (Trace { rules, record, .. }, timeline) = (trace, trace.timeline());
-    writeln!(out, "{}, game {} of seed {} on {}", text::printable(&trace.label), record.game, rules.seed, rules.board)?;
+    let others = rules.unusual().listed(", ");
+    writeln!(
+        out,
+        "{}, game {} of seed {} on {}{others}",
+        text::printable(&trace.label),
+        record.game,
+        rules.seed,
+        rules.board
+    )?;
     writeln!(out, "{}\n\nThe end:\n", sentence(trace))?;
     for row in timeline.at(record.moves.len()).position().to_string().lines() {
         writeln!(out, "    {row}")?;

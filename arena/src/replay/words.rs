@@ -27,10 +27,11 @@ fn ending(trace: &Trace) -> String {
     let what = match trace.record.outcome {
         Outcome::Won => "Won",
         Outcome::Stalled => "Stalled",
+        Outcome::Capped => "Capped",
         Outcome::Died(Death::Wall) => "Hit the wall",
         Outcome::Died(Death::Body) => "Hit its own body",
         Outcome::Died(Death::Reversed) => "Moved backwards",
-        Outcome::Died(Death::GaveUp) if trace.record.ends_trapped(trace.rules) => "Trapped",
+        Outcome::Died(Death::GaveUp) if trace.record.ends_trapped(&trace.rules) => "Trapped",
         Outcome::Died(Death::GaveUp) => "Gave up",
         Outcome::Fault(Fault::Panic) => "Panicked",
         Outcome::Fault(Fault::Crash) => "Crashed",

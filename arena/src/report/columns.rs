@@ -20,12 +20,15 @@ impl Report {
             self.column("games", |totals| Some(totals.games)),
             self.column("wins", |totals| Some(totals.wins())),
             self.column("stalled", |totals| Some(totals.stalled())),
+        ];
+        columns.extend(self.rules.variant.max_moves.map(|_| self.column("capped", |totals| Some(totals.capped()))));
+        columns.extend([
             self.column("avg score", |totals| totals.avg_score().map(tenths)),
             self.column("best", |totals| totals.best),
             self.column("worst", |totals| totals.worst),
             self.column("avg moves", |totals| totals.avg_moves().map(tenths)),
             self.column("per game", |totals| totals.seconds_per_game().map(numbers::duration)),
-        ];
+        ]);
         if self.solvers.iter().any(|solver| solver.fuel_per_game().is_some()) {
             let cells = self.shown().map(|(_, solver)| solver.fuel_per_game().map(numbers::fuel));
             columns.push(Column::new("fuel", cells));
@@ -37,7 +40,7 @@ impl Report {
     pub fn ending_columns(&self) -> Vec<Column> {
         let percent = |share| numbers::percent(share, 1);
         let mut columns = vec![
-            self.column("merit", |totals| totals.avg_merit(self.rules.board).map(tenths)),
+            self.column("merit", |totals| totals.avg_merit(&self.rules).map(tenths)),
             self.column("win rate", |totals| totals.win_rate().map(percent)),
             self.column("95% interval", |totals| {
                 totals.win_rate_interval().map(|rate| format!("{} to {}", percent(rate.low), percent(rate.high)))
@@ -52,6 +55,7 @@ impl Report {
         columns.extend(self.count_column("trapped", Solver::trapped));
         columns.extend(self.count_column("gave up", |solver| solver.resignations));
         columns.extend(self.count_column("stalled", |solver| solver.totals.stalled()));
+        columns.extend(self.count_column("capped", |solver| solver.totals.capped()));
         columns.extend(self.count_column("faults", |solver| solver.totals.faults()));
         columns
     }

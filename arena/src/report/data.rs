@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use arena_analysis::{Comparison, LossKind, Metric, Verdict};
-use arena_game::{Death, Outcome};
+use arena_game::{Death, Outcome, Variant};
 use arena_results::text;
 use serde::Serialize;
 
@@ -23,6 +23,7 @@ struct Document<'a> {
     height: i32,
     seed: u64,
     stall: u64,
+    rules: &'a Variant,
     sealed: bool,
     missing: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,12 +75,18 @@ struct LaterFigures {
     avg_merit: Option<f64>,
     trapped: u64,
     fuel_per_game: Option<f64>,
+    capped: u64,
 }
 
 impl LaterFigures {
     fn new(report: &Report, solver: &Solver) -> Self {
-        let avg_merit = solver.totals.avg_merit(report.rules.board);
-        Self { missing: solver.missing, avg_merit, trapped: solver.trapped(), fuel_per_game: solver.fuel_per_game() }
+        Self {
+            missing: solver.missing,
+            avg_merit: solver.totals.avg_merit(&report.rules),
+            trapped: solver.trapped(),
+            fuel_per_game: solver.fuel_per_game(),
+            capped: solver.totals.capped(),
+        }
     }
 }
 
@@ -172,6 +179,7 @@ pub(super) fn json(report: &Report) -> io::Result<String> {
         height: report.rules.board.height(),
         seed: report.rules.seed,
         stall: report.rules.stall,
+        rules: &report.rules.variant,
         sealed: report.is_sealed(),
         missing: report.solvers.iter().map(|solver| solver.missing).sum(),
         false_games: Some(report.false_games).filter(|&games| games > 0),

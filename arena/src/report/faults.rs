@@ -58,7 +58,7 @@ impl Report {
             }
             _ => run.flag("game", game),
         };
-        run.unusual_rules(self.rules).unusual_limits(solver.limits).to_string()
+        run.unusual_rules(&self.rules).unusual_limits(solver.limits).to_string()
     }
 }
 

@@ -93,6 +93,7 @@ fn words(kind: LossKind) -> &'static str {
         LossKind::FatalMove => "fatal move with a safe one at hand",
         LossKind::Loop => "stalled in a loop",
         LossKind::Wandered => "stalled without a loop",
+        LossKind::Capped => "still going at the cap",
         LossKind::Fault => "faulted",
     }
 }

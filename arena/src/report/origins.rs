@@ -33,7 +33,7 @@ impl Report {
         if self.files.is_empty() {
             let watch = CommandLine::new("watch");
             let watch = solvers.iter().fold(watch, |command, solver| command.argument(&solver.entry.argument));
-            return watch.flag("game", game).unusual_rules(self.rules).unusual_limits(solvers[0].limits).to_string();
+            return watch.flag("game", game).unusual_rules(&self.rules).unusual_limits(solvers[0].limits).to_string();
         }
         let replay = self.files.iter().fold(CommandLine::new("replay"), |command, file| command.file(file));
         let replay = solvers.iter().fold(replay, |command, solver| command.flag("solver", &solver.entry.label));

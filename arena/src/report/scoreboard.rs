@@ -33,7 +33,7 @@ impl Scoreboard {
     /// Holds the header's other solvers against its last. `stored_games` is as in [`Baseline`].
     pub fn with_gates(header: &Header, margin: f64, stored_games: Option<u64>) -> Self {
         let solver = header.solvers.len() - 1;
-        let gates = vec![Gate::new(header.rules.board, margin); solver];
+        let gates = vec![Gate::new(&header.rules, margin); solver];
         Self { baseline: Some(Baseline { solver, margin, stored_games }), gates, ..Self::new(header) }
     }
 
@@ -87,7 +87,7 @@ impl Scoreboard {
         is_withdrawn(baseline.solver) || self.gates.iter().enumerate().all(is_over)
     }
 
-    pub fn into_report(mut self, rules: Rules, solvers: &[SolverEntry], limits: &[Limits]) -> Report {
+    pub fn into_report(mut self, rules: &Rules, solvers: &[SolverEntry], limits: &[Limits]) -> Report {
         let is_decided = self.is_decided();
         // A gate's solvers all play the same games, so one that has fewer than another lacks some.
         let gate_end = self.missing.iter().filter(|missing| missing.is_gated()).map(Missing::end).max().unwrap_or(0);
@@ -95,7 +95,7 @@ impl Scoreboard {
             .iter_mut()
             .filter(|missing| missing.is_gated())
             .for_each(|missing| missing.expect_games_below(gate_end));
-        let mut report = Report::new(rules, solvers, limits, &self.tally);
+        let mut report = Report::new(rules.clone(), solvers, limits, &self.tally);
         report.baseline = self.baseline;
         report.solvers.iter_mut().zip(self.gates).for_each(|(solver, gate)| solver.gate = Some(gate));
         report.solvers.iter_mut().zip(self.resignations).for_each(|(solver, count)| solver.resignations = count);

@@ -29,9 +29,7 @@ impl Report {
         let board = self.rules.board;
         let seed = self.rules.seed;
         let mut caption = format!("{}×{} board, seed {seed}", board.width(), board.height());
-        if let Some(stall) = self.rules.unusual_stall() {
-            caption += &format!(", stall limit {stall}");
-        }
+        caption += &self.rules.unusual().listed(", ");
         if self.is_sealed() {
             caption += ", sealed";
         }

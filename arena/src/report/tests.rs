@@ -180,7 +180,7 @@ fn faults_are_grouped_with_a_command_for_the_first() {
             format!("  To reproduce: snake-arena run {solver} --game 3").as_str(),
         ]
     );
-    report.rules = Rules { board: "6x4".parse().unwrap(), seed: 7, stall: 99 };
+    report.rules = Rules { stall: 99, ..Rules::new("6x4".parse().unwrap(), 7) };
     report.solvers[0].limits.memory = 1 << 30;
     assert_eq!(
         report.fault_summaries()[0].command,

@@ -21,7 +21,6 @@ const LABEL: &str = "you";
 const TURNS_AHEAD: usize = 2;
 
 pub(crate) struct Human {
-    rules: Rules,
     game: Game,
     moves: Moves,
     /// The time between moves. With none, the snake waits for each key.
@@ -33,9 +32,8 @@ pub(crate) struct Human {
 }
 
 impl Human {
-    pub fn new(rules: Rules, number: u64, pace: Option<Duration>) -> Self {
+    pub fn new(rules: &Rules, number: u64, pace: Option<Duration>) -> Self {
         Self {
-            rules,
             game: Game::new(rules, number),
             moves: Moves::default(),
             pace,
@@ -55,7 +53,7 @@ impl Human {
     }
 
     fn trace(&self, ending: Ending) -> Result<Trace> {
-        replay::trace(LABEL, self.rules, GameRecord::new(&self.game, self.moves.clone(), ending))
+        replay::trace(LABEL, self.game.rules(), GameRecord::new(&self.game, self.moves.clone(), ending))
     }
 
     /// The heading once the waiting turns are made.
@@ -63,9 +61,10 @@ impl Human {
         self.turns.back().copied().unwrap_or(self.game.position().view().heading())
     }
 
-    /// The key for backwards does nothing, since that fatal move is never what the person meant.
+    /// The key for backwards does nothing unless that move is harmless, since a death is never what the person meant.
     fn steer(&mut self, direction: Direction) -> Result<()> {
-        if direction == self.course().opposite() {
+        let can_go_back = self.game.rules().variant.reverse.can_go_back(&self.game.position().view());
+        if direction == self.course().opposite() && !(can_go_back && self.turns.is_empty()) {
             return Ok(());
         }
         self.is_paused = false;
@@ -113,7 +112,7 @@ impl App for Human {
             (Pane { title: LABEL.into(), scene, text }, status, keys)
         };
         Content {
-            rules: self.rules,
+            rules: self.game.rules(),
             game: self.game.number(),
             panes: vec![pane],
             status,

@@ -33,7 +33,7 @@ pub(crate) struct Progress {
 
 /// All that is on the screen.
 pub(crate) struct Content<'a> {
-    pub rules: Rules,
+    pub rules: &'a Rules,
     pub game: u64,
     /// As many as fit are drawn.
     pub panes: Vec<Pane<'a>>,
@@ -120,6 +120,7 @@ impl Content<'_> {
         if count < self.panes.len() {
             title.push_span(format!(" · {} more: press tab", self.panes.len() - count).fg(FAINT));
         }
+        title.push_span(self.rules.unusual().listed(" · "));
         title.render(heading, buffer);
 
         let width = middle.width / count as u16;

@@ -36,7 +36,7 @@ impl LiveGame {
     ) -> Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(if watching == Watching::Live { LEAD } else { UNSEEN_LEAD });
         let play = move || {
-            let ending = runner.watch(&entrant, rules, game, limits, watching, |turn| {
+            let ending = runner.watch(&entrant, &rules, game, limits, watching, |turn| {
                 match sender.send(Ok(Update::Turn(turn))) {
                     Ok(()) => ControlFlow::Continue(()),
                     Err(_) => ControlFlow::Break(()),

@@ -39,17 +39,17 @@ impl From<Trace> for ShownGame {
         let label = trace.label.clone();
         let marks = std::mem::take(&mut trace.marks);
         let played = trace.timeline();
-        let rules = trace.rules;
+        let rules = trace.rules.clone();
         let game = trace.record.game;
         Self { label, rules, game, played, escaped: None, marks, state: State::Ended(trace.into()) }
     }
 }
 
 impl ShownGame {
-    pub fn live(label: String, rules: Rules, game: u64, live: LiveGame) -> Self {
+    pub fn live(label: String, rules: &Rules, game: u64, live: LiveGame) -> Self {
         let played = Timeline::new(rules, game);
         let marks = MarkLog::default();
-        Self { label, rules, game, played, escaped: None, marks, state: State::Live(live) }
+        Self { label, rules: rules.clone(), game, played, escaped: None, marks, state: State::Live(live) }
     }
 
     /// Takes in what the solver has played, until the answer after `made` moves is known or `deadline` has passed.
@@ -66,7 +66,7 @@ impl ShownGame {
                     }
                 }
                 Some(Update::Ended(record)) => {
-                    let trace = replay::trace(&self.label, self.rules, record)?;
+                    let trace = replay::trace(&self.label, &self.rules, record)?;
                     (self.played, self.state) = (trace.timeline(), State::Ended(trace.into()));
                 }
                 None => break,
@@ -97,8 +97,8 @@ impl ShownGame {
         }
     }
 
-    pub(super) fn rules_and_game(&self) -> (Rules, u64) {
-        (self.rules, self.game)
+    pub(super) fn rules_and_game(&self) -> (&Rules, u64) {
+        (&self.rules, self.game)
     }
 
     pub(super) fn timeline(&self) -> &Timeline {
@@ -128,7 +128,7 @@ impl ShownGame {
     pub(super) fn follow_escape(&mut self, is_taken: bool) {
         self.escaped = self.trace().and_then(|trace| trace.escape.as_ref()).filter(|_| is_taken).map(|escape| {
             let shared = self.played.moves().iter().take(escape.at as usize);
-            Timeline::of(self.rules, self.game, shared.chain(escape.moves.iter().copied()))
+            Timeline::of(&self.rules, self.game, shared.chain(escape.moves.iter().copied()))
         });
     }
 

@@ -229,7 +229,7 @@ fn live(trace: &Trace, marks: &Marks) -> Playback<'static> {
         sender.send(Ok(Update::Turn(Turn { direction, marks: marks.as_slice().into(), keeps_cycle: false }))).unwrap();
     }
     sender.send(Ok(Update::Ended(trace.record.clone()))).unwrap();
-    Playback::new(vec![ShownGame::live("live".into(), trace.rules, trace.record.game, receiver.into())])
+    Playback::new(vec![ShownGame::live("live".into(), &trace.rules, trace.record.game, receiver.into())])
 }
 
 fn settle(app: &mut impl App) {
@@ -313,7 +313,7 @@ fn a_person_plays_the_solvers_game_with_any_set_of_keys() {
     let solver = lost_game();
     let arrows = [KeyCode::Up, KeyCode::Right, KeyCode::Down, KeyCode::Left];
     for keys in [arrows, ['w', 'd', 's', 'a'].map(KeyCode::Char), ['k', 'l', 'j', 'h'].map(KeyCode::Char)] {
-        let mut human = Human::new(solver.rules, 0, None);
+        let mut human = Human::new(&solver.rules, 0, None);
         for direction in solver.record.moves.iter() {
             assert!(human.press(keys[direction as usize]).unwrap().is_continue());
         }
@@ -325,9 +325,9 @@ fn a_person_plays_the_solvers_game_with_any_set_of_keys() {
 #[test]
 fn the_snake_waits_for_a_key_then_runs_on_and_never_reverses() {
     let (rules, pace) = (Rules::new("30x30".parse().unwrap(), 1), Duration::from_millis(200));
-    let heading = Game::new(rules, 0).position().view().heading();
+    let heading = Game::new(&rules, 0).position().view().heading();
     let key = |direction: Direction| ["w", "d", "s", "a"][direction as usize];
-    let mut human = Human::new(rules, 0, Some(pace));
+    let mut human = Human::new(&rules, 0, Some(pace));
     press(&mut human, key(heading.opposite()));
     human.pass(pace).unwrap();
     assert_shows(&human, "Press a direction");

@@ -17,15 +17,16 @@ pub struct Escape {
     pub is_last: bool,
 }
 
-/// The last escape of a game that began as `first` and died as `record` says.
-pub(super) fn last(first: Game, record: &GameRecord) -> Escape {
+/// The last escape of a game that began as `first`, which is [endless](Game::endless), and died as `record` says.
+/// `None` if none is found even from its start.
+pub(super) fn last(first: Game, record: &GameRecord) -> Option<Escape> {
     let nodes = 1_000_000 + 200 * first.position().board().area() as u64;
     last_within(first, record, nodes)
 }
 
 /// If a position has an escape, so has every earlier one, since the game's own moves lead from there to it. So the last
 /// is found by bisection. The search may use `nodes` nodes for each position that it tries.
-fn last_within(first: Game, record: &GameRecord, nodes: u64) -> Escape {
+fn last_within(first: Game, record: &GameRecord, nodes: u64) -> Option<Escape> {
     let played = |from, to| (from..to).filter_map(|index| record.moves.get(index));
     let mut at = last_outlived(first.clone(), record);
     let mut game = Replay::new(first, played(0, at)).into_game();
@@ -41,13 +42,12 @@ fn last_within(first: Game, record: &GameRecord, nodes: u64) -> Escape {
             Prospect::OutOfNodes => (too_late, is_last) = (middle, false),
         }
     }
-    let moves = line.unwrap_or_else(|| match search::survive(&game, record.answer(at), nodes) {
-        Prospect::Escapes(moves) => moves,
-        // The game's own moves will do. If it has none, the start's heading is always open.
-        _ if record.moves.is_empty() => vec![game.position().view().heading()],
-        _ => played(at, at + 1 + game.position().score() as u64).collect(),
-    });
-    Escape { at, fruits: Replay::new(game, moves.iter().copied()).fruits(), moves, is_last }
+    let moves = line.or_else(|| match search::survive(&game, record.answer(at), nodes) {
+        Prospect::Escapes(moves) => Some(moves),
+        // The game's own moves will do, if there are enough of them.
+        _ => (at..=at + game.position().score() as u64).map(|index| record.moves.get(index)).collect(),
+    })?;
+    Some(Escape { at, fruits: Replay::new(game, moves.iter().copied()).fruits(), moves, is_last })
 }
 
 /// The last position after which the snake survived for as many moves as it was long, or else the start.
@@ -101,7 +101,7 @@ mod tests {
     fn a_search_without_nodes_still_gives_an_escape_and_admits_that_it_may_not_be_the_last() {
         for game in 0..30 {
             let trace = samples::trace("10x10", game, samples::hungry);
-            let escape = last_within(Game::new(trace.rules, game), &trace.record, 0);
+            let escape = last_within(Game::endless(&trace.rules, game), &trace.record, 0).unwrap();
             assert_is_an_escape(&trace, &escape);
             assert!(!escape.is_last && escape.at <= trace.escape.unwrap().at);
         }

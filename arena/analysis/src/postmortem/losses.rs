@@ -24,20 +24,24 @@ pub enum LossKind {
     Loop,
     /// It stalled in a new position.
     Wandered,
+    /// It was still going at the cap on its moves.
+    Capped,
     Fault,
 }
 
 impl LossKind {
-    pub const ALL: [Self; 6] = [Self::Trapped, Self::GaveUp, Self::FatalMove, Self::Loop, Self::Wandered, Self::Fault];
+    pub const ALL: [Self; 7] =
+        [Self::Trapped, Self::GaveUp, Self::FatalMove, Self::Loop, Self::Wandered, Self::Capped, Self::Fault];
 
-    fn of(rules: Rules, record: &GameRecord) -> Option<Self> {
+    fn of(rules: &Rules, record: &GameRecord) -> Option<Self> {
         Some(match record.outcome {
             Outcome::Won => return None,
             Outcome::Died(_) if record.ends_trapped(rules) => Self::Trapped,
             Outcome::Died(Death::GaveUp) => Self::GaveUp,
             Outcome::Died(_) => Self::FatalMove,
-            Outcome::Stalled if stall::find_loop(record, rules.stall).is_some() => Self::Loop,
+            Outcome::Stalled if stall::find_loop(rules, record).is_some() => Self::Loop,
             Outcome::Stalled => Self::Wandered,
+            Outcome::Capped => Self::Capped,
             Outcome::Fault(_) => Self::Fault,
         })
     }
@@ -63,7 +67,7 @@ pub struct LostGame {
 
 impl Losses {
     /// Takes games in any order, and ignores wins.
-    pub fn add(&mut self, rules: Rules, record: &GameRecord) {
+    pub fn add(&mut self, rules: &Rules, record: &GameRecord) {
         let Some(kind) = LossKind::of(rules, record) else { return };
         let LossGroup { games_by_length, worst } = &mut self.0[kind as usize];
         let lost = LostGame { length: record.score + 1, game: record.game };
@@ -114,7 +118,9 @@ mod tests {
 
     fn kinds(size: &str, policy: Policy) -> Vec<LossKind> {
         let mut losses = Losses::default();
-        (0..60).map(|game| samples::trace(size, game, policy)).for_each(|trace| losses.add(trace.rules, &trace.record));
+        (0..60)
+            .map(|game| samples::trace(size, game, policy))
+            .for_each(|trace| losses.add(&trace.rules, &trace.record));
         losses.groups().filter(|(_, group)| group.games() > 0).map(|(kind, _)| kind).collect()
     }
 

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use arena_game::{Game, Seeds};
-use solver_api::{Board, Direction, Directions};
+use solver_api::{Board, Direction, Directions, Position, Step, Tile};
 
 pub(super) enum Prospect {
     Escapes(Vec<Direction>),
@@ -18,12 +18,12 @@ pub(super) enum Prospect {
 /// A node is a move tried, a tile drawn for a fruit or a tile counted in a pocket.
 pub(super) fn survive(game: &Game, played: Option<Direction>, nodes: u64) -> Prospect {
     let mut search = Search::new(game);
-    let goal = search.snake.length as usize;
+    let goal = search.position.score() + 1;
     let mut line: Vec<Choice> = Vec::new();
-    let mut untried = search.legal_moves();
+    let mut untried = search.position.view().legal_moves();
     let mut is_on_first_try = false;
     while search.nodes < nodes {
-        if line.len() == goal || search.snake.length as usize == search.board.area() {
+        if line.len() == goal || search.position.is_won() {
             return Prospect::Escapes(line.iter().map(|choice| choice.direction).collect());
         }
         let is_played = |direction| line.is_empty() && Some(direction) == played;
@@ -31,7 +31,7 @@ pub(super) fn survive(game: &Game, played: Option<Direction>, nodes: u64) -> Pro
         let is_worth_trying = best.is_some() && (is_on_first_try || !search.is_sealed_in(goal - line.len()));
         if let Some(direction) = best.filter(|_| is_worth_trying) {
             line.push(search.make(direction, untried.without(direction)));
-            (untried, is_on_first_try) = (search.legal_moves(), true);
+            (untried, is_on_first_try) = (search.position.view().legal_moves(), true);
         } else if let Some(choice) = line.pop() {
             (untried, is_on_first_try) = (search.take_back(choice), false);
         } else {
@@ -41,32 +41,27 @@ pub(super) fn survive(game: &Game, played: Option<Direction>, nodes: u64) -> Pro
     Prospect::OutOfNodes
 }
 
-/// Tiles are indices of the board's mask.
-#[derive(Clone, Copy)]
-struct Snake {
-    head: usize,
-    heading: Direction,
-    length: u32,
-    /// When the head entered its tile, in moves.
-    clock: u32,
-    fruit: usize,
-}
-
 /// A move of the line, and what is needed to try another in its place.
 struct Choice {
     direction: Direction,
     untried: Directions,
-    before: Snake,
-    entered_before: u32,
+    /// These four are from before the move.
+    tail: Tile,
+    heading: Direction,
+    fruit: Tile,
+    entered_at: u32,
 }
 
 const WALL: u32 = u32::MAX;
 
+/// A tile that is a `usize` is an index of the board's mask.
 struct Search {
     board: Board,
     seeds: Seeds,
-    snake: Snake,
-    /// When the head last entered each tile. The body is the `length` tiles that it entered last.
+    position: Position,
+    /// When the head entered its tile, in moves since it entered the first tail's.
+    clock: u32,
+    /// When the head last entered each tile.
     entered_at: Vec<u32>,
     nodes: u64,
     /// Scratch for [`Self::is_sealed_in`].
@@ -78,78 +73,71 @@ impl Search {
     fn new(game: &Game) -> Self {
         let view = game.position().view();
         let board = view.board();
-        let length = view.body().len() as u32;
+        let clock = view.body().len() as u32;
         let mut entered_at: Vec<_> = view.mask().iter().map(|&open| if open { 0 } else { WALL }).collect();
         for (stamp, &tile) in (1..).zip(view.body().iter().rev()) {
             entered_at[board.index(tile)] = stamp;
         }
-        let head = board.index(view.head());
-        let fruit = board.index(view.fruit());
-        let snake = Snake { head, heading: view.heading(), length, clock: length, fruit };
+        let position = game.position().clone();
         let in_pocket = vec![false; entered_at.len()];
-        Self { board, seeds: game.seeds(), snake, entered_at, nodes: 0, pocket: Vec::new(), in_pocket }
+        Self { board, seeds: game.seeds(), position, clock, entered_at, nodes: 0, pocket: Vec::new(), in_pocket }
+    }
+
+    fn head(&self) -> usize {
+        self.board.index(self.position.view().head())
     }
 
     /// The first move, counted from now, that could enter `tile`: 0 for a free tile and 1 for the tail.
     fn opens_in(&self, tile: usize) -> u32 {
-        self.entered_at[tile].saturating_sub(self.snake.clock - self.snake.length)
+        self.entered_at[tile].saturating_sub(self.clock - 1 - self.position.score() as u32)
     }
 
     fn exits(&self, tile: usize) -> Directions {
         Directions::matching(|direction| self.opens_in(self.board.neighbour(tile, direction)) <= 1)
     }
 
-    fn legal_moves(&self) -> Directions {
-        self.exits(self.snake.head).without(self.snake.heading.opposite())
-    }
-
     /// Lower is better. A snake that is back on its own track can follow it for ever. Until then it keeps to the
     /// edge of the free space, which wastes the least of it.
     fn preference(&self, direction: Direction) -> (Reverse<u32>, usize) {
-        let tile = self.board.neighbour(self.snake.head, direction);
+        let tile = self.board.neighbour(self.head(), direction);
         (Reverse(self.entered_at[tile]), self.exits(tile).len())
     }
 
     fn make(&mut self, direction: Direction, untried: Directions) -> Choice {
-        let before = self.snake;
-        let head = self.board.neighbour(self.snake.head, direction);
+        let view = self.position.view();
+        let (tail, heading, fruit) = (view.tail(), view.heading(), view.fruit());
         self.nodes += 1;
-        self.snake = Snake { head, heading: direction, clock: before.clock + 1, ..before };
-        let entered_before = std::mem::replace(&mut self.entered_at[head], self.snake.clock);
-        if head == before.fruit {
-            self.snake.length += 1;
-            self.place_fruit();
+        if self.position.advance(direction) == Ok(Step::Ate) && !self.position.is_won() {
+            let score = self.position.score();
+            self.position.place_random_fruit(&mut self.seeds.fruit(score));
+            // That takes this many draws on average.
+            self.nodes += (self.board.area() / (self.board.area() - 1 - score)) as u64;
         }
-        Choice { direction, untried, before, entered_before }
+        self.clock += 1;
+        let head = self.head();
+        let entered_at = std::mem::replace(&mut self.entered_at[head], self.clock);
+        Choice { direction, untried, tail, heading, fruit, entered_at }
     }
 
     fn take_back(&mut self, choice: Choice) -> Directions {
-        self.entered_at[self.snake.head] = choice.entered_before;
-        self.snake = choice.before;
+        let head = self.head();
+        self.entered_at[head] = choice.entered_at;
+        self.clock -= 1;
+        self.position.take_back(choice.tail, choice.heading, choice.fruit);
         choice.untried
-    }
-
-    /// Moves the fruit, which has just been eaten, to where the game would place the next one.
-    fn place_fruit(&mut self) {
-        let length = self.snake.length as usize;
-        let mut rng = self.seeds.fruit(length - 1);
-        while length < self.board.area() && self.opens_in(self.snake.fruit) > 0 {
-            self.snake.fruit = self.board.index(self.board.random_tile(&mut rng));
-            self.nodes += 1;
-        }
     }
 
     /// True only if no line lasts `moves` more moves: the free tiles that the head can reach run out before that, and
     /// before any of the body round them has moved away. No tile comes twice in a line this short.
     fn is_sealed_in(&mut self, moves: usize) -> bool {
-        let free = self.board.area() - self.snake.length as usize;
+        let free = self.board.area() - 1 - self.position.score();
         let colour = |tile: usize| (tile % self.board.stride() + tile / self.board.stride()) % 2;
-        let own_colour = colour(self.snake.head);
+        let own_colour = colour(self.head());
         let mut same = 0;
         let mut other = 0;
         let mut first_gap = WALL;
         let mut is_sealed = true;
-        self.pocket.push(self.snake.head);
+        self.pocket.push(self.head());
         let mut counted = 0;
         while is_sealed && let Some(&tile) = self.pocket.get(counted) {
             counted += 1;

@@ -2,18 +2,24 @@
 
 use std::ops::Range;
 
-use arena_game::GameRecord;
+use arena_game::{GameRecord, Rules};
 use solver_api::Tile;
 
-/// The first lap of the shortest loop through the last position, among the last `hungry` moves, which met no fruit.
-pub(super) fn find_loop(record: &GameRecord, hungry: u64) -> Option<Range<u64>> {
+/// The first lap of the shortest loop through the last position, among the moves since the last fruit.
+pub(super) fn find_loop(rules: &Rules, record: &GameRecord) -> Option<Range<u64>> {
     let moves = &record.moves;
     let end = record.moves.len();
-    let last_meal = end.checked_sub(hungry)?;
+    let last_meal = end.checked_sub(rules.stall)?;
     // The head's tile and this many of the latest moves fix the body and the heading.
     let shape = u64::from(record.score.max(1));
+    // The body of the start counts as the moves that would have laid it.
+    let body: Vec<_> = rules.start(record.game).body().collect();
+    let move_before = |made: u64, back: u64| match made.checked_sub(back) {
+        Some(index) => moves.get(index),
+        None => body.get((back - made) as usize)?.direction_to(body[(back - made) as usize - 1]),
+    };
     let repeats = |made: u64, back: u64, lap: u64| {
-        made.checked_sub(back).is_some_and(|index| moves.get(index) == moves.get(index + lap))
+        move_before(made, back).is_some_and(|direction| move_before(made + lap, back) == Some(direction))
     };
 
     let origin = Tile::new(0, 0);

@@ -5,7 +5,7 @@ use arena_game::{Game, GameRecord, Replay};
 use solver_api::{Direction, View};
 
 /// How many of a lost game's moves had been made when open tiles last led from the head to the tail.
-pub(super) fn last_in_reach(first: &Game, record: &GameRecord) -> u64 {
+pub(super) fn last_in_reach(first: &Game, record: &GameRecord) -> Option<u64> {
     let played = |from, to| (from..to).filter_map(|index| record.moves.get(index));
     // The answer is usually near the end, so ever longer stretches of the game are tried from there.
     let mut end = record.moves.len() + 1;
@@ -22,13 +22,13 @@ pub(super) fn last_in_reach(first: &Game, record: &GameRecord) -> u64 {
                 game.step(direction);
             }
         }
-        if let Some(made) = last {
-            return made;
+        if last.is_some() {
+            return last;
         }
         end = start;
         length *= 4;
     }
-    0
+    None
 }
 
 fn reaches_tail(view: &View) -> bool {

@@ -17,13 +17,13 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(rules: Rules, number: u64) -> Self {
-        let end = Game::new(rules, number);
+    pub fn new(rules: &Rules, number: u64) -> Self {
+        let end = Game::endless(rules, number);
         let spacing = SPACING_PER_TILE * rules.board.area() as u64;
         Self { moves: Moves::default(), meals: Vec::new(), spacing, checkpoints: vec![end.clone()], end }
     }
 
-    pub fn of(rules: Rules, number: u64, moves: impl Iterator<Item = Direction>) -> Self {
+    pub fn of(rules: &Rules, number: u64, moves: impl Iterator<Item = Direction>) -> Self {
         let mut timeline = Self::new(rules, number);
         for direction in moves {
             timeline.push(direction);
@@ -33,8 +33,9 @@ impl Timeline {
 
     /// Plays a move. A fatal move is not kept.
     pub fn push(&mut self, direction: Direction) {
+        let score = self.end.position().score();
         self.end.play(Some(direction), &mut self.moves);
-        if self.end.position().score() > self.meals.len() {
+        if self.end.position().score() > score {
             self.meals.push(self.moves.len());
         }
         if self.moves.len() == self.checkpoints.len() as u64 * self.spacing {
@@ -69,7 +70,7 @@ mod tests {
     #[test]
     fn every_position_is_the_one_that_playing_from_the_start_gives() {
         let trace = samples::trace("6x6", 0, samples::round_the_board);
-        let (timeline, game) = (trace.timeline(), Game::new(trace.rules, 0));
+        let (timeline, game) = (trace.timeline(), Game::endless(&trace.rules, 0));
         let long = samples::trace("6x6", 0, samples::in_circles).timeline();
         assert!(long.checkpoints.len() > 2);
         for (timeline, mut game) in [(&timeline, game.clone()), (&long, game.clone())] {

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
-use arena_game::{Flaw, Game, GameRecord, Outcome, Replay, Rules, verify};
-use solver_api::{Direction, Tile};
+use arena_game::{Flaw, Game, GameRecord, Outcome, Replay, Rules, Snake, verify};
+use solver_api::Tile;
 
 use super::escape::{self, Escape};
 use super::marks::MarkLog;
@@ -14,11 +14,10 @@ pub struct Trace {
     pub label: String,
     pub rules: Rules,
     pub record: GameRecord,
-    pub start: Tile,
-    pub heading: Direction,
+    pub start: Snake,
     /// Every fruit placed, in order.
     pub fruits: Vec<Tile>,
-    /// Present if and only if the snake died.
+    /// Present if the snake died, unless no escape is found even from its start.
     pub escape: Option<Escape>,
     /// For a death, the number of moves after which the head could last reach the tail.
     pub tail_in_reach: Option<u64>,
@@ -30,31 +29,24 @@ pub struct Trace {
 
 impl Trace {
     /// Fails if the record is not a game of these rules.
-    pub fn new(label: &str, rules: Rules, record: GameRecord) -> Result<Self, Flaw> {
+    pub fn new(label: &str, rules: &Rules, record: GameRecord) -> Result<Self, Flaw> {
         verify(rules, &record)?;
-        let first = Game::new(rules, record.game);
-        let start = first.position().view().head();
-        let heading = first.position().view().heading();
-        let fruits = Replay::new(first.clone(), record.moves.iter()).fruits();
-        let escape = matches!(record.outcome, Outcome::Died(_)).then(|| escape::last(first.clone(), &record));
-        let tail_in_reach = escape.is_some().then(|| tail::last_in_reach(&first, &record));
-        let stall_loop = (record.outcome == Outcome::Stalled).then(|| stall::find_loop(&record, rules.stall)).flatten();
-        let marks = MarkLog::default();
+        let first = Game::endless(rules, record.game);
+        let has_died = matches!(record.outcome, Outcome::Died(_));
         Ok(Self {
             label: label.into(),
-            rules,
+            rules: rules.clone(),
+            start: rules.start(record.game),
+            fruits: Replay::new(first.clone(), record.moves.iter()).fruits(),
+            tail_in_reach: has_died.then(|| tail::last_in_reach(&first, &record)).flatten(),
+            escape: has_died.then(|| escape::last(first, &record)).flatten(),
+            stall_loop: (record.outcome == Outcome::Stalled).then(|| stall::find_loop(rules, &record)).flatten(),
+            marks: MarkLog::default(),
             record,
-            start,
-            heading,
-            fruits,
-            escape,
-            tail_in_reach,
-            stall_loop,
-            marks,
         })
     }
 
     pub fn timeline(&self) -> Timeline {
-        Timeline::of(self.rules, self.record.game, self.record.moves.iter())
+        Timeline::of(&self.rules, self.record.game, self.record.moves.iter())
     }
 }

@@ -1,8 +1,7 @@
 //! Whether a solver is at most a margin of merit below a baseline. `docs/gate.md` explains the method.
 
-use arena_game::GameSummary;
+use arena_game::{GameSummary, Rules};
 use serde::Serialize;
-use solver_api::Board;
 
 use super::betting::Evidence;
 
@@ -35,7 +34,7 @@ pub struct Shortfall {
 /// One solver against the baseline. Its figures stop at the game that gave the verdict.
 #[derive(Clone, Debug)]
 pub struct Gate {
-    board: Board,
+    rules: Rules,
     margin: f64,
     verdict: GateVerdict,
     for_passing: Evidence,
@@ -58,8 +57,8 @@ struct Side {
 
 impl Side {
     /// Returns the game's merit.
-    fn add(&mut self, summary: &GameSummary, board: Board) -> f64 {
-        let merit = summary.merit(board);
+    fn add(&mut self, summary: &GameSummary, rules: &Rules, game: u64) -> f64 {
+        let merit = summary.merit(rules, game);
         self.merit += merit;
         self.best_merit = self.best_merit.max(merit);
         self.moves += summary.moves as f64;
@@ -75,9 +74,9 @@ impl Side {
 
 impl Gate {
     /// `margin` is not negative.
-    pub fn new(board: Board, margin: f64) -> Self {
+    pub fn new(rules: &Rules, margin: f64) -> Self {
         Self {
-            board,
+            rules: rules.clone(),
             margin,
             verdict: GateVerdict::Undecided,
             for_passing: Evidence::new(),
@@ -95,7 +94,7 @@ impl Gate {
         if self.verdict != GateVerdict::Undecided {
             return;
         }
-        let lead = self.solver.add(solver, self.board) - self.baseline.add(baseline, self.board);
+        let lead = self.solver.add(solver, &self.rules, game) - self.baseline.add(baseline, &self.rules, game);
         self.games += 1;
         self.have_played_alike &= GameSummary { nanos: baseline.nanos, fuel: baseline.fuel, ..*solver } == *baseline;
         if lead < 0.0 {

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arena_game::{FaultStreak, GameRecord, GameSummary, Outcome, merit};
-use solver_api::Board;
+use arena_game::{FaultStreak, GameRecord, GameSummary, Outcome, Rules};
 
 use super::interval::Interval;
 
@@ -92,8 +91,12 @@ impl Totals {
         self.count(Outcome::Stalled)
     }
 
+    pub fn capped(&self) -> u64 {
+        self.count(Outcome::Capped)
+    }
+
     pub fn died(&self) -> u64 {
-        self.games - self.wins() - self.stalled() - self.faults()
+        self.games - self.wins() - self.stalled() - self.capped() - self.faults()
     }
 
     pub fn faults(&self) -> u64 {
@@ -117,8 +120,9 @@ impl Totals {
         average(self.score, self.games)
     }
 
-    pub fn avg_merit(&self, board: Board) -> Option<f64> {
-        Some(merit(board, self.avg_score()?, self.pace / self.games as f64))
+    /// Every game must have started as long as game 0.
+    pub fn avg_merit(&self, rules: &Rules) -> Option<f64> {
+        Some(rules.merit(0, self.avg_score()?, self.pace / self.games as f64))
     }
 
     pub fn avg_moves(&self) -> Option<f64> {

@@ -58,7 +58,7 @@ fn an_unfinished_last_line_is_dropped() {
 
 #[test]
 fn a_newer_version_is_refused_by_name_whatever_its_shape() {
-    assert_refused(with_field(1, "version", "2"), &["line 1", "version 2", "upgrade"]);
+    assert_refused(with_field(1, "version", "3"), &["line 1", "version 3", "upgrade"]);
     assert_refused(clean() + r#"{"version":7,"solvers":"many"}"#, &["line 7", "version 7"]);
 }
 

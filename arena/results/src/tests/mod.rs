@@ -24,7 +24,7 @@ fn solver(label: &str, identity: &str) -> SolverEntry {
 
 /// An honest game by a player so careless that every ending occurs.
 fn play(game: u64) -> GameRecord {
-    let mut state = Game::new(rules(), game);
+    let mut state = Game::new(&rules(), game);
     let mut rng = solver_api::Rng::new(game);
     let mut moves = Moves::default();
     let mut player = |view: &solver_api::View| match rng.choose(view.legal_moves())? {

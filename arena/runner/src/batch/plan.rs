@@ -12,7 +12,7 @@ use crate::solver::Entrant;
 /// The solvers, games, job count and limits of a batch.
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
-    pub rules: Rules,
+    pub rules: &'a Rules,
     pub entrants: &'a [Entrant],
     pub games: GameSet,
     /// How many workers may play at once.

@@ -219,7 +219,7 @@ fn run(games: GameSet, script: Script, log: &mut Log) -> Run {
 fn run_many(solvers: usize, games: GameSet, script: Script, log: &mut Log) -> Run {
     let entrants: Vec<_> = (0..solvers).map(entrant).collect();
     let rules = Rules::new("10".parse().unwrap(), 1);
-    let plan = Plan { rules, entrants: &entrants, games, jobs: 3, limits: Limits::default() };
+    let plan = Plan { rules: &rules, entrants: &entrants, games, jobs: 3, limits: Limits::default() };
     let host = TestHost::default();
     let mut workers = ScriptedWorkers {
         script,

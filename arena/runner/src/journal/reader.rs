@@ -74,7 +74,7 @@ impl Reader {
     /// The game that a dead worker was playing, as far as its moves keep to the rules. `last` must have been read.
     pub fn unfinished_game(mut self, last: &Snapshot, number: u64, fault: Fault) -> GameRecord {
         self.moves.extend_from_words(last.open.iter().copied(), last.open_count);
-        let mut replay = Replay::new(Game::new(self.rules, number), self.moves.iter());
+        let mut replay = Replay::new(Game::new(&self.rules, number), self.moves.iter());
         let legal = replay.by_ref().map(|made| made.direction).collect();
         let record = GameRecord::new(replay.game(), legal, Outcome::Fault(fault).into());
         GameRecord { fuel: NonZeroU64::new(last.open_fuel), ..record }

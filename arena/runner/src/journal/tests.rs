@@ -78,7 +78,7 @@ proptest! {
             }
         }
         let unfinished = reader.unfinished_game(&last.unwrap(), 0, Fault::Crash);
-        prop_assert_eq!(verify(rules(), &unfinished), Ok(()));
+        prop_assert_eq!(verify(&rules(), &unfinished), Ok(()));
         prop_assert!(games.len() <= 5 && games.iter().all(|game| game.score < 100));
         let moves: u64 = games.iter().chain([&unfinished]).map(|game| game.moves.len()).sum();
         prop_assert!(moves <= journals.len() as u64 * 64 * Moves::PER_WORD);

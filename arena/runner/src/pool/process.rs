@@ -30,8 +30,8 @@ pub(crate) struct Assignment<'a> {
 }
 
 impl<'a> Assignment<'a> {
-    pub fn new(entrant: &'a Entrant, rules: Rules, limits: Limits) -> Self {
-        let config = WorkerConfig::new(rules, entrant.entry.options.clone(), limits);
+    pub fn new(entrant: &'a Entrant, rules: &Rules, limits: Limits) -> Self {
+        let config = WorkerConfig::new(rules.clone(), entrant.entry.options.clone(), limits);
         Self { source: &entrant.source, config, limits }
     }
 

@@ -103,7 +103,7 @@ impl WorkerPool for ProcessPool {
             spawn()
         });
         let process = process.map_err(RunError::StartWorker)?;
-        self.workers.insert(id, WorkerHandle::new(process, assignment.config.rules));
+        self.workers.insert(id, WorkerHandle::new(process, assignment.config.rules.clone()));
         Ok(id)
     }
 

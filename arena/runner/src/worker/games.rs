@@ -55,14 +55,15 @@ fn follow(
         solver.create(config.rules.board, seeds.solver(), &config.options)
     };
     let fuel_used = || solver.fuel_used();
-    let mut supply = GameSupply { rules: config.rules, spare: None };
+    let mut supply = GameSupply { rules: &config.rules, spare: None };
     match order {
         Order::TryCreate => create(Seeds::new(config.rules.seed, 0))?.destroy(),
         Order::Play { games, mut indices } => {
             indices.try_for_each(|index| record(&mut supply, games.nth(index), create, fuel_used, &mut log))
         }
         Order::PlayWatched { game, turns_at_once } => {
-            let create_watched = |seeds| Ok(Watched::new(create(seeds)?, link, turns_at_once));
+            let reverse = config.rules.variant.reverse;
+            let create_watched = |seeds| Ok(Watched::new(create(seeds)?, link, reverse, turns_at_once));
             record(&mut supply, game, create_watched, fuel_used, &mut log)
         }
         // Only a plugin that has written to the pipe can bring this about.
@@ -115,17 +116,17 @@ fn play<I: SolverPlayer>(
 
 /// Starts each game in the memory of the one before. A native plugin that writes into its view can therefore spoil later
 /// games too, as it can by writing anywhere else in its worker.
-struct GameSupply {
-    rules: Rules,
+struct GameSupply<'a> {
+    rules: &'a Rules,
     /// The last game that has ended.
     spare: Option<Game>,
 }
 
-impl GameSupply {
+impl GameSupply<'_> {
     /// The game is moved out and not lent, since the game loop is quicker on a local variable.
     fn start(&mut self, number: u64) -> Game {
         let Some(mut game) = self.spare.take() else {
-            return Game::new(Rules { stall: self.rules.stall.min(LONGEST_STALL), ..self.rules }, number);
+            return Game::new(&Rules { stall: self.rules.stall.min(LONGEST_STALL), ..self.rules.clone() }, number);
         };
         game.restart(number);
         game

@@ -1,6 +1,6 @@
 //! Showing each turn of a game to the supervisor.
 
-use arena_game::{Outcome, Player};
+use arena_game::{Outcome, Player, Reverse};
 use solver_api::abi::RawMark;
 use solver_api::{Direction, View};
 
@@ -9,10 +9,11 @@ use super::seam::SolverPlayer;
 use crate::journal::Stage;
 use crate::protocol::{CallError, Reply, WireMark};
 
-/// A player whose every answer is sent to the supervisor, with its marks, before it is played.
+/// A player whose every move is sent to the supervisor, with its marks, before it is played.
 pub(super) struct Watched<'a, I> {
     inner: I,
     link: &'a Link,
+    reverse: Reverse,
     /// It waits to be resumed after each run of this many turns.
     turns_at_once: u64,
     /// The tiles of the cycle that was last sent.
@@ -20,9 +21,9 @@ pub(super) struct Watched<'a, I> {
 }
 
 impl<'a, I: SolverPlayer> Watched<'a, I> {
-    pub fn new(mut inner: I, link: &'a Link, turns_at_once: u64) -> Self {
+    pub fn new(mut inner: I, link: &'a Link, reverse: Reverse, turns_at_once: u64) -> Self {
         inner.expect_marks();
-        Self { inner, link, turns_at_once, cycle: Vec::new() }
+        Self { inner, link, reverse, turns_at_once, cycle: Vec::new() }
     }
 
     /// Takes the cycle out of `marks` if it is the one that was last sent, and says whether it was. A cycle has a mark
@@ -48,7 +49,8 @@ impl<I: SolverPlayer> Player for Watched<'_, I> {
         let mut marks = self.marks(view)?;
         self.link.enter(Stage::Idle);
         let keeps_cycle = self.drop_known_cycle(&mut marks);
-        self.link.reply(&Reply::Turn { direction: answer.map(|direction| direction as u32), marks, keeps_cycle });
+        let direction = answer.map(|answer| self.reverse.move_for(answer, view.heading()) as u32);
+        self.link.reply(&Reply::Turn { direction, marks, keeps_cycle });
         if (view.tick() + 1).is_multiple_of(self.turns_at_once) {
             self.link.reply_and_wait(&Reply::Paused);
         }

@@ -6,7 +6,7 @@ use std::slice;
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_game::{GameRecord, Rules};
-use arena_results::{Limits, Results, SolverEntry};
+use arena_results::{Limits, Results, SolverEntry, rules_difference};
 use arena_runner::{Entrant, Runner};
 
 use crate::commands::entrants;
@@ -35,7 +35,7 @@ impl GateFlags {
     }
 
     /// The baseline, if it is a results file. `out` is the file that the run will write.
-    pub fn stored(&self, rules: Rules, limits: Limits, out: Option<&Path>) -> Result<Option<StoredBaseline>> {
+    pub fn stored(&self, rules: &Rules, limits: Limits, out: Option<&Path>) -> Result<Option<StoredBaseline>> {
         let Some(path) = self.baseline.as_ref().map(PathBuf::from).filter(|path| Results::seem_to_be_at(path)) else {
             return Ok(None);
         };
@@ -44,7 +44,7 @@ impl GateFlags {
     }
 
     /// The baseline, which must be one solver.
-    pub fn admit(&self, runner: &Runner, rules: Rules, limits: Limits) -> Result<Option<Entrant>> {
+    pub fn admit(&self, runner: &Runner, rules: &Rules, limits: Limits) -> Result<Option<Entrant>> {
         let Some(argument) = &self.baseline else { return Ok(None) };
         let mut found = entrants::all(runner.admit(slice::from_ref(argument), Some(rules), limits))?;
         ensure!(found.len() == 1, "the baseline must be one solver, but {} holds {}", argument.display(), found.len());
@@ -61,15 +61,17 @@ pub(super) struct StoredBaseline {
 }
 
 impl StoredBaseline {
-    fn open(path: &PathBuf, rules: Rules, limits: Limits, out: Option<&Path>) -> Result<Self> {
+    fn open(path: &PathBuf, rules: &Rules, limits: Limits, out: Option<&Path>) -> Result<Self> {
         let place = |path: &Path| path.canonicalize().ok();
         ensure!(out.and_then(place).is_none_or(|out| Some(out) != place(path)), "it is also --out; use two files");
         let results = Results::open(slice::from_ref(path), stderr::warn)?;
         let solvers = results.solvers().len();
         ensure!(solvers == 1, "it holds {solvers} solvers; record the baseline alone, with `run SOLVER --out FILE`");
-        let Rules { board, seed, stall } = results.rules();
-        if results.rules() != rules {
-            bail!("its games have other rules than this run's; give --size {board} --seed {seed} --stall {stall}");
+        if let Some(difference) = rules_difference(rules, results.rules()) {
+            let Rules { board, seed, stall, variant } = results.rules();
+            let differences = variant.differences(&rules.variant);
+            let others: String = differences.map(|(rule, _)| format!(" --{} {}", rule.flag, rule.value)).collect();
+            bail!("its games have {difference}; give --size {board} --seed {seed} --stall {stall}{others}");
         }
         // Its games are copied under this run's header, which would vouch for them.
         ensure!(

@@ -68,7 +68,7 @@ pub(crate) struct Args {
 
 impl Args {
     /// The solvers that will play, and how many were left out.
-    fn entrants(&self, runner: &Runner, rules: Rules, limits: Limits) -> Result<(Vec<Entrant>, usize)> {
+    fn entrants(&self, runner: &Runner, rules: &Rules, limits: Limits) -> Result<(Vec<Entrant>, usize)> {
         let admissions = runner.admit(&self.solvers, Some(rules), limits);
         if !self.keep_going {
             return Ok((entrants::all(admissions)?, 0));
@@ -171,7 +171,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
         !(args.rules.seed.is_drawn && (args.resume || args.shard.is_some())),
         "--seed random draws another seed each time, and --resume and --shard need the same one; give its number"
     );
-    let rules = args.rules.rules();
+    let rules = &args.rules.rules()?;
     let limits = args.limits.limits();
     let stored = args.gate.stored(rules, limits, args.out.as_deref())?;
     let game_set = args.game_set(stored.as_ref())?;
@@ -187,7 +187,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let mut stored_entry = stored.as_ref().map(StoredBaseline::entry);
     SolverEntry::distinguish(entrants.iter_mut().map(|entrant| &mut entrant.entry).chain(&mut stored_entry));
     let solvers = entrants.iter().map(|entrant| entrant.entry.clone()).chain(stored_entry).collect();
-    let header = Header { rules, game_set, limits, solvers };
+    let header = Header { rules: rules.clone(), game_set, limits, solvers };
     if let GameSet::UntilDecided { .. } = game_set
         && let Some(reason) = why_never_decided(&header.solvers)
     {

@@ -32,7 +32,7 @@ impl Recorder {
     pub fn new(header: &Header, writers: Vec<Writer>, earlier: Option<EarlierGames>) -> Self {
         let waiting = header.game_set.may_stop_early().then(BTreeMap::new);
         let scoreboard = Scoreboard::new(header);
-        let rules = header.rules;
+        let rules = header.rules.clone();
         Self { rules, scoreboard, stored_baseline: None, call_times: None, writers, earlier, last_row: None, waiting }
     }
 
@@ -85,7 +85,7 @@ impl Recorder {
         if let (Some(stored), Some(last)) = (&self.stored_baseline, limits.last_mut()) {
             *last = stored.limits();
         }
-        let mut report = self.scoreboard.into_report(header.rules, &solvers, &limits);
+        let mut report = self.scoreboard.into_report(&header.rules, &solvers, &limits);
         if self.call_times.as_ref().is_some_and(BTreeMap::is_empty) {
             stderr::warn("--profile has no effect, since no move was played");
         }
@@ -153,7 +153,7 @@ impl Observer for Recorder {
     }
 
     fn game(&mut self, solver: usize, record: &GameRecord) -> Result<()> {
-        if record.is_resignation(self.rules) {
+        if record.is_resignation(&self.rules) {
             self.scoreboard.add_resignation(solver, record.game);
         }
         match &mut self.waiting {

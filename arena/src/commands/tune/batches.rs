@@ -2,13 +2,12 @@
 
 use std::ops::{ControlFlow, Range};
 
-use arena_game::{FaultStreak, GameRecord, GameSummary};
+use arena_game::{FaultStreak, GameRecord, GameSummary, Rules};
 use arena_results::text::printable;
 use arena_results::{GameSet, SolverEntry};
 use arena_runner::{Entrant, Observer, Plan, RunError, Runner};
 use arena_tune::{Games, Played, Setting};
 use indicatif::{ProgressBar, ProgressStyle};
-use solver_api::Board;
 
 use super::subject::Subject;
 use crate::{interrupt, progress, stderr};
@@ -70,7 +69,7 @@ impl<'a> Batches<'a> {
         let game_set = GameSet::spaced(games.start, 1, games.end - games.start);
         let columns = vec![Column::default(); entrants.len()];
         let mut collector =
-            Collector { board: self.plan.rules.board, first_game: games.start, patience, columns, bar: &self.bar };
+            Collector { rules: self.plan.rules, first_game: games.start, patience, columns, bar: &self.bar };
         self.runner.play(&Plan { entrants, games: game_set, ..self.plan }, &mut collector)?;
 
         let first_fault = |(column, entrant): (&Column, &Entrant)| {
@@ -120,7 +119,7 @@ impl Games for Batches<'_> {
 /// Other workers may finish a few games beyond the one at which an entrant stops. Those are left out, so that the result
 /// does not depend on the number of jobs.
 struct Collector<'a> {
-    board: Board,
+    rules: &'a Rules,
     first_game: u64,
     patience: u32,
     columns: Vec<Column>,
@@ -155,7 +154,7 @@ impl Observer for Collector<'_> {
         for (column, summary) in self.columns.iter_mut().zip(row) {
             let is_next = game == self.first_game + column.merits.len() as u64;
             if let Some(summary) = summary.filter(|_| is_next && column.faults_in_a_row < self.patience) {
-                column.merits.push(summary.merit(self.board));
+                column.merits.push(summary.merit(self.rules, game));
                 column.faults_in_a_row = if summary.outcome.is_fault() { column.faults_in_a_row + 1 } else { 0 };
             }
         }

@@ -45,7 +45,7 @@ pub(crate) struct Args {
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     // The ranges come first, so that a typo does not wait for a build.
     let ranges = OptionRanges::parse(&args.ranges)?;
-    let rules = args.rules.rules();
+    let rules = &args.rules.rules()?;
     let limits = args.limits.limits();
     let entrants = entrants::all(runner.admit(slice::from_ref(&args.solver), Some(rules), limits))?;
     if limits.sealed {

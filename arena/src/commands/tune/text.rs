@@ -14,13 +14,19 @@ use super::subject::Subject;
 use crate::report::numbers;
 use crate::shell;
 
-pub(super) fn write(tuning: &Tuning, subject: &Subject, rules: Rules, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(tuning: &Tuning, subject: &Subject, rules: &Rules, out: &mut dyn Write) -> io::Result<()> {
     let Some(best) = &tuning.best else { return writeln!(out, "No setting has played enough games to be judged.") };
     write_table(best, subject, out)?;
     let settings = format!("{} setting{}", tuning.settings, if tuning.settings == 1 { "" } else { "s" });
     let games = numbers::games(tuning.games);
     writeln!(out, "\nThe effect estimates the merit between an option's best and worst values.")?;
-    writeln!(out, "Tried {settings} in {games} on {}, with seed {}.\n", rules.board, rules.seed)?;
+    writeln!(
+        out,
+        "Tried {settings} in {games} on {}, with seed {}{}.\n",
+        rules.board,
+        rules.seed,
+        rules.unusual().listed(", ")
+    )?;
     for name in subject.options_at_an_end(&best.setting) {
         writeln!(out, "The best `{}` is at an end of its range, so a wider range may do better.\n", printable(name))?;
     }

@@ -18,7 +18,8 @@
  * @property {string} outcome
  * @property {string} sentence How it ended, in words.
  * @property {number} score
- * @property {number} start
+ * @property {number} start The head's first tile.
+ * @property {number[]} behind The rest of the first snake, tail first.
  * @property {number} heading
  * @property {Line} line
  * @property {?number} fatal

@@ -36,7 +36,7 @@ export function drawScores(container, solvers) {
     const pitch = x.place(size) - x.place(0);
     const gap = pitch > 5 ? 1 : 0;
     axis.setAttribute("viewBox", `0 0 ${width} 38`);
-    axis.replaceChildren(topAxis(x, 38, "score (fruit eaten)"));
+    axis.replaceChildren(topAxis(x, 38, "score (length less one)"));
 
     for (const { label, bars, tallest, chart } of rows) {
       const outlines = bars.map((games, bar) => {

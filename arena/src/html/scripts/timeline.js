@@ -5,7 +5,7 @@ import { greatest, times } from "./numbers.js";
 const TIMELINE_SAMPLES = 600;
 
 /**
- * What lies behind the slider: each snake's score by move, and a rule where its game was lost.
+ * What lies behind the slider: each snake's fruit by move, and a rule where its game was lost.
  * @param {Panel[]} panels
  * @param {number} length
  */
@@ -16,7 +16,7 @@ export function timelineChart(panels, length) {
     const samples = Math.min(TIMELINE_SAMPLES, track.length);
     const steps = times(samples, (sample) => {
       const at = Math.round(((sample + 1) * track.length) / samples);
-      return `H${x(at)}V${100 - (92 * track.score(at)) / top}`;
+      return `H${x(at)}V${100 - (92 * track.eaten(at)) / top}`;
     });
     const d = `M0 100${steps.join("")}`;
     return svg("g", { style: tint(colour) }, [

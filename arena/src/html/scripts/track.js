@@ -49,12 +49,17 @@ export class Track {
     return new Track(this.board, this.game, {
       length: at + line.length,
       direction: (move) => (move < at ? this.direction(move) : onward(move - at)),
-      fruits: this.fruits.slice(0, this.score(at)).concat(line.fruits),
+      fruits: this.fruits.slice(0, this.eaten(at)).concat(line.fruits),
     });
   }
 
   /** @param {number} at */
   score(at) {
+    return this.game.behind.length + this.eaten(at);
+  }
+
+  /** @param {number} at */
+  eaten(at) {
     let [low, high] = [0, this.meals.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
@@ -69,7 +74,7 @@ export class Track {
    * @returns {number | undefined}
    */
   fruit(at) {
-    return this.fruits[this.score(at)];
+    return this.fruits[this.eaten(at)];
   }
 
   /** @param {number} at */
@@ -99,7 +104,9 @@ export class Track {
    * @param {number} at
    */
   body(at) {
-    return this.trail(at - this.score(at), at);
+    // Until the tail has moved as far as the head's first tile, some of the snake lies where it started.
+    const first = at - this.score(at);
+    return first < 0 ? this.game.behind.slice(first).concat(this.trail(0, at)) : this.trail(first, at);
   }
 }
 

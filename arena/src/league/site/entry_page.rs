@@ -97,6 +97,7 @@ impl BoardPart {
         } else {
             let shows = round.show_games(entry, board).map(|shows| shows.results()).transpose()?.flatten();
             let command = CommandLine::new("watch").argument(&entry.argument()).flag("size", board);
+            let command = command.rule_flags(round.settings.rules.unusual());
             shows.filter(|shows| shows.game_count() > 0).map(|shows| public(shows, command)).transpose()?
         };
         Ok(Some(Self { name, ranked, public }))

@@ -16,6 +16,7 @@ use crate::command_line::CommandLine;
 use crate::html::LeaguePage;
 use crate::league::history::Version;
 use crate::league::round::Round;
+use crate::league::settings::LeagueRules;
 use crate::league::standings::Standings;
 use crate::report::numbers;
 
@@ -35,7 +36,10 @@ fn rules(round: &Round) -> Value {
     let limits = settings.limits;
     let time = |time: Duration| humantime::format_duration(time).to_string();
     let trial = CommandLine::new("run").argument("mine/").flag("size", settings.boards[0]).flag("seed", "random");
+    let LeagueRules { stall, variant } = &settings.rules;
     context! {
+        stall => stall.map(numbers::grouped),
+        rules => variant,
         note => printable_lines(&settings.note),
         boards => Value::from_iter(settings.boards.iter().copied().map(board_name)),
         games => numbers::games(settings.games),
@@ -48,7 +52,7 @@ fn rules(round: &Round) -> Value {
         streak => FaultStreak::LIMIT,
         system => format!("{OS} on {ARCH}"),
         library => DLL_EXTENSION,
-        trial => trial.flag("games", 100).unusual_limits(limits).to_string(),
+        trial => trial.rule_flags(settings.rules.unusual()).flag("games", 100).unusual_limits(limits).to_string(),
     }
 }
 

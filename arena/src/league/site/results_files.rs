@@ -29,8 +29,12 @@ pub(super) fn of<'a>(round: &'a Round, row: &Standing<'a>) -> impl Iterator<Item
             let batch = round.ranked_games(entry, *board);
             let Some(results) = batch.counted_results(totals)? else { anyhow::bail!("its games have been removed") };
             let solvers = results.solvers().to_vec();
-            let header =
-                Header { rules: batch.rules, game_set: batch.game_set(None), limits: round.settings.limits, solvers };
+            let header = Header {
+                rules: batch.rules.clone(),
+                game_set: batch.game_set(None),
+                limits: round.settings.limits,
+                solvers,
+            };
             let (mut writer, _) = Writer::open(file, IfExists::Replace, &header, drop)?;
             for game in 0..totals.games {
                 results.record(0, game)?.map_or(Ok(()), |record| writer.write(0, &record))?;
@@ -45,7 +49,7 @@ pub(super) fn commands_to_play_again(round: &Round, row: &Standing, board: Board
     let again = format!("again-{board}.jsonl");
     let run = CommandLine::new("run")
         .argument(&row.entry.argument())
-        .board_and_seed(round.ranked_games(row.entry, board).rules)
+        .rules(&round.ranked_games(row.entry, board).rules)
         .flag("games", round.settings.games)
         .unusual_limits(round.settings.limits)
         .flag("out", &again);

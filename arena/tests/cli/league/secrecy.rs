@@ -34,7 +34,7 @@ fn nothing_that_is_printed_or_published_tells_of_a_ranked_game() {
     // The show games are those of seed 1, and their faults are told in full.
     assert!(read(&league.path("site/entries/crashing.html")).contains(&marks(1).next().unwrap()));
     let page = read(&league.path("site/entries/chatty.html"));
-    let start = Game::new(Rules::new("4".parse().unwrap(), 1), 0).position().view().head();
+    let start = Game::new(&Rules::new("4".parse().unwrap(), 1), 0).position().view().head();
     let data = page.split(r#"id="data">"#).nth(1).unwrap().split("</script>").next().unwrap();
     let data: serde_json::Value = serde_json::from_str(data).unwrap();
     let first = data["boards"][0]["featured"].as_array().unwrap().iter().find(|game| game["number"] == "0").unwrap();

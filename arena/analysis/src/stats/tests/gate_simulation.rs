@@ -18,7 +18,7 @@ const WIN: f64 = 160.0;
 type Builds = fn(&mut Rng) -> [GameSummary; 2];
 
 fn gate(builds: Builds, margin: f64, games: u64, rng: &mut Rng) -> Gate {
-    let mut gate = Gate::new(Board::new(10, 10).unwrap(), margin);
+    let mut gate = Gate::new(&arena_game::Rules::new(Board::new(10, 10).unwrap(), 1), margin);
     while gate.games() < games && gate.verdict() == GateVerdict::Undecided {
         let [new, old] = builds(rng);
         gate.add(gate.games(), &new, &old);

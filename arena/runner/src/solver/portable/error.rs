@@ -32,7 +32,7 @@ pub enum PortableError {
     CodeTooLarge,
     #[error("the module is not a snake-arena plugin: it exports no `snake_v1_…` function, as `export_solver!` would")]
     NoSolver,
-    #[error("it exports `{}`, which portable interface 1 lacks; correct the name, or update the arena", printable(.0))]
+    #[error("it exports `{}`, which portable interfaces 1 and 2 lack; correct the name, or update the arena", printable(.0))]
     UnknownExport(String),
     #[error("it does not export `{0}`, as every portable plugin must")]
     MissingExport(&'static str),

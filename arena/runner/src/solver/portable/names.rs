@@ -1,4 +1,4 @@
-//! The imports and exports of portable interface 1, which `docs/portable-interface.md` specifies. **Frozen.**
+//! The imports and exports of portable interfaces 1 and 2, which `docs/portable-interface.md` specifies. **Frozen.**
 
 pub(crate) const IMPORT_MODULE: &str = "snake_v1";
 pub(crate) const PRINT: &str = "print";
@@ -13,7 +13,9 @@ pub(crate) const OPTIONS: &str = "snake_v1_options";
 pub(crate) const MARK: &str = "snake_v1_mark";
 pub(crate) const DESTROY: &str = "snake_v1_destroy";
 pub(crate) const PANIC: &str = "snake_v1_panic";
-pub(super) const OPTIONAL: [&str; 4] = [OPTIONS, MARK, DESTROY, PANIC];
+/// Interface 2 is interface 1 with this export.
+pub(crate) const BODY: &str = "snake_v2_body";
+pub(super) const OPTIONAL: [&str; 5] = [OPTIONS, MARK, DESTROY, PANIC, BODY];
 
 /// Whether `name` belongs to some version of the interface. Linkers add exports of their own, which mean nothing here.
 pub(super) fn is_reserved(name: &str) -> bool {

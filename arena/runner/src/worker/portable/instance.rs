@@ -165,7 +165,7 @@ fn fault(error: &Error, budget: u64) -> CallError {
 }
 
 fn wrong_type(export: &str) -> CallError {
-    CallError::Refused(format!("its export `{export}` has another type than portable interface 1 gives it"))
+    CallError::Refused(format!("its export `{export}` has another type than the portable interface gives it"))
 }
 
 /// The root of an error from wasmtime, in one line.

@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::collections::BTreeMap;
 
-use arena_game::Player;
+use arena_game::{Player, Reverse, Variant};
 use solver_api::{Board, Direction, View, abi};
 use wasmtime::{InstancePre, Module, TypedFunc};
 
@@ -12,7 +12,7 @@ use super::memory::BadAddress;
 use super::snapshot::Snapshot;
 use crate::protocol::{CallError, WireMark, WorkerConfig};
 use crate::solver::SolverInfo;
-use crate::solver::portable_names::{CREATE, DESCRIBE, DESTROY, MARK, NEXT_MOVE, OPTIONS, PANIC, PRINT};
+use crate::solver::portable_names::{BODY, CREATE, DESCRIBE, DESTROY, MARK, NEXT_MOVE, OPTIONS, PANIC, PRINT};
 use crate::worker::seam::{LoadedSolver, SolverPlayer};
 
 /// It takes the head's column and row, the heading, the length, and the fruit's column and row.
@@ -23,6 +23,8 @@ pub(super) struct PortablePlugin {
     /// The default of each option. Those in `info` may have been shortened.
     defaults: Vec<Vec<u8>>,
     module: InstancePre<Surroundings>,
+    /// Why it cannot play under this worker's rules, if it cannot.
+    refusal: Option<String>,
     fuel: u64,
     memory_limit: u64,
     /// The fuel of the last game that has ended.
@@ -37,8 +39,9 @@ impl PortablePlugin {
     /// Checks the type of each export, and asks the module what it is. A refusal says why it is no plugin.
     pub fn load(module: &Module, config: &WorkerConfig) -> Result<Self, CallError> {
         let refuse = CallError::Refused;
-        let module = instance::link(module)
-            .map_err(|_| refuse(format!("its import `{PRINT}` has another type than portable interface 1 gives it")))?;
+        let module = instance::link(module).map_err(|_| {
+            refuse(format!("its import `{PRINT}` has another type than the portable interface gives it"))
+        })?;
         let running = Running::new(&module, config.memory)?;
         let (info, defaults) = running.instance.memory().description(running.description)?;
         // A file that is cut off just before its data is a valid module, in which every text is empty.
@@ -52,6 +55,7 @@ impl PortablePlugin {
             info,
             defaults,
             module,
+            refusal: running.body.is_none().then(|| refusal_of_interface_1(&config.rules.variant)).flatten(),
             fuel: config.fuel.unwrap_or(u64::MAX),
             memory_limit: config.memory,
             fuel_used: Cell::new(0),
@@ -89,11 +93,28 @@ impl PortablePlugin {
     }
 }
 
+/// A module of interface 1 works out its body from a start of one tile, and one built from Rust panics once it has reversed.
+fn refusal_of_interface_1(variant: &Variant) -> Option<String> {
+    let Variant { start: _, start_length, reverse, max_moves: _ } = variant;
+    let misread = match reverse {
+        _ if *start_length > 1 => "a start of more than one tile",
+        Reverse::Allowed => "--reverse allowed",
+        Reverse::Fatal | Reverse::Ignored => return None,
+    };
+    Some(format!(
+        "it has portable interface 1, which would misread {misread}; build it again, in Rust with `snake-arena update DIR` \
+         and `snake-arena build DIR --portable`, and in another language with the export `{BODY}`"
+    ))
+}
+
 impl<'a> LoadedSolver for &'a PortablePlugin {
     type Player = PortablePlayer<'a>;
 
     fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Player, CallError> {
         self.fuel_used.set(0);
+        if let Some(reason) = &self.refusal {
+            return Err(CallError::Refused(reason.clone()));
+        }
         let setup = Setup { board, seed, option_values: self.option_values(options) };
         let mut mover = self.fresh_mover()?;
         mover.instance.set_budget(self.fuel);
@@ -182,6 +203,7 @@ struct Running {
     description: u32,
     options: Option<TypedFunc<u32, u32>>,
     create: TypedFunc<(i32, i32, u64), u32>,
+    body: Option<TypedFunc<(i32, i32), ()>>,
     next_move: NextMove,
     mark: Option<TypedFunc<(), u32>>,
     destroy: Option<TypedFunc<(), ()>>,
@@ -198,6 +220,7 @@ impl Running {
         Ok(Self {
             options: instance.function(OPTIONS)?,
             create: instance.function(CREATE)?.expect(REQUIRED),
+            body: instance.function(BODY)?,
             next_move: instance.function(NEXT_MOVE)?.expect(REQUIRED),
             mark: instance.function(MARK)?,
             destroy: instance.function(DESTROY)?,
@@ -219,8 +242,19 @@ impl Running {
         }
     }
 
+    /// Tells the module of each tile behind the head, from the tail on.
+    #[cold]
+    fn lay_body(&mut self, view: &View) -> Result<(), CallError> {
+        view.body()[1..].iter().rev().try_for_each(|tile| {
+            self.instance.call(self.body.as_ref().expect("interface 1 refuses such a start"), (tile.x, tile.y))
+        })
+    }
+
     #[inline]
     fn next_move(&mut self, view: &View) -> Result<u32, CallError> {
+        if view.tick() == 0 {
+            self.lay_body(view)?;
+        }
         let head = view.head();
         let fruit = view.fruit();
         let arguments = (head.x, head.y, view.heading() as u32, view.body().len() as u32, fruit.x, fruit.y);

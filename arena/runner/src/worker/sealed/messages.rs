@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use arena_game::Reverse;
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::{CallError, WireMark};
@@ -19,6 +20,7 @@ pub(super) enum Request {
         height: i32,
         seed: u64,
         options: BTreeMap<String, String>,
+        reverse: Reverse,
     },
     Play(Play),
     /// Asks for the marks of the last move, which must have been the only one of its run.

@@ -5,7 +5,7 @@ use std::io::{self, BufReader};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use arena_game::Player;
+use arena_game::{Player, Reverse};
 use solver_api::{Board, Direction, Position, Step, Tile};
 
 use super::messages::{Play, Request, Response, Stop};
@@ -43,9 +43,9 @@ pub(in crate::worker) fn serve_plugin(
 fn answer(request: Request, library: &Library, game: &mut Option<GameCopy>) -> Option<Response> {
     let result = match request {
         Request::Load { .. } => return None,
-        Request::Create { width, height, seed, options } => {
+        Request::Create { width, height, seed, options, reverse } => {
             library.create(Board::new(width, height).ok()?, seed, &options).map(|player| {
-                *game = Some(GameCopy { player, position: None, unplayed: None });
+                *game = Some(GameCopy { player, reverse, position: None, unplayed: None });
                 Response::Done
             })
         }
@@ -62,6 +62,7 @@ fn answer(request: Request, library: &Library, game: &mut Option<GameCopy>) -> O
 /// A game as far as its solver has been told.
 struct GameCopy {
     player: NativePlayer,
+    reverse: Reverse,
     position: Option<Position>,
     /// The last move of a run that was cut short. It waits, since its marks need the position before it.
     unplayed: Option<Direction>,
@@ -74,7 +75,7 @@ impl GameCopy {
         }
         let position = self.position.as_mut()?;
         if let Some(direction) = self.unplayed.take() {
-            position.advance(direction).ok()?;
+            self.reverse.advance(position, direction).1.ok()?;
         }
         position.place_fruit(Tile::new(play.fruit.0, play.fruit.1)).then_some(())?;
 
@@ -91,7 +92,7 @@ impl GameCopy {
                 self.unplayed = Some(direction);
                 break None;
             }
-            if position.advance(direction) != Ok(Step::Moved) {
+            if self.reverse.advance(position, direction).1 != Ok(Step::Moved) {
                 break None;
             }
         };

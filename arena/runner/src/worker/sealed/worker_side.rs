@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{ChildStdin, ChildStdout};
 use std::time::Duration;
 
-use arena_game::{Fault, Player};
+use arena_game::{Fault, Player, Rules};
 use solver_api::{Board, Direction, Tile, View};
 
 use super::messages::{Play, Request, Response, Stop};
@@ -22,7 +22,7 @@ const RUN_TIME: Duration = Duration::from_millis(1);
 
 pub(in crate::worker) struct SealedPlugin {
     connection: RefCell<Connection>,
-    stall: u64,
+    rules: Rules,
     run_time: Duration,
 }
 
@@ -42,7 +42,7 @@ impl SealedPlugin {
             Some(limit) => RUN_TIME.min(limit / 20),
             None => RUN_TIME,
         };
-        Ok((Self { connection: connection.into(), stall: config.rules.stall.min(LONGEST_STALL), run_time }, info?))
+        Ok((Self { connection: connection.into(), rules: config.rules.clone(), run_time }, info?))
     }
 
     /// Lets the plugin's process write out what it has printed, and exit.
@@ -104,15 +104,16 @@ impl<'a> LoadedSolver for &'a SealedPlugin {
     fn create(&self, board: Board, seed: u64, options: &BTreeMap<String, String>) -> Result<Self::Player, CallError> {
         let mut connection = self.connection.borrow_mut();
         let (width, height) = (board.width(), board.height());
-        connection.order(&Request::Create { width, height, seed, options: options.clone() })?;
-        let SealedPlugin { stall, run_time, .. } = **self;
-        Ok(SealedPlayer { connection, stall, run_time, letters: String::new(), stop: None, length: 0, last_meal: 0 })
+        let SealedPlugin { ref rules, run_time, .. } = **self;
+        let reverse = rules.variant.reverse;
+        connection.order(&Request::Create { width, height, seed, options: options.clone(), reverse })?;
+        Ok(SealedPlayer { connection, rules, run_time, letters: String::new(), stop: None, length: 0, last_meal: 0 })
     }
 }
 
 pub(in crate::worker) struct SealedPlayer<'a> {
     connection: RefMut<'a, Connection>,
-    stall: u64,
+    rules: &'a Rules,
     run_time: Duration,
     /// The moves of the last run that are yet to be played, with the next at the end.
     letters: String,
@@ -128,10 +129,13 @@ impl SealedPlayer<'_> {
             self.length = view.body().len();
             self.last_meal = view.tick();
         }
+        // A run ends where the game would, so that the plugin is asked for no move that an open one is not.
+        let to_stall = self.rules.stall.min(LONGEST_STALL) - (view.tick() - self.last_meal);
+        let to_cap = self.rules.variant.max_moves.unwrap_or(u64::MAX) - view.tick();
         let play = Play {
             start: (view.tick() == 0).then(|| view.to_string()),
             fruit: (view.fruit().x, view.fruit().y),
-            most_moves: self.stall - (view.tick() - self.last_meal),
+            most_moves: to_stall.min(to_cap),
             microseconds: self.run_time.as_micros() as u64,
         };
         let Response::Run(letters, stop) = self.connection.ask(&Request::Play(play))? else { return Err(nonsense()) };
