@@ -82,7 +82,7 @@ impl CommandLine {
             .optional_flag("memory", (limits.memory != usual.memory).then_some(memory));
         command.0.extend((!limits.sandbox).then(|| "--no-sandbox".into()));
         command.0.extend(limits.sealed.then(|| "--sealed".into()));
-        command
+        limits.allow_read.iter().fold(command, |command, path| command.flag("allow-read", path.display()))
     }
 }
 

@@ -1,11 +1,13 @@
 //! Flags that several commands share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use arena_game::{Reverse, Rules, RulesError, Start, Variant};
 use arena_results::Limits;
 use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use solver_api::Board;
 
 use crate::seed::Seed;
@@ -76,7 +78,7 @@ impl VariantFlags {
     }
 }
 
-#[derive(Args, Clone, Copy, Debug)]
+#[derive(Args, Clone, Debug)]
 pub(crate) struct LimitFlags {
     /// The longest a move may take, like 2s or 500ms; `off` for a debugger
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = timeout, allow_hyphen_values = true)]
@@ -100,6 +102,10 @@ pub(crate) struct LimitFlags {
     /// Keeps the seed, and so the fruit to come, from every solver; use it with --seed random
     #[arg(long, conflicts_with = "no_sandbox", help_heading = heading::LIMITS)]
     sealed: bool,
+    /// Lets sealed solvers read this file or folder too; give it once for each
+    #[arg(long, value_name = "PATH", value_parser = PathBufValueParser::new().try_map(readable_path))]
+    #[arg(help_heading = heading::LIMITS)]
+    allow_read: Vec<PathBuf>,
 }
 
 // These are aliases, or clap would take the `Option` to mean that the flag has no default.
@@ -108,9 +114,10 @@ pub(crate) type Fuel = Option<u64>;
 pub(crate) type MoveLimit = Option<u64>;
 
 impl LimitFlags {
-    pub fn limits(self) -> Limits {
-        let Self { move_timeout, game_timeout, fuel, memory, no_sandbox, sealed } = self;
-        Limits { move_timeout, game_timeout, fuel, memory, sandbox: !no_sandbox, sealed }
+    pub fn limits(&self) -> Limits {
+        let Self { move_timeout, game_timeout, fuel, memory, no_sandbox, sealed, ref allow_read } = *self;
+        let allow_read = allow_read.clone().leak();
+        Limits { move_timeout, game_timeout, fuel, memory, sandbox: !no_sandbox, sealed, allow_read }
     }
 }
 
@@ -125,6 +132,17 @@ impl JobsFlag {
     pub fn jobs(self) -> usize {
         self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
     }
+}
+
+/// The path without its links, so that it cannot come to lead elsewhere.
+pub(crate) fn readable_path(path: PathBuf) -> Result<PathBuf, String> {
+    let real = path.canonicalize().map_err(|error| format!("cannot find it: {error}"))?;
+    if arena_runner::shows_seed(&real) {
+        return Err(
+            "/proc and /dev would show a solver the seed, on the command line or the terminal; allow less".into()
+        );
+    }
+    Ok(real)
 }
 
 pub(crate) fn whole_number(text: &str) -> Result<u64, String> {

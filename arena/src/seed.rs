@@ -5,6 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Result, bail};
+use arena_results::Limits;
 use arena_results::bounds::EXACT_IN_JSON;
 use arena_results::text::printable;
 use arena_runner::Entrant;
@@ -67,13 +68,14 @@ impl fmt::Display for Seed {
 /// For a sealed run: refuses to write the seed where a solver could read it, and warns if a solver could guess it.
 pub(crate) fn ensure_secret<'a>(
     seed: u64,
+    limits: Limits,
     entrants: &[Entrant],
     results_files: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {
     let results_files = Vec::from_iter(results_files);
     for Entrant { entry, source, .. } in entrants {
         let label = printable(&entry.label);
-        if let Some(file) = results_files.iter().find(|file| source.can_read_when_sealed(file)) {
+        if let Some(file) = results_files.iter().find(|file| source.can_read_when_sealed(file, limits)) {
             let file = file.to_string_lossy();
             bail!(
                 "cannot seal the run: {label} could read {}, which holds the seed; put it elsewhere",
@@ -81,7 +83,7 @@ pub(crate) fn ensure_secret<'a>(
             );
         }
         for stream in ["stdout", "stderr"] {
-            if source.can_read_when_sealed(&Path::new("/dev").join(stream)) {
+            if source.can_read_when_sealed(&Path::new("/dev").join(stream), limits) {
                 bail!("cannot seal the run: {label} could read the file that {stream} goes to; put it elsewhere");
             }
         }

@@ -70,9 +70,12 @@ pub fn all(baseline: Option<&Path>, peer: Option<&Path>, earlier: Option<&Path>,
     let two_cores = |side: Side| [side.clone().giving(Time), side.on_cores(2).giving(Time)];
     let growth = |side: &dyn Fn(u32) -> Side, quantity| [1_000_000, 100_000].map(|games| side(games).giving(quantity));
     let sealed = |side: Side| side.with(["--sealed", "--seed", HARD_SEED]);
+    let unpinned = |side: Side| side.with(["--jobs", "1"]).on_cores(2);
+    let spare_core = |side: Side| [unpinned(side.clone()), side];
     let against_earlier = |side: Side| [side.clone(), side.by_arena(earlier, "--earlier")];
     let transcript = scratch.join("transcript");
     let program = |name, transcript| program::install(scratch.join(name), transcript).map(|folder| Side::run(folder, 10, 100));
+    let playing = program("playing", None)?;
     let bare_pipe = Side::bare_pipe(&transcript, 100)
         .after(program("recording", Some(&transcript))?.with(["--no-sandbox"]), transcript.clone());
     let row = |name, sides, goal| Row { name, sides, goal, repeats: 5 };
@@ -97,9 +100,12 @@ pub fn all(baseline: Option<&Path>, peer: Option<&Path>, earlier: Option<&Path>,
         row("`hamiltonian` per move, 128×128 / 10×10",
             [run("hamiltonian", 128, 1), run("hamiltonian", 10, 15_000)].map(|side| side.giving(TimePerMove)), AtMost(1.5)),
         row("`champion` sealed / open, 10×10",
-            [sealed(run("champion", 10, 50)), run("champion", 10, 50).with(["--seed", HARD_SEED])], AtMost(1.25)),
-        row("`shortest` sealed / baseline, 10×10", [sealed(run("shortest", 10, 5000)), baseline(10, 6000)], AtMost(5.0)),
-        row("a program's turns / a bare pipe", [program("playing", None)?, bare_pipe], AtMost(1.5)),
+            [sealed(run("champion", 10, 50)), run("champion", 10, 50).with(["--seed", HARD_SEED])].map(unpinned), AtMost(1.25)),
+        row("`shortest` sealed / baseline, 10×10", [unpinned(sealed(run("shortest", 10, 5000))), baseline(10, 6000)], AtMost(5.0)),
+        row("a program's turns / a bare pipe", [unpinned(playing.clone()), bare_pipe], AtMost(1.5)),
+        row("a spare core / none, `shortest` sealed", spare_core(sealed(run("shortest", 10, 5000))), AtMost(1.3)),
+        row("a spare core / none, `champion` sealed", spare_core(sealed(run("champion", 10, 50))), AtMost(1.3)),
+        row("a spare core / none, a program's turns", spare_core(playing), AtMost(1.5)),
         row("`random` / in the earlier release", against_earlier(run("random", 10, 40_000)), AtMost(1.0)),
         row("`shortest` / in the earlier release", against_earlier(run("shortest", 10, 80_000)), AtMost(1.0)),
         slow("`run` memory, 1M games / 100k", growth(&|games| run("greedy", 10, games), PeakMemory), AtMost(1.2)),

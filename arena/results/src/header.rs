@@ -146,6 +146,7 @@ impl Header {
             memory: json.memory_bytes,
             sandbox: json.sandbox,
             sealed: json.sealed,
+            allow_read: &[],
         };
         let (ids, solvers) = json.solvers.into_iter().map(|solver| (solver.id, solver.entry)).unzip();
         Ok((Self { rules, game_set, limits, solvers }, ids))

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// What a solver may use. A results file keeps them, since they are needed to make a fault happen again.
@@ -13,6 +14,9 @@ pub struct Limits {
     pub sandbox: bool,
     /// Whether the solver is kept from the seed, and so from the fruit to come.
     pub sealed: bool,
+    /// What a sealed solver may read besides its own files, with no link in any path. A results file does not keep these,
+    /// since they belong to one machine. They are given once and last for the whole process, so that limits stay `Copy`.
+    pub allow_read: &'static [PathBuf],
 }
 
 impl Default for Limits {
@@ -22,8 +26,15 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub(crate) const NONE: Self =
-        Self { move_timeout: None, game_timeout: None, fuel: None, memory: u64::MAX, sandbox: false, sealed: true };
+    pub(crate) const NONE: Self = Self {
+        move_timeout: None,
+        game_timeout: None,
+        fuel: None,
+        memory: u64::MAX,
+        sandbox: false,
+        sealed: true,
+        allow_read: &[],
+    };
 
     /// The tighter of each two limits. Games count as sealed only if all of them were.
     pub(crate) fn strictest(self, other: Self) -> Self {
@@ -34,6 +45,7 @@ impl Limits {
             memory: self.memory.min(other.memory),
             sandbox: self.sandbox || other.sandbox,
             sealed: self.sealed && other.sealed,
+            allow_read: if self.allow_read.is_empty() { other.allow_read } else { self.allow_read },
         }
     }
 }

@@ -3,16 +3,18 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ffi::OsString;
 use std::mem;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use arena_game::Rules;
-use arena_results::text::printable;
+use arena_results::text::{printable, printable_path};
 use arena_results::{Limits, SolverEntry};
 use solver_api::Board;
 
 use crate::compile::compile;
 use crate::error::RunError;
 use crate::host::{Host, Warning};
+use crate::os::Scratch;
 use crate::pool::Assignment;
 use crate::probe::Probe;
 use crate::protocol::{Loaded, WorkerConfig};
@@ -33,6 +35,12 @@ pub enum AdmissionError {
     UnknownOption(#[from] UnknownOption),
     #[error("{} will not play: {reason}", printable(label))]
     Refused { label: String, reason: String },
+    #[error(
+        "cannot seal {}: it could read other programs' scratch folders in {}; allow less, or set TMPDIR to another folder",
+        printable(name),
+        printable_path(temporary)
+    )]
+    ScratchExposed { name: String, temporary: PathBuf },
 }
 
 /// The results for a list of arguments. One argument gives several if it names a folder of plugins.
@@ -75,6 +83,10 @@ impl<'a> Admission<'a> {
         let rules = self.rules.clone().unwrap_or_else(|| Rules::new(Board::new(10, 10).expect("a valid size"), 0));
         let config = WorkerConfig::new(rules, argument.options.clone(), self.limits);
         let load_error = |source| AdmissionError::Load { name: name.clone(), source };
+        let temporary = Scratch::parent();
+        if self.limits.sealed && source.can_read_when_sealed(&temporary, self.limits) {
+            return Err(AdmissionError::ScratchExposed { name, temporary });
+        }
         let source = self.compiled(source, &config).map_err(load_error)?;
         let probe = Probe::start(self.host, &Assignment { source: &source, config, limits: self.limits })
             .map_err(load_error)?;

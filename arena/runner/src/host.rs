@@ -47,6 +47,11 @@ pub enum Warning {
         game: u64,
         what: String,
     },
+    /// Programs play without a scratch folder, since none can be made in `parent`.
+    NoScratch {
+        parent: String,
+        reason: String,
+    },
     /// What the sandbox cannot prevent on this system.
     IncompleteSandbox {
         gap: String,
@@ -70,6 +75,9 @@ impl fmt::Display for Warning {
             }
             Self::GamePlayedAgain { label, game, what } => {
                 write!(f, "playing game {game} of {label} again, since its worker {what}")
+            }
+            Self::NoScratch { parent, reason } => {
+                write!(f, "programs get no scratch folder, since none can be made in {parent} ({reason}); set TMPDIR")
             }
             Self::IncompleteSandbox { gap } => write!(f, "the sandbox is incomplete: {gap}"),
         }

@@ -64,7 +64,7 @@ pub(crate) fn play(
                 return Err(RunError::GameTooLong { label: label.into(), game, source });
             }
             Event::Failed { mut games, faulted, .. } => break games.pop().or(faulted),
-            Event::Loaded(_) | Event::Progressed { .. } | Event::CallTimes(_) => {}
+            Event::Loaded(_) | Event::Traced(_) | Event::Progressed { .. } | Event::CallTimes(_) => {}
         }
     };
     Ok(record.filter(|_| turns.into_iter().try_for_each(on_turn).is_continue()))

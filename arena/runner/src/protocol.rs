@@ -15,7 +15,7 @@ use solver_api::{Mark, Tile};
 
 use crate::call_times::CallTimes;
 use crate::journal::Heartbeat;
-use crate::os::Policy;
+use crate::os::{Policy, Trace};
 use crate::solver::{Location, SolverInfo};
 
 /// The one argument that makes the arena's executable a worker.
@@ -45,17 +45,13 @@ pub(crate) struct Startup {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub solver: Location,
-    pub policy: Option<Policy>,
+    pub policy: Policy,
 }
 
 impl Launch {
-    pub fn is_sealed(&self) -> bool {
-        self.policy.as_ref().is_some_and(|policy| policy.readable.is_some())
-    }
-
     /// Whether the solver runs in a child of the worker, and not in the worker itself.
     pub fn needs_child(&self) -> bool {
-        self.is_sealed() || matches!(self.solver, Location::Program(_))
+        self.policy.is_sealed() || matches!(self.solver, Location::Program(_))
     }
 }
 
@@ -80,6 +76,8 @@ pub(crate) struct WorkerConfig {
     pub profile: bool,
     /// Whether a program's malformed mark is a fault. If not, it is dropped.
     pub strict_marks: bool,
+    /// Whether to report what the sandbox refuses a program. That makes each of its system calls slow.
+    pub trace_denials: bool,
     /// If given, the worker only compiles its portable plugin into this file, and answers `Done` or `Unloadable`.
     pub compile_into: Option<PathBuf>,
 }
@@ -96,6 +94,7 @@ impl WorkerConfig {
             memory: limits.memory,
             profile: false,
             strict_marks: false,
+            trace_denials: false,
             compile_into: None,
         }
     }
@@ -117,6 +116,7 @@ pub(crate) enum Order {
 pub(crate) enum Reply {
     Loaded(Loaded),
     Unloadable(String),
+    Traced(Trace),
     /// The order is carried out, and its games are in the journal.
     Done,
     /// The journal must be read before the worker is told to resume.

@@ -44,7 +44,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let limits = args.limits.limits();
     let entrants = entrants::all(runner.admit(&args.solvers, Some(rules), limits))?;
     if limits.sealed {
-        crate::seed::ensure_secret(rules.seed, &entrants, args.out.as_deref())?;
+        crate::seed::ensure_secret(rules.seed, limits, &entrants, args.out.as_deref())?;
     }
     let is_live = args.format == GameFormat::Terminal && (args.out.is_none() || viewer::has_terminal());
     if is_live {

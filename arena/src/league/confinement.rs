@@ -17,8 +17,13 @@ impl Confinement<'_> {
     /// Fails unless this system can seal a solver, and keeps both folders from it.
     pub fn ensure_possible(self, runner: &Runner, limits: Limits) -> Result<()> {
         const PLAINEST: &str = "random";
+        for path in limits.allow_read {
+            if let Err(what) = self.check_place("", path) {
+                bail!("cannot seal the league: --allow-read {} would open {what} to every entry", path.display());
+            }
+        }
         for folder in [self.state, self.entries] {
-            let is_open = Source::Stock(PLAINEST).can_read_when_sealed(folder);
+            let is_open = Source::Stock(PLAINEST).can_read_when_sealed(folder, limits);
             ensure!(!is_open, "cannot seal the league: every solver may read {}; move it elsewhere", folder.display());
         }
         match runner.load(PLAINEST, Source::Stock(PLAINEST), limits) {
@@ -43,9 +48,10 @@ impl Confinement<'_> {
         }
     }
 
-    /// Checks all that the sandbox would let the entry `file` read.
+    /// Checks all that the sandbox would let the entry `file` read, apart from what the organiser allows to all.
     pub fn check_readable(self, file: &str, source: &Source) -> Result<(), String> {
-        let checked = source.readable_when_sealed().iter().try_for_each(|path| self.check_place(file, path));
+        let readable = source.readable_when_sealed(Limits::default());
+        let checked = readable.iter().try_for_each(|path| self.check_place(file, path));
         checked.map_err(|what| format!("it could read {what} even when sealed; its command must not reach there"))
     }
 

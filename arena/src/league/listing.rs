@@ -17,7 +17,7 @@ const DOCUMENT_ENDINGS: &[&str] = &[
     "ppt", "pptx", "odp", "pages", "key", "tex", "json", "jsonl", "log", "bak", "gif", "jpeg", "jpg", "png", "svg",
 ];
 /// A solver that was renamed to get through a mail filter is no document.
-const DISGUISED_ENDINGS: [&str; 2] = [".py.txt", ".js.txt"];
+const DISGUISED_ENDINGS: [&str; 4] = [".py.txt", ".js.txt", ".java.txt", ".jar.txt"];
 /// Documents that have no ending, and what systems and tools leave behind.
 const OTHER_NAMES: &[&str] = &["readme", "license", "licence", "thumbs.db", "desktop.ini", "__macosx", "__pycache__"];
 

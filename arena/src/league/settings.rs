@@ -1,11 +1,14 @@
 //! What a league remembers of its flags.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use arena_game::{RuleList, Rules, RulesError, Variant};
 use arena_results::Limits;
 use arena_runner::stock;
-use serde::{Deserialize, Serialize};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use serde::{Deserialize, Deserializer, Serialize};
 use solver_api::Board;
 
 use crate::flags::{self, DEFAULT_GAMES, DEFAULT_SIZE, Fuel, MoveLimit, Timeout, VariantFlags, heading};
@@ -112,6 +115,9 @@ pub(crate) struct Changes {
     /// Seals the games, as is the default; it undoes an earlier --no-sandbox
     #[arg(long, conflicts_with = "no_sandbox")]
     sealed: bool,
+    /// Lets sealed entries read this file or folder too; give it once for each, or `none` [default: none]
+    #[arg(long, value_name = "PATH", value_parser = PathBufValueParser::new().try_map(path_or_none))]
+    allow_read: Option<Vec<MaybePath>>,
     /// The league's name [default: Snake league]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
@@ -144,6 +150,9 @@ impl Changes {
                 memory: self.memory.unwrap_or(old.limits.memory),
                 sandbox: sealed,
                 sealed,
+                allow_read: self.allow_read.as_ref().map_or(old.limits.allow_read, |paths| {
+                    BTreeSet::from_iter(paths.iter().flatten().cloned()).into_iter().collect::<Vec<_>>().leak()
+                }),
             },
             rules: LeagueRules {
                 stall: self.stall.unwrap_or(old.rules.stall),
@@ -156,6 +165,17 @@ impl Changes {
 fn without_repeats<T: Clone + PartialEq>(items: &[T]) -> Vec<T> {
     let firsts = items.iter().enumerate().filter(|&(place, item)| !items[..place].contains(item));
     firsts.map(|(_, item)| item.clone()).collect()
+}
+
+/// This is an alias, or clap would take the `Option` for its own.
+type MaybePath = Option<PathBuf>;
+
+fn path_or_none(path: PathBuf) -> Result<MaybePath, String> {
+    if path.as_os_str() == "none" {
+        return Ok(None);
+    }
+    let real = flags::readable_path(path)?;
+    if real.to_str().is_some() { Ok(Some(real)) } else { Err("a league can remember only a path in UTF-8".into()) }
 }
 
 fn yardstick(text: &str) -> Result<String, String> {
@@ -173,6 +193,15 @@ pub(super) struct StoredLimits {
     memory: u64,
     sandbox: bool,
     sealed: bool,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty", deserialize_with = "lasting_paths")]
+    allow_read: LastingPaths,
+}
+
+/// This is an alias, or serde would try to borrow the paths from its input.
+type LastingPaths = &'static [PathBuf];
+
+fn lasting_paths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<LastingPaths, D::Error> {
+    Ok(Vec::deserialize(deserializer)?.leak())
 }
 
 mod boards_as_text {

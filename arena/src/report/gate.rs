@@ -97,8 +97,19 @@ impl Candidate<'_> {
         format!("Those are too few {why}; {condition}about {games} would do (--games {needed}){how}.")
     }
 
+    /// `--profile` makes moves slower, so there is none if it timed the solver and not the baseline.
+    fn time_ratio(&self, baseline: &Baseline) -> Option<f64> {
+        self.gate.time_ratio().filter(|_| self.solver.call_times.is_none() || baseline.stored_games.is_none())
+    }
+
     fn speed_sentence(&self, baseline: &Baseline) -> Option<String> {
-        let ratio = self.gate.time_ratio()?;
+        self.gate.time_ratio()?;
+        let label = self.solver.label();
+        let Some(ratio) = self.time_ratio(baseline) else {
+            return Some(format!(
+                "The speed of {label} is not compared with the saved baseline's, since --profile adds to its time."
+            ));
+        };
         let speed = match ratio {
             _ if ratio > SAME_SPEED => "slower",
             _ if ratio < 1.0 / SAME_SPEED => "faster",
@@ -106,7 +117,6 @@ impl Candidate<'_> {
         };
         let places = numbers::places_to_show(ratio, 2);
         let caveat = if baseline.stored_games.is_some() { ", which was timed in another run" } else { "" };
-        let label = self.solver.label();
         Some(format!("{label} is {speed}: a move takes {ratio:.places$} times as long as the baseline's{caveat}."))
     }
 }
@@ -125,7 +135,7 @@ impl Report {
             games: candidate.gate.games(),
             difference: candidate.gate.difference(),
             games_to_pass: candidate.games_to_pass(),
-            time_ratio: candidate.gate.time_ratio(),
+            time_ratio: candidate.time_ratio(baseline),
             worst: self.shortfalls(&candidate),
         });
         Some(GateObject {

@@ -270,3 +270,36 @@ fn a_plain_folder_warns_of_each_solver_that_it_passes_over() {
     }
     assert!(!warnings.contains("notes"), "{warnings}");
 }
+
+#[test]
+fn a_byte_order_mark_before_the_first_line_is_ignored() {
+    arena(["run", "-n", "2"]).arg(folder_running(&["mark-byte-order"]).path()).exits(0);
+}
+
+#[test]
+fn a_traceback_that_ends_every_process_is_printed_once() {
+    let output = arena(["run", &errant("do=panic"), "-n", "30", "-j", "3"]).exits(1);
+    assert!(output.stdout.contains("withdrawn"), "{output:#?}");
+    assert_eq!(output.stderr.matches("panicked at").count(), 1, "{output:#?}");
+}
+
+#[test]
+fn a_profile_counts_a_programs_answers_and_not_the_moves_in_them() {
+    let calls_and_moves = |options| {
+        let report = arena(["run", &errant(options), "-n", "1", "--profile", "--format", "json"]).exits(0).json();
+        [&report["solvers"][0]["profile"]["calls"], &report["solvers"][0]["avg_moves"]].map(|it| it.as_f64().unwrap())
+    };
+    let ([one_by_one, moves], [planned, _]) = (calls_and_moves("ahead=false"), calls_and_moves("ahead=true"));
+    assert!(one_by_one >= moves && planned < moves / 2.0, "{one_by_one}, {planned}, {moves}");
+}
+
+#[test]
+fn a_profiled_solver_is_not_timed_against_a_saved_baseline() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |flags: &str| arena(format!("run greedy -n 200 {flags}").split(' ')).current_dir(&folder).exits(0);
+    run("--out saved.jsonl");
+    let ratio = |flags| run(flags).json()["gate"]["solvers"][0]["time_ratio"].as_f64();
+    assert!(ratio("--baseline saved.jsonl --format json").is_some());
+    assert_eq!(ratio("--baseline saved.jsonl --format json --profile"), None);
+    assert!(run("--baseline saved.jsonl --profile").stdout.contains("not compared"));
+}

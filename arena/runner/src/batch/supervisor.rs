@@ -113,7 +113,7 @@ impl<'a, O: Observer, W: WorkerPool> Supervisor<'a, O, W> {
             self.ensure_unchanged(solver, true)?;
         }
         match event {
-            Event::Loaded(_) | Event::Turn(_) | Event::Paused => {}
+            Event::Loaded(_) | Event::Traced(_) | Event::Turn(_) | Event::Paused => {}
             Event::CallTimes(times) => self.observer.call_times(solver, &times),
             Event::Progressed { games } => self.accept(worker, &games)?,
             Event::Finished { games, took } => {

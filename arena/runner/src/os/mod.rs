@@ -17,21 +17,23 @@ mod policy;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod process;
+mod scratch;
 mod shared_words;
 mod usage;
 
 #[cfg(feature = "portable")]
 pub(crate) use self::platform::discard_pages;
 pub(crate) use self::platform::{
-    ProcessTree, SharedFile, Stopwatch, available_memory, confine, kill_descendants, lead_descendants, own_executable,
-    tie_to_parent,
+    ProcessTree, SharedFile, Stopwatch, Tracer, available_memory, await_reading, confine, hold_open, kill_descendants,
+    lead_descendants, own_executable, tie_to_parent, unread_bytes,
 };
-pub(crate) use self::policy::Policy;
+pub(crate) use self::policy::{Confinement, Denial, Policy, Trace};
 pub use self::process::prepare_process;
 pub(crate) use self::process::{
     describe_exit, exit_like, is_abort, is_kill, name_as_arena, replace_process, take_standard_streams,
     with_solver_stack,
 };
+pub(crate) use self::scratch::Scratch;
 pub(crate) use self::shared_words::SharedWords;
 pub(crate) use self::usage::Usage;
 

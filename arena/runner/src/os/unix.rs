@@ -1,9 +1,11 @@
 //! Processes and standard streams on any Unix.
 
-use std::fs::File;
+use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::fd::AsFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -52,10 +54,28 @@ pub(crate) fn replace_process(command: &mut Command) -> io::Error {
 /// Ends this process as another has ended, but without a core dump.
 pub(crate) fn exit_like(status: ExitStatus) -> ! {
     if let Some(signal) = status.signal() {
-        let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+        forbid_core_dumps();
+        // This holds even where the limit cannot be set. A sealed worker's dump would hold the seed.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     }
     std::process::exit(status.code().unwrap_or(1))
+}
+
+/// Linux sends a dump to a handler such as apport whatever the limit is, unless that is 1. No dump fits in one byte.
+pub(super) fn forbid_core_dumps() {
+    let limit_to = |bytes| setrlimit(Resource::Core, Rlimit { current: Some(bytes), maximum: Some(bytes) });
+    let _ = limit_to(1).or_else(|_| limit_to(0));
+}
+
+/// Opens a folder to its owner, and closes it to everyone else.
+pub(super) fn make_private(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, Permissions::from_mode(0o700))
+}
+
+pub(super) fn is_own(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.uid() == rustix::process::geteuid().as_raw())
 }
 
 /// Whether a signal ended the process that no mistake in its own code would have raised.

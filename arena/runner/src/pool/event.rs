@@ -5,12 +5,14 @@ use solver_api::{Direction, Mark, Tile};
 
 use super::failure::Failure;
 use crate::call_times::CallTimes;
+use crate::os::Trace;
 use crate::protocol::Loaded;
 
 /// Something that a worker has done. `games` are those that it has finished since its last event, in order.
 #[derive(Debug)]
 pub(crate) enum Event {
     Loaded(Loaded),
+    Traced(Trace),
     /// A watched solver has answered.
     Turn(Turn),
     /// A watched solver waits to be resumed.

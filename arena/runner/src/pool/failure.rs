@@ -44,6 +44,7 @@ pub(super) struct Exit {
     pub status: Option<ExitStatus>,
     pub abort_cause: Option<AbortCause>,
     pub heartbeat: Heartbeat,
+    pub is_program: bool,
 }
 
 impl Exit {
@@ -70,11 +71,13 @@ impl Failure {
     pub(super) fn diagnose(symptom: Symptom, exit: &Exit, limits: Limits) -> Self {
         let mut failure = Self::describe(symptom, exit);
         match &mut failure {
+            // What such a program was refused is found out by tracing it.
+            _ if exit.is_program && exit.heartbeat.stage == Stage::Loading => {}
             Self::Fault(Fault::Crash, message) => {
-                denial::add_remedy(message, exit.abort_cause == Some(AbortCause::RefusedCall), limits);
+                denial::add_hint(message, exit.abort_cause == Some(AbortCause::RefusedCall), limits);
             }
             Self::Fault(Fault::Panic, message) | Self::Refused(message) | Self::Unloadable(message) => {
-                denial::add_remedy(message, false, limits);
+                denial::add_hint(message, false, limits);
             }
             Self::Fault(..) | Self::GameTooLong(_) => {}
         }

@@ -67,6 +67,7 @@ impl WorkerHandle {
                 let marks = marks.into_iter().filter_map(WireMark::into_mark).collect();
                 return ControlFlow::Continue(Event::Turn(Turn { direction, marks, keeps_cycle }));
             }
+            Ok(Reply::Traced(trace)) => return ControlFlow::Continue(Event::Traced(trace)),
             Ok(Reply::Paused) => return ControlFlow::Continue(Event::Paused),
             Ok(Reply::CallTimes(times)) => return ControlFlow::Continue(Event::CallTimes(times)),
             Ok(Reply::JournalFull) => {

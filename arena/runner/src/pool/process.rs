@@ -1,24 +1,27 @@
 //! A worker as a process: its pipes, its journal and the threads that listen to it.
 
 use std::io::{self, BufReader, Read};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use arena_game::Rules;
 use arena_results::Limits;
+use arena_results::text::printable_path;
 use serde::Serialize;
 
 use super::failure::{Exit, Symptom};
-use super::output::{self, AbortCause};
+use super::output::{AbortCause, Relay};
 use super::watchdog::{Overrun, Sample, Watchdog};
-use crate::host::Host;
+use crate::host::{Host, Warning};
 use crate::journal::{Heartbeat, Journal};
-use crate::os::{self, Policy, ProcessTree};
+use crate::lines::for_each_line;
+use crate::os::{self, Confinement, Policy, ProcessTree, Scratch};
 use crate::protocol::{self, Launch, Reply, Role, Startup, WORKER_ARGUMENT, WorkerConfig};
-use crate::solver::{Entrant, Source};
+use crate::solver::{Entrant, Location, Source};
 
 const TIME_TO_EXIT: Duration = Duration::from_millis(500);
 
@@ -35,12 +38,51 @@ impl<'a> Assignment<'a> {
         Self { source: &entrant.source, config, limits }
     }
 
-    fn launch(&self) -> Launch {
-        let sandbox = self.limits.sandbox;
-        let sealed = self.limits.sealed && !self.source.is_portable();
-        let readable = sealed.then(|| self.source.readable_when_sealed().into_iter().map(Into::into).collect());
-        let policy = (sandbox || sealed).then_some(Policy { may_start_programs: self.source.is_program(), readable });
-        Launch { solver: self.source.location(self.config.profile && !sealed), policy }
+    fn launch(&self, scratch: Option<PathBuf>) -> Launch {
+        let confinement = if self.limits.sealed && !self.source.is_portable() {
+            let readable = self.source.readable_when_sealed(self.limits);
+            Confinement::Sealed { readable: readable.into_iter().map(Into::into).collect() }
+        } else if self.limits.sandbox {
+            Confinement::Sandboxed
+        } else {
+            Confinement::Unconfined
+        };
+        let policy =
+            Policy { confinement, may_start_programs: self.source.is_program(), scratch: scratch.map(Into::into) };
+        let mut solver = self.source.location(self.config.profile && !policy.is_sealed());
+        if let Location::Program(command) = &mut solver {
+            command.fit_jvm(self.limits.memory, policy.scratch.as_deref());
+        }
+        Launch { solver, policy }
+    }
+}
+
+/// A program's scratch folder, with its size when it was last measured.
+struct MeteredScratch {
+    folder: Scratch,
+    bytes: u64,
+    next_measuring: Instant,
+}
+
+impl MeteredScratch {
+    /// Many programs need none, so they all play on if none can be made.
+    fn new(host: &dyn Host) -> Option<Self> {
+        static WARNING: Once = Once::new();
+        let warn = |error: io::Error| {
+            let parent = printable_path(&Scratch::parent());
+            WARNING.call_once(|| host.warn(Warning::NoScratch { parent, reason: error.kind().to_string() }));
+        };
+        Some(Self { folder: Scratch::new().map_err(warn).ok()?, bytes: 0, next_measuring: Instant::now() })
+    }
+
+    /// A folder of many files is measured less often, so that measuring takes a small share of a core.
+    fn bytes(&mut self, tree: &ProcessTree) -> u64 {
+        let started = Instant::now();
+        if started >= self.next_measuring {
+            self.bytes = self.folder.bytes().saturating_add(tree.deleted_bytes(&self.folder.path()));
+            self.next_measuring = Instant::now() + (started.elapsed() * 50).min(Duration::from_millis(500));
+        }
+        self.bytes
     }
 }
 
@@ -56,6 +98,8 @@ pub(super) struct Process {
     pub limits: Limits,
     child: Child,
     tree: ProcessTree,
+    scratch: Option<MeteredScratch>,
+    is_program: bool,
     has_ended: bool,
     /// Closing this tells the worker to exit.
     orders: Option<ChildStdin>,
@@ -65,6 +109,7 @@ pub(super) struct Process {
     pub resident_bytes: u64,
     /// Once it has been asked to exit, this is when it will be killed.
     exit_deadline: Option<Instant>,
+    relay: Arc<Relay>,
     /// Receives one value, once the worker's output has ended.
     output_ended: Receiver<Option<AbortCause>>,
 }
@@ -77,6 +122,9 @@ impl Process {
         on_message: impl Fn(Message) + Send + 'static,
     ) -> io::Result<Self> {
         let journal = Journal::new()?;
+        let is_program = assignment.source.is_program();
+        let scratch = is_program.then(|| MeteredScratch::new(&*host)).flatten();
+        let launch = assignment.launch(scratch.as_ref().map(|scratch| scratch.folder.path()));
         let mut command = Command::new(os::own_executable()?);
         command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Source::Native(file) = assignment.source {
@@ -86,23 +134,34 @@ impl Process {
         let streams = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(orders), Some(replies), Some(printed)) = streams else { unreachable!("all three are piped") };
         let (end_output, output_ended) = mpsc::channel();
-        let launch = assignment.launch();
         let mut process = Self {
             journal,
             limits: assignment.limits,
             tree: ProcessTree::of(&child, launch.needs_child())?,
             child,
+            scratch,
+            is_program,
             has_ended: false,
             orders: Some(orders),
-            watchdog: Watchdog::new(assignment.limits, assignment.source.is_program()),
+            watchdog: Watchdog::new(assignment.limits, is_program),
             no_answer: Arc::default(),
             resident_bytes: 0,
             exit_deadline: None,
+            relay: Relay::new(host, assignment.source.clone()).into(),
             output_ended,
         };
-        let no_answer = process.no_answer.clone();
+        let (no_answer, relay) = (process.no_answer.clone(), process.relay.clone());
         thread::Builder::new().spawn(move || read_replies(replies, &no_answer, on_message))?;
-        thread::Builder::new().spawn(move || end_output.send(output::relay(printed, &*host)))?;
+        // A traced program has said all this before.
+        let is_muted = assignment.config.trace_denials;
+        let listen = move || {
+            if is_muted {
+                for_each_line(printed, |_| {});
+                return None;
+            }
+            relay.pass_on(printed)
+        };
+        thread::Builder::new().spawn(move || end_output.send(listen()))?;
 
         let startup = Startup { launch, journal: process.journal.path(), config: assignment.config.clone() };
         process.send(&Role::Worker(startup));
@@ -112,12 +171,18 @@ impl Process {
     /// Sending fails only if the worker is dead, and then the end of its replies is reported in any case.
     pub fn send(&mut self, message: &impl Serialize) {
         self.watchdog.reset();
+        self.tree.begin_order();
         *self.no_answer.lock().unwrap_or_else(PoisonError::into_inner) = None;
         let _ = self.orders.as_ref().map(|pipe| protocol::send(pipe, message));
     }
 
     /// A worker that `is_waiting` for the supervisor may wait for any time.
     pub fn check_limits(&mut self, is_waiting: bool) -> Option<Overrun> {
+        self.relay.release_if_survived();
+        if !is_waiting {
+            self.tree.review_cores();
+        }
+        let scratch_bytes = self.scratch.as_mut().map_or(0, |scratch| scratch.bytes(&self.tree));
         let heartbeat = self.journal.heartbeat();
         let usage = self.tree.sample();
         self.resident_bytes = usage.map_or(0, |usage| usage.resident_bytes);
@@ -125,7 +190,7 @@ impl Process {
         if is_waiting || self.journal.heartbeat() != heartbeat {
             self.watchdog.reset();
         }
-        let overrun = self.watchdog.check(Sample { at: Instant::now(), heartbeat, usage })?;
+        let overrun = self.watchdog.check(Sample { at: Instant::now(), heartbeat, usage, scratch_bytes })?;
         let no_answer = self.no_answer.lock().unwrap_or_else(PoisonError::into_inner).clone();
         Some(Overrun { why_no_answer: no_answer.filter(|(_, at)| *at == heartbeat).map(|(why, _)| why), ..overrun })
     }
@@ -155,7 +220,7 @@ impl Process {
         let status = self.child.wait().ok();
         // Outside the sandbox, a process that the plugin started may keep the pipe open.
         let abort_cause = ended.or_else(|| self.output_ended.recv_timeout(Duration::from_millis(500)).ok()).flatten();
-        Exit { status, abort_cause, heartbeat: self.journal.heartbeat() }
+        Exit { status, abort_cause, heartbeat: self.journal.heartbeat(), is_program: self.is_program }
     }
 }
 

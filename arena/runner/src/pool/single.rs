@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use arena_game::Outcome;
+
+use super::denial::Denials;
 use super::event::Event;
 use super::failure::Failure;
 use super::process::Assignment;
@@ -9,7 +12,7 @@ use super::watchdog::SAMPLE_PERIOD;
 use super::workers::{ProcessPool, WorkerId, WorkerPool};
 use crate::error::RunError;
 use crate::host::Host;
-use crate::protocol::{Loaded, Order};
+use crate::protocol::{Loaded, Order, WorkerConfig};
 
 pub(crate) struct SingleWorker {
     host: Arc<dyn Host>,
@@ -27,13 +30,33 @@ impl SingleWorker {
     /// Starts a worker, and waits until its solver has loaded.
     pub fn start(host: &Arc<dyn Host>, assignment: &Assignment) -> Result<(Self, Loaded), RunError> {
         let mut worker = Self::spawn(host, assignment)?;
-        let reason = match worker.next_event()? {
+        let (mut reason, may_be_denied) = match worker.next_event()? {
             Event::Loaded(loaded) => return Ok((worker, loaded)),
-            Event::Failed { failure: Failure::Unloadable(reason), .. } => reason,
-            Event::Failed { failure: Failure::Fault(_, what), .. } => format!("it {what}"),
-            _ => "it overwrote the arena's memory while loading".into(),
+            Event::Failed { failure: Failure::Unloadable(reason), .. } => (reason, true),
+            Event::Failed { failure: Failure::Fault(fault, what), .. } => {
+                (format!("it {what}"), !Outcome::Fault(fault).is_over_limit())
+            }
+            _ => ("it overwrote the arena's memory while loading".into(), false),
         };
+        if may_be_denied && assignment.source.is_program() && assignment.limits.sandbox {
+            let remedy = Self::denials(host, assignment)?.remedy(&reason, assignment.limits);
+            reason.extend(remedy.map(|remedy| format!("; {remedy}")));
+        }
         Err(RunError::Unloadable(reason))
+    }
+
+    /// What the sandbox refuses a program that does not load. If it loads this time, the sandbox was not the cause.
+    fn denials(host: &Arc<dyn Host>, assignment: &Assignment) -> Result<Denials, RunError> {
+        let config = WorkerConfig { trace_denials: true, ..assignment.config.clone() };
+        let mut worker = Self::spawn(host, &Assignment { config, ..*assignment })?;
+        let mut denials = Denials::default();
+        loop {
+            match worker.next_event()? {
+                Event::Traced(trace) => denials.add(trace),
+                Event::Loaded(_) => return Ok(Denials::default()),
+                _ => return Ok(denials),
+            }
+        }
     }
 
     pub fn send(&mut self, order: Order) {

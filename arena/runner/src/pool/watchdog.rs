@@ -39,6 +39,7 @@ pub(super) struct Sample {
     pub heartbeat: Heartbeat,
     /// Where the system does not tell, all time is charged.
     pub usage: Option<Usage>,
+    pub scratch_bytes: u64,
 }
 
 /// A limit that a worker has broken.
@@ -66,8 +67,17 @@ impl Watchdog {
     pub fn check(&mut self, now: Sample) -> Option<Overrun> {
         let overrun =
             |fault, what| Overrun { fault, what, at: now.heartbeat, awaits_input: false, why_no_answer: None };
-        if now.usage.is_some_and(|usage| usage.resident_bytes > self.limits.memory) {
-            return Some(overrun(Fault::Memory, format!("used more than {} MiB of memory", self.limits.memory >> 20)));
+        let resident_bytes = now.usage.map_or(0, |usage| usage.resident_bytes);
+        if resident_bytes.saturating_add(now.scratch_bytes) > self.limits.memory {
+            let detail = if now.scratch_bytes > self.limits.memory / 10 {
+                " (its files in $TMPDIR count)"
+            } else if now.usage.is_some_and(|usage| usage.has_jvm) {
+                " (give `java` a smaller heap with -Xmx)"
+            } else {
+                ""
+            };
+            let what = format!("used more than {} MiB of memory{detail}", self.limits.memory >> 20);
+            return Some(overrun(Fault::Memory, what));
         }
         let last = self.last.replace(now).filter(|last| last.heartbeat == now.heartbeat);
         let used = last.map(|last| time_used(last, now));
@@ -130,11 +140,10 @@ mod tests {
         let (mut watchdog, start) = (Watchdog::new(Limits::default(), false), Instant::now());
         (0..1000).find(|&sample| {
             let (moves, cpu, parallel_threads) = worker(sample);
-            let usage = Some(Usage { cpu, parallel_threads, resident_bytes: 0, awaits_input: false });
+            let usage = Some(Usage { cpu, parallel_threads, ..Usage::of_memory_alone(0) });
             let at = start + SAMPLE_PERIOD * sample;
-            watchdog
-                .check(Sample { at, heartbeat: Heartbeat { stage: Stage::Moving, open: 0, count: moves }, usage })
-                .is_some()
+            let heartbeat = Heartbeat { stage: Stage::Moving, open: 0, count: moves };
+            watchdog.check(Sample { at, heartbeat, usage, scratch_bytes: 0 }).is_some()
         })
     }
 

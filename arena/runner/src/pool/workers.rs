@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use arena_game::GameRecord;
@@ -16,7 +16,7 @@ use super::process::{Assignment, Message, Process};
 use super::watchdog::SAMPLE_PERIOD;
 use crate::error::RunError;
 use crate::host::Host;
-use crate::os;
+use crate::os::{self, Scratch};
 use crate::protocol::Order;
 
 /// Workers are numbered as they are started, and no number is used twice.
@@ -61,6 +61,8 @@ pub(crate) struct ProcessPool {
 
 impl ProcessPool {
     pub fn new(host: &Arc<dyn Host>) -> Self {
+        static TIDYING: Once = Once::new();
+        TIDYING.call_once(Scratch::remove_abandoned);
         let (sender, messages) = mpsc::channel();
         Self {
             host: host.clone(),

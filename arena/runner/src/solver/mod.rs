@@ -28,5 +28,6 @@ pub(crate) use self::portable::FUEL_METER;
 #[cfg(feature = "portable")]
 pub(crate) use self::portable::names as portable_names;
 pub(crate) use self::program::ProgramCommand;
+pub use self::readable::shows_seed;
 pub(crate) use self::source::Location;
 pub use self::source::Source;

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use arena_results::Limits;
 use serde::{Deserialize, Serialize};
 
 use super::native::NativeFile;
@@ -67,20 +68,20 @@ impl Source {
     }
 
     /// The files and folders that the solver may read when it is sealed.
-    pub fn readable_when_sealed(&self) -> Vec<PathBuf> {
-        let mut paths = readable::for_any_solver();
+    pub fn readable_when_sealed(&self, limits: Limits) -> Vec<PathBuf> {
+        let mut paths = [&readable::for_any_solver(), limits.allow_read].concat();
         match self {
             Self::Stock(_) => {}
             Self::Portable(_) => paths.clear(),
             Self::Native(file) => paths.extend(file.library_folder().map(Path::to_owned)),
-            Self::Program(program) => paths.extend(readable::for_program(program)),
+            Self::Program(program) => paths.extend_from_slice(readable::for_program(program)),
         }
         paths
     }
 
     /// Whether the solver could read `file` even when it is sealed. The file need not exist yet.
-    pub fn can_read_when_sealed(&self, file: &Path) -> bool {
-        readable::includes(&self.readable_when_sealed(), file)
+    pub fn can_read_when_sealed(&self, file: &Path, limits: Limits) -> bool {
+        readable::includes(&self.readable_when_sealed(limits), file)
     }
 
     /// A file that was changed after admission, if a process of this solver may have read it since.

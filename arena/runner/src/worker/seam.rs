@@ -32,6 +32,11 @@ pub(super) trait SolverPlayer: Player<Error = CallError> {
     /// Is called before the first move, if [`marks`](Self::marks) will be called after each.
     fn expect_marks(&mut self) {}
 
+    /// Whether the move for `view` was part of an earlier answer, so that the solver will not be called for it.
+    fn has_planned_move(&self, _view: &View) -> bool {
+        false
+    }
+
     /// The marks that go with the move just chosen for `view`. Only those on the board are returned.
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError>;
 

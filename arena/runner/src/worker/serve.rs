@@ -55,15 +55,16 @@ fn work(
     let link: &Link = Box::leak(Link::new(orders, replies, journal.map_err(ServeError::Journal)?).into());
     #[cfg(feature = "portable")]
     if let Location::Portable(path) = &launch.solver {
-        return super::portable::serve(path, launch.policy.as_ref(), &config, link).map_err(ServeError::Plugin);
+        return super::portable::serve(path, &launch.policy, &config, link).map_err(ServeError::Plugin);
     }
     if !launch.needs_child() {
         return serve_plugin(launch, &config, link);
     }
-    let is_sealed = launch.is_sealed();
+    let is_sealed = launch.policy.is_sealed();
     let is_program = matches!(launch.solver, Location::Program(_));
     let stderr = if is_program { Stdio::piped() } else { Stdio::inherit() };
-    let child = Child::spawn(launch, stderr).map_err(ServeError::Child)?;
+    let on_trace = config.trace_denials.then_some(|trace| link.reply(&Reply::Traced(trace)));
+    let child = Child::spawn(launch, stderr, on_trace).map_err(ServeError::Child)?;
     match &child.sandbox_gap {
         Some(gap) if is_sealed => link.reply(&Reply::Unloadable(format!("this system cannot seal it: {gap}"))),
         _ if is_program => serve_program(child, &config, link),
@@ -78,7 +79,7 @@ fn serve_plugin(
     link: &'static Link,
 ) -> Result<(), ServeError> {
     let location = solver.adopt().map_err(ServeError::Plugin)?;
-    let sandbox_gap = policy.and_then(|policy| os::confine(&policy).err());
+    let sandbox_gap = os::confine(&policy).err();
     match Library::load(&location) {
         Ok(library) => {
             let print_panics = config.print_panics;

@@ -132,6 +132,9 @@ impl<I: SolverPlayer> Player for Timed<'_, I> {
     type Error = CallError;
 
     fn next_move(&mut self, view: &View) -> Result<Option<Direction>, CallError> {
+        if self.inner.has_planned_move(view) {
+            return self.inner.next_move(view);
+        }
         self.timer.time(Some(view.tick() + 1), || self.inner.next_move(view))
     }
 }

@@ -182,7 +182,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     }
     if limits.sealed {
         let files = args.out.as_deref().into_iter().chain(stored.as_ref().map(|stored| &*stored.path));
-        seed::ensure_secret(rules.seed, &entrants, files)?;
+        seed::ensure_secret(rules.seed, limits, &entrants, files)?;
     }
     let mut stored_entry = stored.as_ref().map(StoredBaseline::entry);
     SolverEntry::distinguish(entrants.iter_mut().map(|entrant| &mut entrant.entry).chain(&mut stored_entry));

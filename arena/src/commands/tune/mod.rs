@@ -49,7 +49,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let limits = args.limits.limits();
     let entrants = entrants::all(runner.admit(slice::from_ref(&args.solver), Some(rules), limits))?;
     if limits.sealed {
-        seed::ensure_secret(rules.seed, &entrants, None)?;
+        seed::ensure_secret(rules.seed, limits, &entrants, None)?;
     }
     let subject = Subject::new(&args.solver, entrants, ranges)?;
     subject.warn_of_whole_ranges_for_reals();

@@ -166,3 +166,17 @@ fn a_system_that_cannot_seal_needs_the_flag() {
     assert_eq!(league.stored_games(""), 0);
     assert!(call("-n 1 --with greedy --no-sandbox", 0).stdout.contains("were not sealed"));
 }
+
+#[test]
+fn allow_read_is_remembered_and_cannot_open_the_state_or_an_entry() {
+    let league = League::new();
+    crate::fixtures::write(league.path("shared/weights"), "1");
+    league.folder("reader", "cat ../../shared/weights >/dev/null || exit 1");
+    let faults = |flags| entrant(&league.call(flags), "reader")["by_board"]["2x2"]["faults"].clone();
+    assert_eq!(faults("--size 2 -n 1 --allow-read shared"), 0);
+    assert_eq!(faults("-n 2"), 0);
+    assert_eq!(faults("--allow-read none"), 2);
+    for (path, words) in [(".", "the league's state"), ("entries/reader", "another entry"), ("/proc", "the seed")] {
+        assert!(league.refusal(&format!("--allow-read {path}")).contains(words), "{path}");
+    }
+}

@@ -1,5 +1,6 @@
 //! What the arena does on Linux alone.
 
+mod runtimes;
 mod sandbox;
 mod sealed;
 mod timing;

@@ -68,3 +68,9 @@ fn a_program_that_waits_for_input_is_told_to_flush() {
 fn each_game_has_the_whole_game_timeout_however_long_it_waits_for_a_core() {
     arena(["run", &unruly("do=think-5ms"), "-n", "256", "-j", "32", "--game-timeout", "25ms"]).exits(0);
 }
+
+#[test]
+fn a_thread_that_starts_after_many_quick_turns_gets_every_core() {
+    let solver = errant("do=await-cores-in-thread,one-in=20");
+    arena(["run", &solver, "-n", "200", "-j", "1", "--move-timeout", "20s"]).exits(0);
+}

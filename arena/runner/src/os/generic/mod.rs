@@ -10,13 +10,38 @@ mod shared_file;
 #[cfg_attr(windows, path = "job.rs")]
 mod tree;
 
+use std::ffi::OsString;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, ExitStatus};
 use std::time::{Duration, Instant};
 
 pub(crate) use self::shared_file::SharedFile;
 pub(crate) use self::tree::{ProcessTree, kill_descendants, lead_descendants, tie_to_parent};
-use super::policy::Policy;
+use super::policy::{Confinement, Policy, Trace};
+
+impl ProcessTree {
+    pub fn begin_order(&mut self) {}
+
+    pub fn review_cores(&mut self) {}
+
+    pub fn deleted_bytes(&self, _folder: &Path) -> u64 {
+        0
+    }
+}
+
+/// Without a sandbox nothing is refused.
+pub(crate) struct Tracer;
+
+impl Tracer {
+    pub fn attach(_child: &Child) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn wait(self, child: &mut Child, _report: impl Fn(Trace)) -> io::Result<ExitStatus> {
+        child.wait()
+    }
+}
 
 pub(crate) struct Stopwatch;
 
@@ -47,6 +72,16 @@ pub(crate) fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-pub(crate) fn confine(_policy: &Policy) -> Result<(), String> {
-    Err("the sandbox exists on Linux only".into())
+pub(crate) fn confine(policy: &Policy) -> Result<(), String> {
+    if policy.confinement == Confinement::Unconfined { Ok(()) } else { Err("the sandbox exists on Linux only".into()) }
+}
+
+pub(crate) fn hold_open(_paths: &[OsString]) {}
+
+pub(crate) fn await_reading(_input: &ChildStdin, _output: &ChildStdout) -> bool {
+    true
+}
+
+pub(crate) fn unread_bytes(_pipe: &ChildStdout) -> usize {
+    0
 }

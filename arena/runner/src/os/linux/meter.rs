@@ -1,6 +1,7 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use procfs_core::FromRead;
@@ -39,6 +40,7 @@ impl Meter {
                 usage.cpu += more.cpu;
                 usage.parallel_threads += more.parallel_threads;
                 usage.resident_bytes += more.resident_bytes;
+                usage.has_jvm |= more.has_jvm;
             }
             usage.awaits_input = usage.parallel_threads == 0 && descendants.is_any_reading_from(self.worker.id);
         }
@@ -46,6 +48,19 @@ impl Meter {
             usage.parallel_threads = usage.parallel_threads.min(cores());
         }
         Some(usage)
+    }
+
+    pub fn find_descendants(&mut self) -> BTreeSet<u32> {
+        self.descendants.as_mut().map(|descendants| descendants.finder.look()).unwrap_or_default()
+    }
+
+    pub fn deleted_bytes(&self, folder: &Path) -> u64 {
+        let processes = self.descendants.iter().flat_map(|descendants| descendants.found.keys());
+        let descriptors = processes.flat_map(|id| fs::read_dir(format!("/proc/{id}/fd"))).flatten().flatten();
+        let inside = descriptors.map(|it| it.path()).filter(|it| it.read_link().is_ok_and(|to| to.starts_with(folder)));
+        let deleted = inside.flat_map(fs::metadata).filter(|file| file.nlink() == 0);
+        let sizes: BTreeMap<_, _> = deleted.map(|file| (file.ino(), file.len())).collect();
+        sizes.into_values().fold(0, u64::saturating_add)
     }
 }
 
@@ -97,6 +112,7 @@ impl Process {
             parallel_threads: if stat.num_threads > 1 { self.runnable_threads() } else { is_runnable(&stat).into() },
             resident_bytes: stat.rss * page_size() as u64,
             awaits_input: false,
+            has_jvm: stat.comm == "java",
         })
     }
 

@@ -4,10 +4,13 @@ mod machine;
 mod meter;
 #[cfg(feature = "portable")]
 mod pages;
+mod pairing;
+mod pipes;
 mod sandbox;
 mod shared_file;
 mod stopwatch;
 mod syscalls;
+mod tracer;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -19,9 +22,11 @@ pub(crate) use self::descendants::{kill_descendants, lead_descendants};
 pub(crate) use self::machine::available_memory;
 #[cfg(feature = "portable")]
 pub(crate) use self::pages::discard_pages;
-pub(crate) use self::sandbox::confine;
+pub(crate) use self::pipes::{await_reading, unread_bytes};
+pub(crate) use self::sandbox::{confine, hold_open};
 pub(crate) use self::shared_file::SharedFile;
 pub(crate) use self::stopwatch::Stopwatch;
+pub(crate) use self::tracer::Tracer;
 pub(crate) use self::tree::ProcessTree;
 
 /// The running program, even if its file has been replaced since it started.

@@ -1,20 +1,28 @@
 //! Landlock decides which files a solver may open; seccomp keeps it from everything else that reaches outside it.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
+use std::mem;
 use std::os::fd::AsRawFd;
+use std::path::PathBuf;
 
 use landlock::{
-    ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, path_beneath_rules,
+    ABI, AccessFs, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
+    path_beneath_rules,
 };
-use rustix::process::{Resource, Rlimit, setrlimit};
 
 use super::syscalls::{self, Processes};
-use crate::os::policy::Policy;
+use crate::os::policy::{Confinement, Policy};
+use crate::os::process::forbid_core_dumps;
+use crate::os::scratch::Scratch;
 
 /// Confines this thread, and all that it starts, for good. Does all it can; the error says what is missing.
 pub(crate) fn confine(policy: &Policy) -> Result<(), String> {
+    if policy.confinement == Confinement::Unconfined {
+        return Ok(());
+    }
     // A core dump is a file written at the solver's wish.
-    let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+    forbid_core_dumps();
     disarm_inherited_files();
     let files = match restrict_files(policy) {
         Ok(RulesetStatus::FullyEnforced) => None,
@@ -24,7 +32,7 @@ pub(crate) fn confine(policy: &Policy) -> Result<(), String> {
     };
     let processes = match policy.may_start_programs {
         false => Processes::OnlyItself,
-        true if keep_signals_inside().is_ok_and(|status| status == RulesetStatus::FullyEnforced) => {
+        true if keep_signals_inside(policy).is_ok_and(|status| status == RulesetStatus::FullyEnforced) => {
             Processes::StartAndSignal
         }
         true => Processes::Start,
@@ -52,21 +60,45 @@ fn disarm_inherited_files() {
     }
 }
 
+/// Keeps `paths` open until this process ends. On 9p, as under WSL2's `/mnt/c`, Landlock forgets a rule once nothing
+/// holds its path (landlock-lsm/linux#45).
+pub(crate) fn hold_open(paths: &[OsString]) {
+    paths.iter().flat_map(PathFd::new).for_each(mem::forget);
+}
+
 /// This also keeps the solver from the memory and the descriptors of every process that it did not start.
 fn restrict_files(policy: &Policy) -> Result<RulesetStatus, RulesetError> {
-    let reading = AccessFs::ReadFile | AccessFs::ReadDir;
-    let mut ruleset = Ruleset::default().handle_access(AccessFs::from_write(ABI::V3))?;
-    if policy.readable.is_some() {
-        ruleset = ruleset.handle_access(reading)?;
-    }
-    let mut rules = ruleset.create()?.add_rules(path_beneath_rules(["/dev/null"], AccessFs::WriteFile))?;
-    for path in policy.readable.iter().flatten() {
-        rules = rules.add_rules(path_beneath_rules([path], reading))?;
-    }
+    let (reading, readable) = match &policy.confinement {
+        Confinement::Sealed { readable } => {
+            (AccessFs::ReadFile | AccessFs::ReadDir, readable.iter().map(Into::into).collect())
+        }
+        _ if policy.scratch.is_some() => (AccessFs::ReadFile.into(), all_but_scratch_folders()),
+        _ => Default::default(),
+    };
+    let writing = AccessFs::from_write(ABI::V3);
+    let in_scratch = (reading | writing) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    let rules = Ruleset::default()
+        .handle_access(reading | writing)?
+        .create()?
+        .add_rules(path_beneath_rules(["/dev/null"], AccessFs::WriteFile))?
+        .add_rules(path_beneath_rules(&policy.scratch, in_scratch))?
+        .add_rules(path_beneath_rules(readable, reading))?;
     Ok(rules.restrict_self()?.ruleset)
 }
 
+/// Landlock can only allow. So this is all that lies beside the scratch folders, and beside each folder above them.
+fn all_but_scratch_folders() -> Vec<PathBuf> {
+    let parent = Scratch::parent();
+    let Ok(listings) = parent.ancestors().map(fs::read_dir).collect::<Result<Vec<_>, _>>() else {
+        return vec!["/".into()];
+    };
+    let entries = listings.into_iter().flatten().flatten().map(|entry| entry.path());
+    entries.filter(|path| !parent.starts_with(path) && !Scratch::is_at(path) && !path.is_symlink()).collect()
+}
+
 /// Lets signals reach only this process and those that it starts. It needs Linux 6.12.
-fn keep_signals_inside() -> Result<RulesetStatus, RulesetError> {
-    Ok(Ruleset::default().scope(Scope::Signal)?.create()?.restrict_self()?.ruleset)
+fn keep_signals_inside(policy: &Policy) -> Result<RulesetStatus, RulesetError> {
+    // Every layer of Landlock forbids moving a file to another folder, unless it says otherwise.
+    let rules = Ruleset::default().scope(Scope::Signal)?.handle_access(AccessFs::Refer)?.create()?;
+    Ok(rules.add_rules(path_beneath_rules(&policy.scratch, AccessFs::Refer))?.restrict_self()?.ruleset)
 }

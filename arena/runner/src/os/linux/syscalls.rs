@@ -48,10 +48,23 @@ const ALSO_ALLOWED: &[c_long] = &[
 const ALSO_ALLOWED: &[c_long] = &[];
 
 /// What a program needs besides. It cannot call `setsid` or `setpgid`, so one signal to its group ends all of it.
-const FOR_PROGRAMS: &[c_long] = &[SYS_execve, SYS_wait4, SYS_waitid];
+#[rustfmt::skip]
+const FOR_PROGRAMS: &[c_long] = &[
+    SYS_execve, SYS_wait4, SYS_waitid,
+    // Landlock keeps these to its scratch folder. It has no say in a file's mode, owner or times, so those stay refused.
+    SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
+    SYS_pwrite64, SYS_pwritev, SYS_pwritev2, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_copy_file_range,
+];
 #[cfg(target_arch = "x86_64")]
-const ALSO_FOR_PROGRAMS: &[c_long] = &[SYS_fork, SYS_vfork];
-#[cfg(not(target_arch = "x86_64"))]
+#[rustfmt::skip]
+const ALSO_FOR_PROGRAMS: &[c_long] = &[
+    SYS_fork, SYS_vfork, SYS_creat, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink,
+    SYS_sendfile,
+];
+/// `renameat` and `sendfile`, which `libc` does not name here.
+#[cfg(target_arch = "aarch64")]
+const ALSO_FOR_PROGRAMS: &[c_long] = &[38, 71];
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 const ALSO_FOR_PROGRAMS: &[c_long] = &[];
 
 const NEW_NAMESPACES: c_int =

@@ -1,10 +1,13 @@
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
 use super::error::ProgramError;
+
+/// About what a Java virtual machine needs beside its heap: this much, and a seventh of the rest for its collector.
+const JVM_OVERHEAD: u64 = 96 << 20;
 
 /// A command whose executable has been found. Its paths are `OsString`s, because those serialise even if not UTF-8.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,6 +28,19 @@ impl ProgramCommand {
         };
         let executable = std::path::absolute(&executable).map_err(ProgramError::unreadable(executable))?;
         Ok(Self { executable: executable.into(), arguments, folder: folder.map(Into::into) })
+    }
+
+    /// `java` sizes its heap by the machine and ignores `TMPDIR`, so it is told of `memory` and `scratch`. These flags set
+    /// only defaults, so the program's own prevail.
+    pub fn fit_jvm(&mut self, memory: u64, scratch: Option<&OsStr>) {
+        if Path::new(&self.executable).file_stem().is_none_or(|name| name != "java") {
+            return;
+        }
+        let heap = (memory.saturating_sub(JVM_OVERHEAD) / 7 * 6).max(memory / 4);
+        // Without the second flag it would try to keep statistics in /tmp.
+        let flags = [format!("-XX:ErgoHeapSizeLimit={}m", heap >> 20).into(), "-XX:-UsePerfData".into()];
+        let temporary = scratch.map(|folder| OsString::from_iter(["-Djava.io.tmpdir=".as_ref(), folder]));
+        self.arguments.splice(..0, flags.into_iter().chain(temporary));
     }
 
     pub fn to_command(&self) -> Command {

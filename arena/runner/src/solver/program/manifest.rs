@@ -62,7 +62,7 @@ fn command(key: &'static str, words: &[String], folder: &Path) -> Result<Program
 fn corrected(name: &str, arguments: &[String]) -> Option<Vec<String>> {
     let mut words: Vec<_> = name.split_whitespace().collect();
     if let Some(interpreter) = interpreter_of(words.first()?.as_ref()) {
-        words.insert(0, interpreter);
+        words.splice(..0, interpreter.iter().copied());
     }
     (words.len() > 1).then(|| words.into_iter().map(String::from).chain(arguments.iter().cloned()).collect())
 }

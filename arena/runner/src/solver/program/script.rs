@@ -9,11 +9,13 @@ use super::error::ProgramError;
 /// Linux reads no more of a file to tell how to run it.
 pub(crate) const LONGEST_FIRST_LINE: u64 = 256;
 
-/// The command that runs a script with this name.
-pub(crate) fn interpreter_of(path: &Path) -> Option<&'static str> {
+/// The words that come before a file of this name in the command that runs it.
+pub(crate) fn interpreter_of(path: &Path) -> Option<&'static [&'static str]> {
     match path.extension()?.to_ascii_lowercase().to_str()? {
-        "py" => Some("python3"),
-        "js" | "mjs" | "cjs" => Some("node"),
+        "py" => Some(&["python3"]),
+        "js" | "mjs" | "cjs" => Some(&["node"]),
+        "java" => Some(&["java"]),
+        "jar" => Some(&["java", "-jar"]),
         _ => None,
     }
 }

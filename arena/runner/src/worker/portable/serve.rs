@@ -15,14 +15,9 @@ use crate::worker::games::serve_solver;
 use crate::worker::link::Link;
 
 /// Compiles or plays the plugin at `path`, as `config` says.
-pub(in crate::worker) fn serve(
-    path: &Path,
-    policy: Option<&Policy>,
-    config: &WorkerConfig,
-    link: &Link,
-) -> io::Result<()> {
+pub(in crate::worker) fn serve(path: &Path, policy: &Policy, config: &WorkerConfig, link: &Link) -> io::Result<()> {
     // A module cannot reach the system. The sandbox is only a guard against a flaw in wasmtime, so a gap in it is no news.
-    let confine = || policy.iter().for_each(|policy| drop(os::confine(policy)));
+    let confine = || drop(os::confine(policy));
     if let Some(output) = &config.compile_into {
         let module = fs::read(path)?;
         let mut output = File::options().write(true).open(output)?;

@@ -45,6 +45,10 @@ impl LastWords {
             } else if let Some(name) = line.strip_prefix("terminate called after throwing an instance of ") {
                 let what = after.first().and_then(|line| line.trim().strip_prefix("what():")).unwrap_or_default();
                 Some(format!("{}: {}", name.trim_matches('\''), what.trim()))
+            } else if let Some(thread_and_text) = line.strip_prefix("Exception in thread \"") {
+                thread_and_text.split_once("\" ").map(|(_, text)| text.into())
+            } else if let Some(text) = line.strip_prefix("Unhandled exception. ").or(line.strip_prefix("panic: ")) {
+                Some(text.into())
             } else if is_from_node && line.trim().bytes().all(|byte| byte == b'^') {
                 // Node.js points at the `throw`, and then prints what was thrown, which can be any value.
                 after.first().cloned()
@@ -80,6 +84,12 @@ mod tests {
             ("Error: old\na.js:1\nthrow 'oops'\n^\noops\n(Use `node --trace-uncaught ...`)\nNode.js v20.0.0", "oops"),
             ("thread 'main' (7) panicked at a.rs:1:1:\nstuck\nnote: run with `RUST_BACKTRACE=1`", "stuck"),
             ("terminate called after throwing an instance of 'std::bad'\n  what():  stuck", "std::bad: stuck"),
+            (
+                "Exception in thread \"main\" java.lang.Error: stuck\n\tat Bot.main(Bot.java:1)",
+                "java.lang.Error: stuck",
+            ),
+            ("Unhandled exception. System.Exception: stuck\n   at Program.Main()", "System.Exception: stuck"),
+            ("panic: stuck\ngoroutine 1 [running]:\nmain.main()\n\t/bot/main.go:4 +0x25", "stuck"),
         ] {
             assert_eq!(exception(stderr).as_deref(), Some(expected));
         }

@@ -63,6 +63,7 @@ impl<'a> LoadedSolver for &'a RunningProgram {
             is_watched: false,
             marks: Vec::new(),
             on_bad_marks: self.on_bad_marks,
+            ending: None,
         })
     }
 }
@@ -80,6 +81,8 @@ pub(in crate::worker) struct ProgramPlayer<'a> {
     is_watched: bool,
     marks: Vec<WireMark>,
     on_bad_marks: OnBadMarks,
+    /// The outcome and the score, once the game is over.
+    ending: Option<(Outcome, usize)>,
 }
 
 impl ProgramPlayer<'_> {
@@ -116,11 +119,10 @@ impl Player for ProgramPlayer<'_> {
     type Error = CallError;
 
     fn next_move(&mut self, view: &View) -> Result<Option<Direction>, CallError> {
-        let has_eaten = view.body().len() != self.length;
-        if self.planned.is_empty() || has_eaten {
-            self.ask(view)?;
-        } else {
+        if self.has_planned_move(view) {
             self.shorten_route(view);
+        } else {
+            self.ask(view)?;
         }
         Ok(self.planned.pop())
     }
@@ -131,15 +133,25 @@ impl SolverPlayer for ProgramPlayer<'_> {
         self.is_watched = true;
     }
 
+    fn has_planned_move(&self, view: &View) -> bool {
+        let has_eaten = view.body().len() != self.length;
+        !self.planned.is_empty() && !has_eaten
+    }
+
     fn marks(&mut self, _: &View) -> Result<Vec<WireMark>, CallError> {
         Ok(self.marks.clone())
     }
 
     fn game_ended(&mut self, outcome: Outcome, score: usize) {
-        self.connection.send(|line| messages::end(line, outcome, score));
+        self.ending = Some((outcome, score));
     }
 
-    fn destroy(self) -> Result<(), CallError> {
-        Ok(())
+    /// A program that has answered some turn twice is a turn behind. It has sent its last answer by the time that it
+    /// reads `end`, provided that `end` does not reach it together with the last turn.
+    fn destroy(mut self) -> Result<(), CallError> {
+        let Some((outcome, score)) = self.ending else { return Ok(()) };
+        self.connection.expect_no_answer()?;
+        self.connection.send(|line| messages::end(line, outcome, score));
+        self.connection.expect_no_answer()
     }
 }

@@ -150,7 +150,7 @@ impl Player for SealedPlayer<'_> {
     type Error = CallError;
 
     fn next_move(&mut self, view: &View) -> Result<Option<Direction>, CallError> {
-        if (self.letters.is_empty() && self.stop.is_none()) || view.body().len() != self.length {
+        if !self.has_planned_move(view) {
             self.ask_for_run(view)?;
         }
         match self.letters.pop() {
@@ -166,6 +166,10 @@ impl Player for SealedPlayer<'_> {
 impl SolverPlayer for SealedPlayer<'_> {
     fn expect_marks(&mut self) {
         self.run_time = Duration::ZERO;
+    }
+
+    fn has_planned_move(&self, view: &View) -> bool {
+        (!self.letters.is_empty() || self.stop.is_some()) && view.body().len() == self.length
     }
 
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError> {

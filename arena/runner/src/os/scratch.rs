@@ -1,0 +1,102 @@
+//! A program's scratch folder, which ends with its process.
+//!
+//! It lies in a private folder of the system's temporary one, beside a file that its arena keeps locked. So a later run
+//! can tell the folders that a killed arena has left.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{self, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::process::{is_own, make_private};
+
+/// The dot keeps it out of a program's identity, if `TMPDIR` lies in the program's folder.
+const PREFIX: &str = ".snake-arena-scratch-";
+const LOCK: &str = "lock";
+const CONTENTS: &str = "tmp";
+
+/// A file's size counts in whole blocks, and an empty file as one.
+const BLOCK: u64 = 4096;
+
+pub(crate) struct Scratch {
+    outer: PathBuf,
+    lock: Option<File>,
+}
+
+impl Scratch {
+    /// The folder in which all scratch folders lie.
+    pub fn parent() -> PathBuf {
+        let folder = Some(env::temp_dir()).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or("/tmp".into());
+        let real = if cfg!(windows) { path::absolute(&folder) } else { folder.canonicalize() };
+        real.unwrap_or(folder)
+    }
+
+    pub fn new() -> io::Result<Self> {
+        let outer = tempfile::Builder::new().prefix(PREFIX).rand_bytes(16).tempdir_in(Self::parent())?.keep();
+        let mut scratch = Self { outer, lock: None };
+        make_private(&scratch.outer)?;
+        // Where files cannot be locked, no later run can lock this one either, and so none removes the folder.
+        let _ = scratch.lock.insert(File::create_new(scratch.outer.join(LOCK))?).lock();
+        fs::create_dir(scratch.path())?;
+        Ok(scratch)
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.outer.join(CONTENTS)
+    }
+
+    /// The size of its files. A folder that the program has closed to the arena could hold any amount.
+    pub fn bytes(&self) -> u64 {
+        let sizes = WalkDir::new(self.path()).into_iter().map(|entry| match entry.and_then(|it| it.metadata()) {
+            Ok(file) => file.len().max(1).div_ceil(BLOCK).saturating_mul(BLOCK),
+            Err(error) => match error.io_error().map(io::Error::kind) {
+                Some(ErrorKind::PermissionDenied | ErrorKind::InvalidFilename) => u64::MAX,
+                _ => 0,
+            },
+        });
+        sizes.fold(0, u64::saturating_add)
+    }
+
+    /// Whether this entry of [`Self::parent`] holds some program's scratch folder.
+    pub fn is_at(path: &Path) -> bool {
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(PREFIX.as_bytes()))
+    }
+
+    /// Removes the folders of this user's arenas that were killed.
+    pub fn remove_abandoned() {
+        let entries = fs::read_dir(Self::parent()).into_iter().flatten().flatten().map(|entry| entry.path());
+        // The contents are made after the lock is taken, so a folder that is being made is left alone.
+        for outer in entries.filter(|path| Self::is_at(path) && is_own(path) && path.join(CONTENTS).exists()) {
+            if File::options().write(true).open(outer.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+                drop(Self { outer, lock: None });
+            }
+        }
+    }
+}
+
+impl Drop for Scratch {
+    /// If the contents cannot be removed, the lock's file stays, and a later run tries again.
+    fn drop(&mut self) {
+        let contents = self.path();
+        if fs::remove_dir_all(&contents).is_err() {
+            open_up(&contents);
+            let _ = fs::remove_dir_all(&contents);
+        }
+        self.lock = None;
+        if !contents.exists() {
+            let _ = fs::remove_dir_all(&self.outer);
+        }
+    }
+}
+
+/// Undoes a program's read-only folders, such as those of Go's modules.
+fn open_up(folder: &Path) {
+    let mut folders = vec![folder.to_owned()];
+    while let Some(folder) = folders.pop() {
+        if folder.symlink_metadata().is_ok_and(|it| it.is_dir()) && make_private(&folder).is_ok() {
+            folders.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
+        }
+    }
+}
