@@ -15,6 +15,7 @@ mod host;
 mod html;
 mod interrupt;
 mod league;
+mod picture;
 mod progress;
 mod replay;
 mod report;

@@ -12,6 +12,7 @@ mod play;
 mod replay;
 mod report;
 mod run;
+mod showing;
 mod tune;
 mod update;
 mod watch;

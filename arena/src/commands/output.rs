@@ -1,15 +1,14 @@
-//! Printing reports and games, in the format that the user chose.
+//! Printing reports, in the format that the user chose.
 
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
-use arena_analysis::Trace;
 use arena_results::Results;
 use clap::ValueEnum;
 
 use crate::report::{self, Report, TextFormat};
 use crate::status::{Status, is_closed_pipe};
-use crate::{html, interrupt, replay};
+use crate::{html, interrupt};
 
 /// Drops what is written once a reader such as `head` has left, so that a command still reaches its exit status.
 pub(super) struct UntilClosed<W>(pub W);
@@ -79,39 +78,4 @@ pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<
         Err(error) if is_closed_pipe(&error) => Ok(()),
         written => written,
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(super) enum GameFormat {
-    /// A full-screen view; press ? in it for the keys
-    Terminal,
-    /// The post-mortem, for logs and pipes
-    Text,
-    /// One web page that fetches nothing
-    Html,
-    /// One game a line
-    Json,
-}
-
-/// Prints each game as it comes, where the format allows. [`GameFormat::Terminal`] falls back to text.
-pub(super) fn print_games(traces: impl Iterator<Item = Result<Trace>>, format: GameFormat) -> Result<()> {
-    print(|out| write_games(traces, format, out))
-}
-
-fn write_games(traces: impl Iterator<Item = Result<Trace>>, format: GameFormat, out: &mut dyn Write) -> Result<()> {
-    match format {
-        GameFormat::Html => html::replay(&traces.collect::<Result<Vec<_>>>()?, out)?,
-        GameFormat::Json => {
-            for trace in traces {
-                replay::write_json(&trace?, out)?;
-            }
-        }
-        GameFormat::Text | GameFormat::Terminal => {
-            for (index, trace) in traces.enumerate() {
-                write!(out, "{}", if index > 0 { "\n" } else { "" })?;
-                replay::write_text(&trace?, out)?;
-            }
-        }
-    }
-    Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, ensure};
 use arena_results::Results;
 
-use super::output::{GameFormat, print_games};
+use super::showing::{GameFormat, ShowFlags};
 use crate::status::Status;
 use crate::viewer::{self, GameList, Playback, ShownGame};
 use crate::{replay, shell, stderr};
@@ -20,9 +20,8 @@ pub(crate) struct Args {
     /// A game's number, the first solver's `best` or `worst`, or `all`
     #[arg(long, value_name = "N|best|worst|all", default_value = "worst", value_parser = choice)]
     game: Choice,
-    /// How to show it
-    #[arg(long, value_enum, default_value_t = GameFormat::Terminal)]
-    format: GameFormat,
+    #[command(flatten)]
+    show: ShowFlags,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +42,15 @@ fn choice(text: &str) -> Result<Choice, &'static str> {
 }
 
 pub(super) fn execute(args: Args) -> Result<Status> {
+    let format = args.show.checked_format()?;
+    ensure!(
+        [GameFormat::Terminal, format].contains(&args.show.format),
+        "--out saves only a page or a picture; for text or JSON, put `> FILE` in its place"
+    );
+    ensure!(
+        !(format.is_picture() && args.game == Choice::All),
+        "a picture shows one game; give --game N, best or worst"
+    );
     let results = Results::open(&args.files, stderr::warn)?;
     let names = || args.files.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>().join(", ");
     let (solvers, games, open) = select(&results, &args).with_context(names)?;
@@ -54,8 +62,8 @@ pub(super) fn execute(args: Args) -> Result<Status> {
             Some(record.map_err(Into::into).and_then(|record| replay::trace(label, results.rules(), record)))
         })
     };
-    if args.format == GameFormat::Terminal {
-        viewer::require_terminal("replay", "use --format text, json or html")?;
+    if format == GameFormat::Terminal {
+        viewer::require_terminal("replay", "use --out FILE, or --format text, json or html")?;
         let load = |game| traces(game).map(|trace| trace.map(ShownGame::from)).collect();
         let number_at = |place| games.get(place as usize).copied();
         return viewer::show(&mut Playback::from_list(GameList {
@@ -65,7 +73,11 @@ pub(super) fn execute(args: Args) -> Result<Status> {
         })?);
     }
     let shown = if args.game == Choice::All { &games } else { &games[open..=open] };
-    print_games(shown.iter().copied().flat_map(traces), args.format)?;
+    let mut traces = shown.iter().copied().flat_map(traces);
+    match args.show.reserve()? {
+        Some(file) => file.save(&traces.collect::<Result<Vec<_>>>()?)?,
+        None => args.show.print(&mut traces)?,
+    }
     Ok(Status::Done)
 }
 

@@ -20,6 +20,7 @@ mod limits;
 #[cfg(all(target_os = "linux", not(feature = "test-generic-os")))]
 mod linux;
 mod loading;
+mod pictures;
 #[cfg(feature = "portable")]
 mod portable;
 mod programs;

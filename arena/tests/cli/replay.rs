@@ -27,7 +27,7 @@ pub fn falsify(folder: &Path) {
 }
 
 #[track_caller]
-fn run_in(folder: &Path, arguments: &str, status: i32) -> Finished {
+pub fn run_in(folder: &Path, arguments: &str, status: i32) -> Finished {
     arena(arguments.split_whitespace()).current_dir(folder).exits(status)
 }
 

@@ -35,6 +35,16 @@ fn a_view_ends_with_its_terminal_even_where_hang_ups_are_ignored() {
 }
 
 #[test]
+fn a_picture_is_never_poured_onto_a_terminal() {
+    let folder = batch("greedy -n 1 --size 4");
+    for arguments in ["replay games.jsonl --format gif", "watch greedy --format svg"] {
+        let mut command = arena(arguments.split(' '));
+        command.current_dir(&folder);
+        Pty::run(command).shows("save it with --out FILE");
+    }
+}
+
+#[test]
 fn watch_goes_on_to_the_next_game_and_back() {
     let folder = TempDir::new().unwrap();
     let printed = start(folder.path(), "watch greedy --game 7 --out game.html").press("nnpq").restored_with(0);

@@ -1,0 +1,93 @@
+//! A game as an animated GIF.
+
+use std::borrow::Cow;
+
+use anyhow::{Result, ensure};
+use arena_analysis::Trace;
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+
+use super::canvas::{Canvas, paintable};
+use super::colours::palette;
+use super::scene::Scene;
+use crate::replay;
+use crate::report::numbers::grouped;
+
+/// In moves a second, for a game that then ends within [`PLAYING_SECONDS`].
+const USUAL_SPEED: u64 = 15;
+const PLAYING_SECONDS: u64 = 25;
+/// How long the last position stays, in hundredths of a second.
+const LAST_DELAY: u16 = 300;
+/// Browsers slow down a frame whose delay, in hundredths of a second, is less than this.
+const LEAST_DELAY: u16 = 2;
+const MOST_FRAMES_A_SECOND: u64 = 20;
+const MOST_FRAMES: u64 = 5000;
+const MOST_BYTES: usize = 5_000_000;
+
+/// Which moves an animation shows, and how quickly.
+#[derive(Clone, Copy)]
+pub(crate) struct Clip {
+    pub from: u64,
+    /// It may lie past the end of the game.
+    pub to: u64,
+    /// In moves a second. Without one, the animation keeps to the limits above on its time and size.
+    pub speed: Option<u64>,
+}
+
+pub(crate) fn gif(traces: &[Trace], Clip { from, to, speed }: Clip) -> Result<Vec<u8>> {
+    let scene = Scene::new(traces, paintable)?;
+    let to = to.min(scene.length());
+    ensure!(from <= to, "--from {from} is past the end of the game, which has {}", replay::moves(scene.length()));
+    let most_bytes = if speed.is_some() { usize::MAX } else { MOST_BYTES };
+    let speed = speed.unwrap_or((to - from).div_ceil(PLAYING_SECONDS).max(USUAL_SPEED));
+    let mut stride = speed.div_ceil(MOST_FRAMES_A_SECOND);
+    ensure!(
+        (to - from).div_ceil(stride) < MOST_FRAMES,
+        "{} moves at --speed {speed} would take more than {} frames; give a higher speed, or --from and --to",
+        grouped(to - from),
+        grouped(MOST_FRAMES)
+    );
+    loop {
+        let shown: Vec<_> = (from..to).step_by(stride as usize).chain([to]).collect();
+        let bytes = encode(&scene, traces.len(), &shown, speed)?;
+        if bytes.len() < most_bytes || shown.len() <= 2 {
+            return Ok(bytes);
+        }
+        // Frames that lie further apart differ more, so this aims a little below the limit.
+        stride = (1.15 * stride as f64 * bytes.len() as f64 / most_bytes as f64).ceil() as u64;
+    }
+}
+
+/// Makes a frame of the position after each of the `shown` numbers of moves. A frame holds only the pixels that change.
+fn encode(scene: &Scene, solvers: usize, shown: &[u64], speed: u64) -> Result<Vec<u8>> {
+    let [width, height] = scene.size.map(|side| side as u16);
+    let palette = palette(solvers);
+    let unchanged = palette.len() as u8;
+    let channels: Vec<_> = palette.iter().flat_map(|colour| colour.0).chain([0; 3]).collect();
+    let mut encoder = Encoder::new(Vec::new(), width, height, &channels)?;
+    encoder.set_repeat(Repeat::Infinite)?;
+
+    let mut canvas = Canvas::new(scene.size, palette);
+    canvas.paint(&scene.backdrop());
+    let backdrop = canvas.pixels.clone();
+    let mut before = vec![unchanged; backdrop.len()];
+    let hundredths = |made: u64| (made - shown[0]) * 100 / speed;
+    for (place, &made) in shown.iter().enumerate() {
+        let next = shown.get(place + 1);
+        canvas.paint(&scene.position(made, next.is_none()));
+        for (old, &new) in before.iter_mut().zip(&canvas.pixels) {
+            *old = if *old == new { unchanged } else { new };
+        }
+        encoder.write_frame(&Frame {
+            width,
+            height,
+            delay: next.map_or(LAST_DELAY, |&next| ((hundredths(next) - hundredths(made)) as u16).max(LEAST_DELAY)),
+            dispose: DisposalMethod::Keep,
+            transparent: Some(unchanged).filter(|_| place > 0),
+            buffer: Cow::Borrowed(&before),
+            ..Frame::default()
+        })?;
+        std::mem::swap(&mut before, &mut canvas.pixels);
+        canvas.pixels.copy_from_slice(&backdrop);
+    }
+    Ok(encoder.into_inner()?)
+}
