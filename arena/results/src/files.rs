@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use arena_game::GameRecord;
+use arena_game::{GameRecord, Rules};
 
 use crate::decoding::{decoded, is_utf8};
 use crate::error::{FileError, LineError, ReadError};
@@ -45,6 +45,26 @@ pub(crate) enum Input<'a> {
     Open(&'a Path, File),
 }
 
+impl<'a> Input<'a> {
+    /// The rules of the file's first header, and the file to read from its start, even if it is a pipe.
+    pub fn with_rules(path: &'a Path) -> Result<(Option<Rules>, Self), ReadError> {
+        let mut rules = None;
+        let read = read_through(Self::Path(path), |line, _| {
+            if let Line::Header(header, _) = line {
+                rules.get_or_insert(header.rules);
+            }
+            Ok(())
+        });
+        let (_, copy) = read.map_err(|source| ReadError::File { path: path.into(), source })?;
+        Ok((rules, copy.map_or(Self::Path(path), |copy| Self::Open(path, copy))))
+    }
+
+    pub fn path(&self) -> &'a Path {
+        let (Self::Path(path) | Self::Open(path, _)) = self;
+        path
+    }
+}
+
 impl Files {
     /// Reads one more file through, calling `visit` with each line and its offset.
     pub fn add(
@@ -52,7 +72,7 @@ impl Files {
         input: Input,
         mut visit: impl FnMut(Line, u64) -> Result<(), LineError>,
     ) -> Result<Extent, ReadError> {
-        let (Input::Path(path) | Input::Open(path, _)) = input;
+        let path = input.path();
         let start = self.end;
         let (extent, kept) = read_through(input, |line, offset| visit(line, start + offset))
             .map_err(|source| ReadError::File { path: path.into(), source })?;

@@ -38,7 +38,7 @@ pub use self::error::{FileError, OpenError, ReadError, WriteError};
 pub use self::game_set::{GameSet, Shard};
 pub use self::header::{Header, OPENING as HEADER_OPENING, rules_difference};
 pub use self::limits::Limits;
-pub use self::open::FalseGame;
+pub use self::open::{FalseGame, FileGroup};
 pub use self::results::Results;
 pub use self::resume::EarlierGames;
 pub use self::warning::Warning;

@@ -1,11 +1,12 @@
 //! Opening results files, with or without checking their games.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use arena_game::verify;
+use arena_game::{Rules, verify};
 
 use crate::decoding::decoded;
 use crate::error::ReadError;
@@ -21,6 +22,9 @@ pub struct FalseGame<'a> {
     pub reason: &'a dyn Display,
 }
 
+/// Files that are to be merged. A path may be a pipe, or `-` for standard input.
+pub struct FileGroup<'a>(Vec<Input<'a>>);
+
 impl Results {
     /// Whether a path that could also name a solver is meant as results: it is a pipe, is named like a results file or
     /// starts like one.
@@ -35,19 +39,51 @@ impl Results {
         (is_read && is_json) || path.extension().is_some_and(|extension| extension == "jsonl")
     }
 
-    /// Reads and merges files. A path may be a pipe, or `-` for standard input.
+    /// Reads and merges files, as one [`FileGroup`].
     pub fn open(paths: &[PathBuf], warn: impl FnMut(Warning)) -> Result<Self, ReadError> {
-        read(Indexer::default(), paths, warn)
+        FileGroup::of(paths).open(warn)
     }
 
-    /// Like [`Results::open`], but replays every game, and calls `reject` with each false one. A game whose figures
-    /// cannot even be counted is left out of the results.
+    /// See [`FileGroup::open_verified`].
     pub fn open_verified(
         paths: &[PathBuf],
         warn: impl FnMut(Warning),
-        mut reject: impl FnMut(FalseGame),
+        reject: impl FnMut(FalseGame),
     ) -> Result<Self, ReadError> {
-        let results = read(Indexer::lenient(), paths, warn)?;
+        FileGroup::of(paths).open_verified(warn, reject)
+    }
+}
+
+impl<'a> FileGroup<'a> {
+    pub fn of(paths: &'a [PathBuf]) -> Self {
+        Self(paths.iter().map(|path| Input::Path(path)).collect())
+    }
+
+    /// A group for each `key` that the files' rules have, in the order of the keys. A file without a header goes with the
+    /// file before it, or else with the first that has one.
+    pub fn sorted_by<K: Ord + Copy>(paths: &'a [PathBuf], key: impl Fn(&Rules) -> K) -> Result<Vec<Self>, ReadError> {
+        let files = paths.iter().map(|path| Input::with_rules(path)).collect::<Result<Vec<_>, _>>()?;
+        let mut current = files.iter().find_map(|(rules, _)| rules.as_ref()).map(&key);
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (rules, input) in files {
+            current = rules.as_ref().map(&key).or(current);
+            groups.entry(current).or_default().push(input);
+        }
+        Ok(groups.into_values().map(Self).collect())
+    }
+
+    pub fn open(self, warn: impl FnMut(Warning)) -> Result<Results, ReadError> {
+        read(Indexer::default(), self.0, warn)
+    }
+
+    /// Like [`Self::open`], but replays every game, and calls `reject` with each false one. A game whose figures cannot
+    /// even be counted is left out of the results.
+    pub fn open_verified(
+        self,
+        warn: impl FnMut(Warning),
+        mut reject: impl FnMut(FalseGame),
+    ) -> Result<Results, ReadError> {
+        let results = read(Indexer::lenient(), self.0, warn)?;
         let label = |solver: usize| results.solvers[solver].label.as_str();
         for impossible in &results.impossible {
             reject(FalseGame { label: label(impossible.solver), game: impossible.game, reason: &impossible.reason });
@@ -62,16 +98,18 @@ impl Results {
     }
 }
 
-fn read(mut indexer: Indexer, paths: &[PathBuf], mut warn: impl FnMut(Warning)) -> Result<Results, ReadError> {
+fn read(mut indexer: Indexer, inputs: Vec<Input>, mut warn: impl FnMut(Warning)) -> Result<Results, ReadError> {
     let mut empty = Vec::new();
-    for path in paths {
-        let extent = indexer.add(Input::Path(path))?;
+    let count = inputs.len();
+    for input in inputs {
+        let path = input.path();
+        let extent = indexer.add(input)?;
         extent.warnings(path).for_each(&mut warn);
         if extent.intact == 0 {
-            empty.push(path.clone());
+            empty.push(path.to_owned());
         }
     }
-    if let Some(path) = empty.first().filter(|_| empty.len() == paths.len()) {
+    if let Some(path) = empty.first().filter(|_| empty.len() == count) {
         return Err(ReadError::Empty(path.clone()));
     }
     // A shard that was killed at its start leaves an empty file. Its games are merely missing.

@@ -5,10 +5,9 @@ use std::io;
 
 use arena_analysis::{Comparison, LossKind, Metric, Verdict};
 use arena_game::{Death, Outcome, Variant};
-use arena_results::text;
 use serde::Serialize;
 
-use super::escaping::{printable_json, without_formulas};
+use super::escaping::{printable_json, spreadsheet_label};
 use super::gate::GateObject;
 use super::losses::LossObject;
 use super::profile::Profile;
@@ -36,7 +35,7 @@ struct Document<'a> {
 }
 
 #[derive(Serialize)]
-struct SolverObject<'a> {
+pub(super) struct SolverObject<'a> {
     #[serde(flatten)]
     figures: Figures<'a>,
     causes: BTreeMap<&'static str, u64>,
@@ -53,7 +52,7 @@ struct SolverObject<'a> {
 }
 
 impl<'a> SolverObject<'a> {
-    fn new(report: &Report, solver: &'a Solver) -> Self {
+    pub fn new(report: &Report, solver: &'a Solver) -> Self {
         Self {
             figures: Figures::new(solver),
             causes: causes(solver).collect(),
@@ -76,6 +75,10 @@ struct LaterFigures {
     trapped: u64,
     fuel_per_game: Option<f64>,
     capped: u64,
+    median_score: Option<f64>,
+    sd_score: Option<f64>,
+    median_moves_per_win: Option<f64>,
+    sd_moves_per_win: Option<f64>,
 }
 
 impl LaterFigures {
@@ -86,6 +89,10 @@ impl LaterFigures {
             trapped: solver.trapped(),
             fuel_per_game: solver.fuel_per_game(),
             capped: solver.totals.capped(),
+            median_score: solver.totals.scores.median(),
+            sd_score: solver.totals.scores.deviation(),
+            median_moves_per_win: solver.totals.winning_moves.median(),
+            sd_moves_per_win: solver.totals.winning_moves.deviation(),
         }
     }
 }
@@ -194,7 +201,7 @@ pub(super) fn json(report: &Report) -> io::Result<String> {
 pub(super) fn csv(report: &Report) -> io::Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for solver in &report.solvers {
-        let name = without_formulas(&text::printable(&solver.entry.label));
+        let name = spreadsheet_label(&solver.entry.label);
         writer.serialize((
             Figures { name: &name, ..Figures::new(solver) },
             Deaths::new(solver),

@@ -5,9 +5,16 @@ use std::io;
 use arena_results::text;
 use serde::Serialize;
 
-/// JSON lets the control characters above U+001F stand in a string, but a terminal obeys some of them. This escapes them.
 pub(crate) fn printable_json(document: &impl Serialize) -> io::Result<String> {
-    let json = serde_json::to_string_pretty(document)?;
+    Ok(without_commands(&serde_json::to_string_pretty(document)?))
+}
+
+pub(super) fn printable_json_line(object: &impl Serialize) -> io::Result<String> {
+    Ok(without_commands(&serde_json::to_string(object)?))
+}
+
+/// JSON lets the control characters above U+001F stand in a string, but a terminal obeys some of them. This escapes them.
+fn without_commands(json: &str) -> String {
     let mut safe = String::with_capacity(json.len());
     for symbol in json.chars() {
         if symbol != '\n' && text::is_command(symbol) {
@@ -16,7 +23,12 @@ pub(crate) fn printable_json(document: &impl Serialize) -> io::Result<String> {
             safe.push(symbol);
         }
     }
-    Ok(safe + "\n")
+    safe + "\n"
+}
+
+/// A label as a cell of CSV, before any quoting.
+pub(crate) fn spreadsheet_label(label: &str) -> String {
+    without_formulas(&text::printable(label))
 }
 
 /// Puts an apostrophe where a spreadsheet would see a formula. In some locales it starts a cell at each semicolon.

@@ -1,5 +1,6 @@
 //! What a batch showed, in each format of text.
 
+mod boards;
 mod columns;
 mod data;
 mod escaping;
@@ -12,6 +13,7 @@ mod markdown;
 mod missing;
 pub(crate) mod numbers;
 mod origins;
+mod per_game;
 mod profile;
 mod ranking;
 mod scoreboard;
@@ -23,7 +25,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::escaping::{printable_json, without_formulas};
+pub(crate) use self::boards::Boards;
+pub(crate) use self::escaping::{printable_json, spreadsheet_label, without_formulas};
 pub(crate) use self::faults::excerpt;
 pub(crate) use self::format::{TextFormat, sections_as_markdown, sections_as_text, write};
 pub(crate) use self::scoreboard::Scoreboard;

@@ -3,6 +3,7 @@
 mod betting;
 mod comparison;
 mod differences;
+mod distribution;
 mod gate;
 mod interval;
 mod leaderboard;
@@ -13,6 +14,7 @@ mod tests;
 mod totals;
 
 pub use self::comparison::{Comparison, Metric, Verdict};
+pub use self::distribution::Distribution;
 pub use self::gate::{Gate, GateVerdict};
 pub use self::interval::Interval;
 pub use self::leaderboard::Place;

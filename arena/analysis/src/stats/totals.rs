@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use arena_game::{FaultStreak, GameRecord, GameSummary, Outcome, Rules};
 
+use super::distribution::Distribution;
 use super::interval::Interval;
 
 /// An average is None where there is no game to take it over.
@@ -14,9 +15,9 @@ pub struct Totals {
     pub worst: Option<u32>,
     /// The game after which the solver was withdrawn, if it was.
     pub withdrawn_after: Option<u64>,
-    score: u128,
+    pub scores: Distribution,
+    pub winning_moves: Distribution,
     moves: u128,
-    winning_moves: u128,
     pace: f64,
     nanos: u128,
     fuel: u128,
@@ -50,7 +51,7 @@ impl Totals {
         self.games += 1;
         self.best = self.best.max(Some(summary.score));
         self.worst = Some(self.worst.map_or(summary.score, |worst| worst.min(summary.score)));
-        self.score += u128::from(summary.score);
+        self.scores.add(summary.score.into());
         self.moves += u128::from(summary.moves);
         self.pace += summary.pace();
         self.nanos += u128::from(summary.nanos);
@@ -59,7 +60,7 @@ impl Totals {
             self.metered_games += 1;
         }
         if summary.outcome == Outcome::Won {
-            self.winning_moves += u128::from(summary.moves);
+            self.winning_moves.add(summary.moves);
         }
         self.endings.entry(summary.outcome).or_insert(OutcomeCount { games: 0, first: game }).games += 1;
         self.fault_streak.add(summary.outcome);
@@ -77,6 +78,11 @@ impl Totals {
 
     pub fn is_withdrawn(&self) -> bool {
         self.withdrawn_after.is_some()
+    }
+
+    /// Whether a game that the solver played is summed here. Those after its withdrawal are not.
+    pub fn includes(&self, game: u64) -> bool {
+        self.withdrawn_after.is_none_or(|last| game <= last)
     }
 
     pub fn count(&self, outcome: Outcome) -> u64 {
@@ -117,7 +123,7 @@ impl Totals {
     }
 
     pub fn avg_score(&self) -> Option<f64> {
-        average(self.score, self.games)
+        self.scores.mean()
     }
 
     /// Every game must have started as long as game 0.
@@ -130,7 +136,7 @@ impl Totals {
     }
 
     pub fn moves_per_win(&self) -> Option<f64> {
-        average(self.winning_moves, self.wins())
+        self.winning_moves.mean()
     }
 
     pub fn seconds_per_game(&self) -> Option<f64> {

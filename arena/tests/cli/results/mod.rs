@@ -4,6 +4,7 @@ mod changing;
 mod crossing;
 mod explaining;
 mod gating;
+mod publishing;
 mod reporting;
 mod resaved;
 mod resuming;

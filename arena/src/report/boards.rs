@@ -1,0 +1,169 @@
+//! Reports on several boards at once, and `report --by-board`, which puts them into one table.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use arena_analysis::Totals;
+use arena_game::{Rules, Variant};
+use arena_results::{SolverEntry, text};
+use serde::Serialize;
+
+use super::data::SolverObject;
+use super::escaping::{printable_json, spreadsheet_label};
+use super::format::{TextFormat, sections_as_markdown, sections_as_text};
+use super::numbers;
+use super::section::{Column, Item, Row, Section, Table};
+use super::summary::{Report, Solver};
+use crate::stderr;
+
+type Figure = fn(&Totals, &Rules) -> Option<f64>;
+
+/// The columns that CSV has for each board. Each is named as in the report on one board.
+const CSV_FIGURES: [(&str, Figure); 12] = [
+    ("games", |totals, _| Some(totals.games as f64)),
+    ("wins", |totals, _| Some(totals.wins() as f64)),
+    ("faults", |totals, _| Some(totals.faults() as f64)),
+    ("win_rate", |totals, _| totals.win_rate()),
+    ("avg_merit", Totals::avg_merit),
+    ("avg_score", |totals, _| totals.avg_score()),
+    ("median_score", |totals, _| totals.scores.median()),
+    ("sd_score", |totals, _| totals.scores.deviation()),
+    ("avg_moves", |totals, _| totals.avg_moves()),
+    ("moves_per_win", |totals, _| totals.moves_per_win()),
+    ("median_moves_per_win", |totals, _| totals.winning_moves.median()),
+    ("sd_moves_per_win", |totals, _| totals.winning_moves.deviation()),
+];
+
+/// Reports in which one label stands for one solver throughout.
+pub(crate) struct Boards {
+    pub(super) reports: Vec<Report>,
+    labels: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    boards: Vec<BoardObject<'a>>,
+    solvers: Vec<RowObject<'a>>,
+}
+
+#[derive(Serialize)]
+struct BoardObject<'a> {
+    width: i32,
+    height: i32,
+    seed: u64,
+    stall: u64,
+    rules: &'a Variant,
+}
+
+#[derive(Serialize)]
+struct RowObject<'a> {
+    name: &'a str,
+    boards: BTreeMap<String, SolverObject<'a>>,
+}
+
+impl Boards {
+    /// Different solvers that share a label are numbered, as they are on one board.
+    pub fn new(mut reports: Vec<Report>) -> Self {
+        let mut entries: Vec<SolverEntry> = Vec::new();
+        let mut places = Vec::new();
+        for Solver { entry, .. } in reports.iter().flat_map(|report| &report.solvers) {
+            let known = entries.iter().position(|other| other.label == entry.label && other.plays_like(entry));
+            places.push(known.unwrap_or(entries.len()));
+            entries.extend(known.is_none().then(|| entry.clone()));
+        }
+        SolverEntry::distinguish(&mut entries);
+        for (solver, place) in reports.iter_mut().flat_map(|report| &mut report.solvers).zip(places) {
+            solver.entry.label.clone_from(&entries[place].label);
+        }
+        Self { reports, labels: entries.into_iter().map(|entry| entry.label).collect() }
+    }
+
+    /// Writes a row for each solver. With CSV and JSON, the remarks go to stderr.
+    pub fn write_table(&self, format: TextFormat, out: &mut dyn Write) -> io::Result<()> {
+        let document = match format {
+            TextFormat::Table => sections_as_text(&[self.section()]),
+            TextFormat::Markdown => sections_as_markdown(&[self.section()]),
+            TextFormat::Csv => self.csv()?,
+            TextFormat::Json => self.json()?,
+        };
+        if matches!(format, TextFormat::Csv | TextFormat::Json) {
+            self.remarks().for_each(stderr::tell);
+        }
+        out.write_all(document.as_bytes())
+    }
+
+    /// What qualifies the figures: missing or false games, and faults.
+    pub(super) fn remarks(&self) -> impl Iterator<Item = String> {
+        self.reports.iter().flat_map(|report| {
+            let notes = report.notes.iter().map(|note| text::printable(note).into_owned());
+            let faults = report.fault_summaries().into_iter().map(|faults| faults.headline);
+            notes.chain(faults).map(|remark| format!("{}: {remark}", size(report)))
+        })
+    }
+
+    fn section(&self) -> Section {
+        let columns = self.reports.iter().flat_map(|report| {
+            let column = |heading: &str, figure: fn(&Totals) -> Option<String>| {
+                let cells = self.labels.iter().map(|label| figure(&solver(report, label)?.totals));
+                Column::new(&format!("{} {heading}", size(report)), cells)
+            };
+            [
+                column("score", |totals| totals.avg_score().map(|score| format!("{score:.1}"))),
+                column("wins", |totals| totals.win_rate().map(|share| numbers::percent(share, 0))),
+                column("moves", |totals| totals.avg_moves().map(|moves| format!("{moves:.0}"))),
+            ]
+        });
+        let rows = self.labels.iter().map(|label| Row { label: text::isolated(label).into(), solver: None });
+        let captions = self.reports.iter().map(caption).collect::<Vec<_>>().join(" ");
+        Section {
+            title: "Average score, games won and average moves".into(),
+            table: Some(Table { corner: "solver", rows: rows.collect(), columns: columns.collect() }),
+            items: [captions].into_iter().chain(self.remarks()).map(Item::plain).collect(),
+        }
+    }
+
+    fn csv(&self) -> io::Result<String> {
+        let columns = || self.reports.iter().flat_map(|report| CSV_FIGURES.map(|figure| (report, figure)));
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_field("name")?;
+        writer.write_record(columns().map(|(report, (name, _))| format!("{name}_{}", report.rules.board)))?;
+        for label in &self.labels {
+            let figures = columns().map(|(report, (_, figure))| figure(&solver(report, label)?.totals, &report.rules));
+            writer.write_field(spreadsheet_label(label))?;
+            writer.write_record(figures.map(|figure| figure.map(|figure| figure.to_string()).unwrap_or_default()))?;
+        }
+        String::from_utf8(writer.into_inner().map_err(|error| error.into_error())?).map_err(io::Error::other)
+    }
+
+    fn json(&self) -> io::Result<String> {
+        let boards = self.reports.iter().map(|report| {
+            let Rules { board, seed, stall, ref variant } = report.rules;
+            BoardObject { width: board.width(), height: board.height(), seed, stall, rules: variant }
+        });
+        let solvers = self.labels.iter().map(|name| {
+            let boards = self.reports.iter().filter_map(|report| {
+                Some((report.rules.board.to_string(), SolverObject::new(report, solver(report, name)?)))
+            });
+            RowObject { name, boards: boards.collect() }
+        });
+        printable_json(&Document { version: 1, boards: boards.collect(), solvers: solvers.collect() })
+    }
+}
+
+fn solver<'a>(report: &'a Report, label: &str) -> Option<&'a Solver> {
+    report.solvers.iter().find(|solver| solver.entry.label == label)
+}
+
+fn size(report: &Report) -> String {
+    format!("{}×{}", report.rules.board.width(), report.rules.board.height())
+}
+
+/// Like "10×10: 1,000 games, seed 1."
+fn caption(report: &Report) -> String {
+    let games = || report.solvers.iter().map(|solver| solver.totals.games);
+    let (fewest, most) = (games().min().unwrap_or(0), games().max().unwrap_or(0));
+    let from = if fewest < most { format!("{} to ", numbers::grouped(fewest)) } else { String::new() };
+    let others = report.rules.unusual().listed(", ");
+    format!("{}: {from}{}, seed {}{others}.", size(report), numbers::games(most), report.rules.seed)
+}
