@@ -25,6 +25,7 @@ struct CandidateObject<'a> {
     games: u64,
     difference: Option<f64>,
     games_to_pass: Option<u64>,
+    games_to_fail: Option<u64>,
     time_ratio: Option<f64>,
     worst: Vec<SetbackObject>,
 }
@@ -61,6 +62,10 @@ impl Candidate<'_> {
         self.gate.games_to_pass().filter(|_| !self.is_the_baseline() && self.withdrawn().is_none())
     }
 
+    fn games_to_fail(&self) -> Option<u64> {
+        self.gate.games_to_fail().filter(|_| self.withdrawn().is_none())
+    }
+
     fn verdict_sentence(&self, baseline: &Baseline) -> String {
         let label = self.solver.label();
         let games = numbers::games(self.gate.games());
@@ -76,7 +81,14 @@ impl Candidate<'_> {
         match self.verdict() {
             GateVerdict::Passed => format!("{label} passes: {so_far}."),
             GateVerdict::Worse => format!("{label} fails: {so_far}."),
-            GateVerdict::Undecided => format!("{label} fails for want of proof: {so_far}. {}", self.remedy(baseline)),
+            // It is told whichever verdict is nearer.
+            GateVerdict::Undecided => match self.games_to_fail() {
+                Some(needed) if self.games_to_pass().is_none_or(|to_pass| needed < to_pass) => {
+                    let proof = forecast(needed, "would prove it", baseline);
+                    format!("{label} fails: {so_far}. That is more than the margin, and {proof}.")
+                }
+                _ => format!("{label} fails for want of proof: {so_far}. {}", self.remedy(baseline)),
+            },
         }
     }
 
@@ -87,14 +99,13 @@ impl Candidate<'_> {
         let Some(needed) = self.games_to_pass() else {
             return "At this rate no number of games would pass it; give a wider --margin.".into();
         };
-        let why = if self.gate.have_played_alike() { "to rule out a rare collapse" } else { "to tell" };
-        let how = match baseline.stored_games.filter(|&stored| stored < needed) {
-            Some(stored) => format!(", but the baseline's file has only {}", numbers::grouped(stored)),
-            None => String::new(),
+        let why = if self.gate.have_played_alike() {
+            "to rule out a rare collapse"
+        } else {
+            "to tell whether it is within the margin"
         };
         let condition = if self.gate.trails_by_the_margin() { "if it is as good as the baseline, " } else { "" };
-        let games = numbers::games(needed);
-        format!("Those are too few {why}; {condition}about {games} would do (--games {needed}){how}.")
+        format!("Those are too few {why}; {condition}{}.", forecast(needed, "would do", baseline))
     }
 
     /// `--profile` makes moves slower, so there is none if it timed the solver and not the baseline.
@@ -121,6 +132,15 @@ impl Candidate<'_> {
     }
 }
 
+/// Like "about 200 games would do (--games 200)".
+fn forecast(needed: u64, effect: &str, baseline: &Baseline) -> String {
+    let lack = match baseline.stored_games.filter(|&stored| stored < needed) {
+        Some(stored) => format!(", but the baseline's file has only {}", numbers::grouped(stored)),
+        None => String::new(),
+    };
+    format!("about {} {effect} (--games {needed}){lack}", numbers::games(needed))
+}
+
 impl Report {
     /// Whether there is a baseline, and some solver is not shown to be within the margin of it.
     pub fn fails_gate(&self) -> bool {
@@ -135,6 +155,7 @@ impl Report {
             games: candidate.gate.games(),
             difference: candidate.gate.difference(),
             games_to_pass: candidate.games_to_pass(),
+            games_to_fail: candidate.games_to_fail(),
             time_ratio: candidate.time_ratio(baseline),
             worst: self.shortfalls(&candidate),
         });
@@ -154,7 +175,7 @@ impl Report {
             items.extend(candidate.speed_sentence(baseline).map(Item::plain));
             items.extend(self.shortfalls(&candidate).into_iter().map(|SetbackObject { game, loss, command }| {
                 let places = numbers::places_to_show(loss, 1);
-                Item { text: format!("It lost {loss:.places$} merit in game {game}."), command: Some(command) }
+                Item { command: Some(command), ..Item::plain(format!("It lost {loss:.places$} merit in game {game}.")) }
             }));
         }
         let outcome = if self.fails_gate() { "failed" } else { "passed" };

@@ -49,10 +49,11 @@ impl Report {
     }
 
     pub fn loss_sections(&self) -> impl Iterator<Item = Section> {
-        self.shown().filter_map(|(_, solver)| Some(self.loss_section(solver, solver.losses.as_ref()?)))
+        self.shown().filter_map(|(number, solver)| Some(self.loss_section(number, solver.losses.as_ref()?)))
     }
 
-    fn loss_section(&self, solver: &Solver, losses: &Losses) -> Section {
+    fn loss_section(&self, number: usize, losses: &Losses) -> Section {
+        let solver = &self.solvers[number];
         let groups: Vec<_> = losses.groups().filter(|(_, group)| group.games() > 0).collect();
         let lost: u64 = groups.iter().map(|(_, group)| group.games()).sum();
         let played = numbers::games(solver.totals.games);
@@ -79,6 +80,7 @@ impl Report {
             group.worst().iter().take(FEWEST_EXAMPLES.div_ceil(groups.len())).map(move |lost| Item {
                 text: format!("Game {}, at length {}: {}.", lost.game, lost.length, words(kind)),
                 command: Some(self.command_to_show(&[solver], lost.game)),
+                game: Some((number, lost.game)),
             })
         });
         let title = format!("Why {} lost {} of {played}", solver.label(), numbers::grouped(lost));

@@ -46,10 +46,12 @@ pub(crate) struct Section {
 pub(crate) struct Item {
     pub text: String,
     pub command: Option<String>,
+    /// The solver and the number of a game that a page offers to play.
+    pub game: Option<(usize, u64)>,
 }
 
 impl Item {
     pub fn plain(text: String) -> Self {
-        Self { text, command: None }
+        Self { text, command: None, game: None }
     }
 }

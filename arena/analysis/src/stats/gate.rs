@@ -142,6 +142,13 @@ impl Gate {
         self.for_passing.values_needed(lead + self.margin, (self.baseline.best_merit * HEADROOM).max(LEAST_AT_STAKE))
     }
 
+    /// About how many games in all would show an undecided solver to be worse, if its lead so far is the true one.
+    pub fn games_to_fail(&self) -> Option<u64> {
+        let lead = self.difference().filter(|_| self.verdict == GateVerdict::Undecided)?;
+        let at_stake = (self.solver.best_merit * HEADROOM).max(LEAST_AT_STAKE);
+        self.for_failing.values_needed(-lead - self.margin, at_stake + self.margin)
+    }
+
     /// The solver's time for a move, divided by the baseline's.
     pub fn time_ratio(&self) -> Option<f64> {
         let per_move = |side: &Side| side.nanos / side.moves;

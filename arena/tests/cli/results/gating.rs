@@ -37,6 +37,17 @@ fn a_build_that_plays_the_same_games_passes_with_as_many_as_it_is_told_to_play()
 }
 
 #[test]
+fn a_solver_that_is_well_behind_is_told_how_few_games_would_prove_it() {
+    let folder = Folder::new();
+    folder.ok("run shortest -n 40 -o main");
+    let printed = folder.arena("run greedy --baseline main").exits(3).stdout;
+    assert!(printed.contains("That is more than the margin") && !printed.contains("too few"), "{printed}");
+    let games = gate(&folder, "greedy --baseline main", 3)["solvers"][0]["games_to_fail"].as_u64().unwrap();
+    assert!(games < 500 && printed.contains(&format!("(--games {games})")), "{printed}");
+    assert_eq!(gate(&folder, &format!("greedy --baseline shortest -n {games}"), 3)["solvers"][0]["verdict"], "worse");
+}
+
+#[test]
 fn a_results_file_is_as_good_a_baseline_as_its_solver() {
     let folder = Folder::new();
     folder.ok("run shortest -n 400 -o main");
