@@ -1,4 +1,4 @@
-//! The games that a report plays back: each solver's best, median and worst.
+//! The games that a report plays back: each solver's best, median and worst, and the losses that it names.
 
 use anyhow::Result;
 use arena_game::GameSummary;
@@ -26,9 +26,22 @@ pub(super) struct Featured {
 type NumberedGame = (u64, GameSummary);
 
 /// The featured games of each solver. A solver that has no games gets an empty list.
-/// `command` takes a solver's label and a game's number, and says how to see a game that is left out.
-pub(super) fn choose(results: &Results, command: impl Fn(&str, u64) -> CommandLine) -> Result<Vec<Vec<Featured>>> {
-    let picks: Vec<_> = (0..results.solvers().len()).map(|solver| picks(results.summaries(solver))).collect();
+///
+/// `is_counted` takes a solver and a game's number, and `losses` lists such pairs. `command` takes a solver's label and a
+/// game's number, and says how to see a game that is left out.
+pub(super) fn choose(
+    results: &Results,
+    is_counted: &dyn Fn(usize, u64) -> bool,
+    losses: &[(usize, u64)],
+    command: &dyn Fn(&str, u64) -> CommandLine,
+) -> Result<Vec<Vec<Featured>>> {
+    let counted = |solver| results.summaries(solver).take_while(move |&(game, _)| is_counted(solver, game));
+    let mut picks: Vec<_> = (0..results.solvers().len()).map(|solver| picks(counted(solver))).collect();
+    for &(solver, game) in losses {
+        if picks[solver].iter().all(|&(_, (picked, _))| picked != game) {
+            picks[solver].extend(results.summary(solver, game).map(|summary| ("Lost", (game, summary))));
+        }
+    }
     let too_long = first_over_budget(picks.iter().flatten().map(|(_, (_, summary))| summary.moves).collect());
     let feature = |solver: usize, title, (game, summary): NumberedGame| {
         let label = &results.solvers()[solver].label;

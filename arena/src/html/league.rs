@@ -37,7 +37,8 @@ struct EntryData<'a> {
 impl BoardGames {
     /// The best, median and worst game of the one solver in `results`. `command` shows a game that is too long for a page.
     pub fn featured(label: &str, results: &Results, command: impl Fn(u64) -> CommandLine) -> Result<Self> {
-        let featured = featured::choose(results, |_, game| command(game))?.into_iter().flatten().collect();
+        let featured =
+            featured::choose(results, &|_, _| true, &[], &|_, game| command(game))?.into_iter().flatten().collect();
         Ok(Self { label: label.into(), board: results.rules().board.into(), featured })
     }
 }

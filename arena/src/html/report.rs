@@ -12,13 +12,14 @@ use super::featured::{self, Featured};
 use super::page::{Page, table};
 use crate::command_line::CommandLine;
 use crate::replay;
-use crate::report::{Report, Section};
+use crate::report::{Report, Section, spreadsheet_label};
 
 const PAGE: Page = Page {
     template: include_str!("templates/report.html"),
     styles: &[include_str!("styles/report.css")],
     scripts: &[
         include_str!("scripts/axes.js"),
+        include_str!("scripts/saving.js"),
         include_str!("scripts/lines.js"),
         include_str!("scripts/scores.js"),
         include_str!("scripts/deaths.js"),
@@ -36,6 +37,8 @@ struct ReportData {
 #[derive(Serialize)]
 struct SolverData {
     label: String,
+    csv_label: String,
+    faults: u64,
     #[serde(flatten)]
     charts: ChartData,
     featured: Vec<Featured>,
@@ -45,19 +48,31 @@ struct SolverData {
 pub(crate) fn report(results: &Results, report: &Report, out: &mut dyn Write) -> Result<()> {
     let command =
         |label: &str, game| CommandLine::new("replay").argument("FILE").joined_flag("solver", label).flag("game", game);
-    let solvers = results.solvers().iter().zip(chart_data(results)?).zip(featured::choose(results, command)?);
+    let is_counted = |solver: usize, game| report.solvers[solver].totals.includes(game);
+    let losses: Vec<_> =
+        report.loss_sections().flat_map(|section| section.items).filter_map(|item| item.game).collect();
+    let featured = featured::choose(results, &is_counted, &losses, &command)?;
+    let solvers = report.solvers.iter().zip(chart_data(results, &is_counted)?).zip(featured);
     let solvers = solvers
-        .map(|((entry, charts), featured)| SolverData { label: text::isolated(&entry.label).into(), charts, featured })
+        .map(|((solver, charts), featured)| SolverData {
+            label: solver.row_label(),
+            csv_label: spreadsheet_label(&solver.entry.label),
+            faults: solver.totals.faults(),
+            charts,
+            featured,
+        })
         .collect();
     let leader = report.ranking.first().copied();
     PAGE.write(&title(report), results.rules(), words(report)?, ReportData { solvers, leader }, out)
 }
 
-fn chart_data(results: &Results) -> Result<Vec<ChartData>> {
+fn chart_data(results: &Results, is_counted: &dyn Fn(usize, u64) -> bool) -> Result<Vec<ChartData>> {
     let mut chart_data: Vec<_> = results.solvers().iter().map(|_| ChartData::default()).collect();
     results.for_each_record(|solver, record| {
         replay::ensure_true(&results.solvers()[solver].label, results.rules(), record)?;
-        chart_data[solver].add(results.rules(), record);
+        if is_counted(solver, record.game) {
+            chart_data[solver].add(results.rules(), record);
+        }
         anyhow::Ok(())
     })?;
     Ok(chart_data)
@@ -67,7 +82,10 @@ fn title(report: &Report) -> String {
     match (&report.solvers[..], report.winner()) {
         ([only], _) => only.label(),
         ([first, second], _) => format!("{} vs {}", first.label(), second.label()),
-        (all, Some(winner)) => format!("{} is the best of {} solvers", all[winner].label(), all.len()),
+        (all, Some(winner)) => {
+            let ranked = if report.ranking.len() < all.len() { " ranked" } else { "" };
+            format!("{} is the best of {}{ranked} solvers", all[winner].label(), report.ranking.len())
+        }
         (all, None) => format!("{} solvers compared", all.len()),
     }
 }

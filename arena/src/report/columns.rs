@@ -10,7 +10,7 @@ use super::summary::{Report, Solver};
 impl Report {
     /// A table with a row for each solver.
     pub fn table(&self, columns: Vec<Column>) -> Table {
-        let rows = self.shown().map(|(number, solver)| Row { label: solver.label(), solver: Some(number) });
+        let rows = self.shown().map(|(number, solver)| Row { label: solver.row_label(), solver: Some(number) });
         Table { corner: "solver", rows: rows.collect(), columns }
     }
 

@@ -89,6 +89,11 @@ impl Solver {
     pub fn label(&self) -> String {
         text::isolated(&self.entry.label).into_owned()
     }
+
+    /// The label beside its figures, which would mislead if it did not say that they stop at a withdrawal.
+    pub fn row_label(&self) -> String {
+        self.label() + if self.totals.is_withdrawn() { " (withdrawn)" } else { "" }
+    }
 }
 
 impl Report {

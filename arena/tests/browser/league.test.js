@@ -4,7 +4,18 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
-import { arena, DESKTOP, drawnTiles, folder, PHONE, recorded, shown, snakeAfter, visitFile } from "./support.js";
+import {
+  arena,
+  DESKTOP,
+  drawnTiles,
+  folder,
+  leaveAndReturn,
+  PHONE,
+  recorded,
+  shown,
+  snakeAfter,
+  visitFile,
+} from "./support.js";
 
 /** @typedef {{name: string, rank: ?number, merit: number, best_rank: number, worst_rank: number}} Entrant */
 
@@ -126,6 +137,12 @@ test("an entry's page plays back a show game on each board", async () => {
     await page.click("#start");
     await page.click("#next-fruit");
     assert.deepEqual(await shown(page, "score"), [1]);
+    await leaveAndReturn(page);
+    const floor = page.locator(".floor");
+    assert.equal(
+      await page.inputValue("#size"),
+      `${await floor.getAttribute("width")}×${await floor.getAttribute("height")}`,
+    );
   });
 });
 

@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /**
  * A line of `replay --format json`.
@@ -25,12 +25,14 @@ export const HOSTILE_LABEL = "</script><b>&amp;<!--\"'";
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };
 
-const { SNAKE_ARENA = "", CHROMIUM = "" } = process.env;
+const { SNAKE_ARENA = "", CHROMIUM = "", FIREFOX = "" } = process.env;
 assert.ok(SNAKE_ARENA && CHROMIUM, "run these tests through .ci/browser");
 
 /** The arena's working directory. */
 export const folder = mkdtempSync(join(tmpdir(), "snake-arena-browser-"));
-const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+const browser = await (FIREFOX
+  ? firefox.launch({ executablePath: FIREFOX, channel: "moz-firefox" })
+  : chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] }));
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -100,6 +102,16 @@ export async function visitFile(name, drive, device = {}) {
   } finally {
     await page.close();
   }
+}
+
+/**
+ * Follows a link to another page, and presses Back.
+ * @param {Page} page
+ */
+export async function leaveAndReturn(page) {
+  writeFileSync(join(folder, "elsewhere.html"), '<!doctype html><meta charset="utf-8">');
+  await page.goto(pathToFileURL(join(folder, "elsewhere.html")).href);
+  await page.goBack();
 }
 
 /**

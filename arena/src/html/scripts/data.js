@@ -41,6 +41,8 @@
 /**
  * @typedef {object} Solver
  * @property {string} label
+ * @property {string} csv_label The label, made safe for a spreadsheet.
+ * @property {number} faults
  * @property {number[]} games_by_score
  * @property {number[]} moves_by_score Over all games, the moves from reaching that score to the next fruit.
  * @property {[number, number][]} deaths The head's tile, and how many games died there.

@@ -5,10 +5,12 @@ import { followPointer, horizontalAxis, linearScale, roundStep, verticalAxis } f
 import { coordinates } from "./board.js";
 import { drawToWidth, html, svg, tint, wrappable } from "./dom.js";
 import { clamp, counted, figure, greatest, span, sum, times } from "./numbers.js";
+import { offerFiles } from "./saving.js";
 
 /** A longer side is counted in blocks of several tiles, which would be too small to see. */
 const MOST_BLOCKS = 32;
 const LEAST_MAP_SIDE = 32;
+const RAMP_STEPS = 24;
 
 /**
  * @param {HTMLElement} container
@@ -26,9 +28,28 @@ export function drawDeaths(container, board, solvers) {
   });
   for (const { element, deaths } of figures) drawMap(element, board, deaths);
 
-  const spared = solvers.filter(({ deaths }) => deaths.length === 0).map(({ label }) => label);
-  const sentence = figures.length === 0 ? "No solver died." : `Never died: ${spared.join(", ")}.`;
-  if (spared.length > 0) container.append(html("p", {}, [sentence]));
+  const spared = solvers.filter(({ deaths, games_by_score }) => deaths.length === 0 && games_by_score.length > 0);
+  const sound = spared.filter(({ faults }) => faults === 0).map(({ label }) => label);
+  const sentences = spared
+    .filter(({ faults }) => faults > 0)
+    .map(({ label, faults }) => `${label} has no map, but faulted in ${counted(faults, "game")}.`);
+  if (sound.length > 0) sentences.unshift(`Never died: ${sound.join(", ")}.`);
+  container.append(...sentences.map((sentence) => html("p", {}, [sentence])));
+
+  offerFiles(container, () => [
+    ["solver", "x", "y", "deaths"],
+    ...solvers.flatMap(({ csv_label, deaths }) =>
+      deaths.map(([tile, count]) => [csv_label, ...coordinates(board, tile), count]),
+    ),
+  ]);
+}
+
+/** The colours of a map, from no deaths to the most. */
+function ramp() {
+  const steps = times(RAMP_STEPS, (step) =>
+    svg("path", { d: `M${step} 0h1v1h-1z`, style: `--share: ${step / (RAMP_STEPS - 1)}` }),
+  );
+  return svg("svg", { viewBox: `0 0 ${RAMP_STEPS} 1`, preserveAspectRatio: "none", "aria-hidden": "true" }, steps);
 }
 
 /**
@@ -51,7 +72,7 @@ function drawMap(container, board, deaths) {
   const unit = across.size * down.size === 1 ? "a tile" : `per ${across.size}×${down.size} tiles`;
   const chart = svg("svg", { class: "chart", role: "img", "aria-label": `Deaths by place: at most ${most} ${unit}` });
   const readout = html("p", { class: "readout" });
-  container.append(chart, html("p", { class: "ramp" }, ["0", html("i"), `${figure(most)} ${unit}`]), readout);
+  container.append(chart, html("p", { class: "ramp" }, ["0", ramp(), `${figure(most)} ${unit}`]), readout);
 
   drawToWidth(container, (width) => {
     const tile = (width - 44) / Math.max(board.width, board.height);

@@ -66,8 +66,23 @@ export function drawToWidth(element, draw) {
   new ResizeObserver(() => requestAnimationFrame(redraw)).observe(element);
 }
 
+/** A browser does not scroll to a focused control that lies behind something sticky, since it is on the screen. */
+export function keepFocusInSight() {
+  const uncover = () => {
+    const focused = document.querySelector("main :focus-visible:not(#player)");
+    if (!focused) return;
+    for (const sticky of focused.closest("section")?.querySelectorAll(".plot, .deck") ?? []) {
+      const [control, cover] = [focused, sticky].map((element) => element.getBoundingClientRect());
+      const overlaps = control.top < cover.bottom && control.bottom > cover.top && control.right > cover.left;
+      if (!overlaps || sticky.contains(focused)) continue;
+      scrollBy(0, sticky.matches(".plot") ? control.top - cover.bottom - 4 : control.bottom - cover.top + 4);
+    }
+  };
+  addEventListener("focusin", () => requestAnimationFrame(uncover));
+}
+
 /**
  * Gives an element and all within it the colour of the `index`th solver.
  * @param {number} index
  */
-export const tint = (index) => `--tint: var(--series-${index % 7})`;
+export const tint = (index) => `--tint: var(--series-${index % 12})`;

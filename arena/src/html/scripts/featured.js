@@ -9,6 +9,7 @@ import { Player } from "./player.js";
  * @param {HTMLSelectElement} chooser Gets an option for each choice.
  * @param {GameChoice[]} choices
  * @param {number} first The choice to show at first.
+ * @returns {(choice: number, number: string) => void} Shows the game of that number.
  */
 export function offerGames(chooser, choices, first) {
   const player = new Player(choices[first].board, byId("playback", HTMLElement));
@@ -40,4 +41,9 @@ export function offerGames(chooser, choices, first) {
   };
   chooser.onchange = show;
   show();
+  return (choice, number) => {
+    chooser.selectedIndex = choice;
+    kind = choices[choice].featured.findIndex((game) => game.number === number);
+    show();
+  };
 }

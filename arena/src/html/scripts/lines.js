@@ -14,7 +14,7 @@ import { clamp, greatest, span } from "./numbers.js";
  * @property {(value: number | undefined) => string} describe
  */
 
-// With 7 colours, these counts share no factor: the first 20 solvers differ even with no colour at all.
+// These counts share no factor: the first 20 solvers differ even with no colour at all.
 const MARKERS = [
   "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
   "m-3.6-3.6h7.2v7.2h-7.2z",

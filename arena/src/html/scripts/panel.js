@@ -14,6 +14,7 @@ export class Panel {
   #move = html("b", { class: "move" });
   #state = html("span", { class: "state" });
   #notes = html("ul", { class: "notes" });
+  #more = html("p", { class: "more" });
   /** Switches between the game and its escape. */
   fork = html("button", { class: "fork", type: "button" });
 
@@ -32,7 +33,7 @@ export class Panel {
     this.marks = game.marks && new MarkStream(game.marks);
     this.view = new BoardView(board);
     this.fork.hidden = !this.escape;
-    this.#notes.hidden = !this.marks?.texts.length && !this.marks?.first;
+    this.#notes.hidden = this.#more.hidden = !this.marks?.texts.length && !this.marks?.first;
     this.element = html("article", { class: "panel", style: tint(colour) }, [
       html("header", {}, [html("h3", {}, wrappable(game.label)), this.#state]),
       this.view.element,
@@ -44,6 +45,7 @@ export class Panel {
         html("p", { class: "sentence" }, [game.sentence]),
         this.fork,
         this.#notes,
+        this.#more,
       ]),
     ]);
   }
@@ -89,6 +91,8 @@ export class Panel {
     if (withMarks && this.marks && at < this.marks.first)
       notes.push(`Marks were kept from move ${figure(this.marks.first)} on.`);
     this.#notes.replaceChildren(...notes.map((note) => html("li", {}, [note])));
+    const isCut = notes.length > 0 && this.#notes.scrollHeight > this.#notes.clientHeight;
+    this.#more.textContent = isCut ? `Scroll for more: ${counted(notes.length, "note")}` : "";
   }
 
   /** @param {number} at */

@@ -1,6 +1,6 @@
 /** @import { Board, Game } from "./data.js" */
 import { boardLayout } from "./board.js";
-import { byId } from "./dom.js";
+import { byId, keepFocusInSight } from "./dom.js";
 import { clamp, counted, figure, greatest } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { timelineChart } from "./timeline.js";
@@ -54,6 +54,9 @@ export class Player {
   constructor(board, keyboard) {
     this.board = board;
     this.useBoard(board);
+    // After Back, a browser would restore the controls without an event, and they would not match what is drawn.
+    for (const control of document.querySelectorAll("select, input")) control.setAttribute("autocomplete", "off");
+    keepFocusInSight();
     const targets = {
       start: () => 0,
       "previous-fruit": () => greatest(this.#meals().filter((at) => at < this.#at)),

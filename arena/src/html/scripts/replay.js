@@ -3,7 +3,7 @@
 /** @import { ReplayData } from "./data.js" */
 import { pageData } from "./data.js";
 import { byId, html } from "./dom.js";
-import { clamp, figure } from "./numbers.js";
+import { clamp, counted, figure } from "./numbers.js";
 import { Player } from "./player.js";
 
 function showReplay() {
@@ -12,7 +12,9 @@ function showReplay() {
   const labels = [...new Set(games.flat().map(({ label }) => label))];
   const chooser = byId("game", HTMLSelectElement);
   for (const sides of games) {
-    const endings = sides.map(({ outcome, score }) => `${outcome} with score ${figure(score)}`);
+    const endings = sides.map(({ outcome, score, line }) =>
+      outcome === "won" ? `won in ${counted(line.length, "move")}` : `${outcome} with score ${figure(score)}`,
+    );
     chooser.append(html("option", {}, [`Game ${sides[0].number}: ${endings.join(", ")}`]));
   }
 

@@ -8,6 +8,7 @@ import { byId } from "./dom.js";
 import { offerGames } from "./featured.js";
 import { drawLines } from "./lines.js";
 import { binned, figure, greatest, percent, sum, times } from "./numbers.js";
+import { offerFiles } from "./saving.js";
 import { drawScores } from "./scores.js";
 
 /** An average over fewer is mostly noise, and is not drawn. A small batch needs only one for every ten games. */
@@ -42,6 +43,12 @@ function drawSurvival(solvers) {
     scale: (pixels) => linearScale([0, 100], pixels, 25),
     describe: (value) => percent(value ?? 0),
   });
+  offerFiles(byId("survival", HTMLElement), () => [
+    ["solver", "length", "games", "percent"],
+    ...reaching.flatMap((counts, index) =>
+      counts.map((games, score) => [solvers[index].csv_label, score + 1, games, (100 * games) / counts[0]]),
+    ),
+  ]);
 }
 
 /** @param {Solver[]} solvers */
@@ -61,6 +68,20 @@ function drawPace(solvers) {
     scale: (pixels) => logScale(greatest(series.flatMap(({ values }) => values)), pixels),
     describe: (value) => (value === undefined ? "–" : figure(value)),
   });
+  offerFiles(byId("pace", HTMLElement), () => [
+    ["solver", "length", "fruit", "moves_per_fruit"],
+    ...solvers.flatMap((solver) => {
+      const meals = gamesReaching(solver).slice(1);
+      const rows = solver.moves_by_score.map((moves, score) => [
+        solver.csv_label,
+        score + 1,
+        meals[score],
+        moves / meals[score],
+      ]);
+      // A snake that starts long eats nothing at the lengths before its first.
+      return rows.filter((_, score) => solver.moves_by_score[score] > 0);
+    }),
+  ]);
 }
 
 function showReport() {
@@ -70,7 +91,16 @@ function showReport() {
   drawPace(solvers);
   drawDeaths(byId("deaths", HTMLElement), board, solvers);
   const choices = solvers.map(({ label, featured }) => ({ label, board, featured }));
-  offerGames(byId("solver", HTMLSelectElement), choices, leader ?? 0);
+  const showGame = offerGames(byId("solver", HTMLSelectElement), choices, leader ?? 0);
+  for (const button of document.querySelectorAll("button")) {
+    const { solver, game } = button.dataset;
+    if (game === undefined) continue;
+    button.onclick = () => {
+      showGame(Number(solver), game);
+      byId("playback", HTMLElement).scrollIntoView();
+      byId("player", HTMLElement).focus({ preventScroll: true });
+    };
+  }
 }
 
 showReport();

@@ -4,6 +4,7 @@
 import { followPointer, linearScale, topAxis } from "./axes.js";
 import { drawToWidth, html, svg, tint, wrappable } from "./dom.js";
 import { binned, clamp, counted, greatest, percent, span, sum } from "./numbers.js";
+import { offerFiles } from "./saving.js";
 
 const MOST_BARS = 128;
 
@@ -30,6 +31,13 @@ export function drawScores(container, solvers) {
     container.append(html("figure", { class: "histogram", style: tint(index) }, [caption, chart]));
     return { label, bars, tallest, chart };
   });
+
+  offerFiles(container, () => [
+    ["solver", "score", "games"],
+    ...solvers.flatMap(({ csv_label, games_by_score }) =>
+      games_by_score.map((games, score) => [csv_label, score, games]),
+    ),
+  ]);
 
   drawToWidth(container, (width) => {
     const x = linearScale([-0.5, (lastBar + 1) * size - 0.5], [8, width - 14]);
