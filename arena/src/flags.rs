@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena_game::{Reverse, Rules, RulesError, Start, Variant};
-use arena_results::Limits;
+use arena_game::{Reverse, Rules, RulesError, Start, Suite, Variant};
+use arena_results::{Limits, read_start};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use solver_api::Board;
@@ -27,10 +27,9 @@ pub(crate) mod heading {
 
 #[derive(Args, Clone, Debug)]
 pub(crate) struct RulesFlags {
-    /// The board, each side from 2 to 128; one number for a square
-    #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, allow_hyphen_values = true)]
-    #[arg(help_heading = heading::GAMES)]
-    size: Board,
+    /// The board, each side from 2 to 128; one number for a square. A file of positions brings its own [default: 10x10]
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true, help_heading = heading::GAMES)]
+    size: Option<Board>,
     /// Decides every start and fruit, and the solvers' own random numbers; `random` draws one
     #[arg(long, value_name = "S", default_value_t = Seed::given(DEFAULT_SEED), help_heading = heading::GAMES)]
     pub seed: Seed,
@@ -44,14 +43,16 @@ pub(crate) struct RulesFlags {
 impl RulesFlags {
     /// This tells the user of a seed that was drawn, so a command calls it once.
     pub fn rules(&self) -> Result<Rules, RulesError> {
-        Rules::checked(self.size, self.seed.announce(), self.stall, self.variant.applied_to(Variant::default()))
+        let board = self.size.or(self.variant.board()).unwrap_or(DEFAULT_SIZE.parse().expect("a valid size"));
+        Rules::checked(board, self.seed.announce(), self.stall, self.variant.applied_to(Variant::default())?)
     }
 }
 
 #[derive(Args, Clone, Debug, Default)]
 pub(crate) struct VariantFlags {
-    /// Where the snake starts: random, centre or corner [default: random]
-    #[arg(long, value_name = "WHERE", help_heading = heading::RULES)]
+    /// Where the snake starts: random, centre, corner, or the positions of a file in turn [default: random]
+    #[arg(long, value_name = "WHERE|FILE", help_heading = heading::RULES)]
+    #[arg(value_parser = PathBufValueParser::new().try_map(|value| read_start(&value)))]
     start: Option<Start>,
     /// The snake starts as a straight line of this many tiles [default: 1]
     #[arg(long, value_name = "N", value_parser = at_least_one, allow_negative_numbers = true)]
@@ -68,13 +69,14 @@ pub(crate) struct VariantFlags {
 
 impl VariantFlags {
     /// A rule whose flag is not given stays as it is in `old`.
-    pub fn applied_to(&self, old: Variant) -> Variant {
-        Variant {
-            start: self.start.clone().unwrap_or(old.start),
-            start_length: self.start_length.unwrap_or(old.start_length),
-            reverse: self.reverse.unwrap_or(old.reverse),
-            max_moves: self.max_moves.unwrap_or(old.max_moves),
-        }
+    pub fn applied_to(&self, old: Variant) -> Result<Variant, RulesError> {
+        let (reverse, max_moves) = (self.reverse.unwrap_or(old.reverse), self.max_moves.unwrap_or(old.max_moves));
+        Variant { reverse, max_moves, ..old }.starting(self.start.clone(), self.start_length)
+    }
+
+    /// The board of the positions, if `--start` names a file.
+    pub fn board(&self) -> Option<Board> {
+        self.start.as_ref()?.suite().map(Suite::board)
     }
 }
 

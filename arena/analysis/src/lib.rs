@@ -10,4 +10,6 @@ pub mod samples;
 mod stats;
 
 pub use self::postmortem::{Escape, LossGroup, LossKind, Losses, MarkLog, Timeline, Trace, TurnMarks};
-pub use self::stats::{Comparison, Distribution, Gate, GateVerdict, Interval, Metric, Place, Tally, Totals, Verdict};
+pub use self::stats::{
+    Comparison, Distribution, Gate, GateVerdict, Interval, Metric, Place, PositionTotals, Tally, Totals, Verdict,
+};

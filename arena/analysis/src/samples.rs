@@ -54,6 +54,10 @@ pub fn round_the_board(view: &View, rng: &mut Rng) -> Option<Direction> {
     if view.legal_moves().contains(direction) { Some(direction) } else { aimless(view, rng) }
 }
 
+pub fn classic() -> Rules {
+    Rules::new("10".parse().unwrap(), 1)
+}
+
 pub fn died(score: u32) -> GameSummary {
     GameSummary { outcome: Outcome::Died(Death::GaveUp), score, moves: 8 * u64::from(score), nanos: 4200, fuel: None }
 }
@@ -67,7 +71,7 @@ pub fn faulted(fault: Fault) -> GameSummary {
 }
 
 pub fn tally<const N: usize>(games: u64, sequential: bool, row: impl Fn(u64) -> [GameSummary; N]) -> Tally {
-    let mut tally = Tally::new(N, sequential);
+    let mut tally = Tally::new(&classic(), N, sequential);
     (0..games).for_each(|game| tally.add_row(game, &row(game).map(Some)));
     tally
 }

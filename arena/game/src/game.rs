@@ -51,6 +51,9 @@ impl Game {
         self.position.restart_as(snake.body().rev(), snake.heading);
         self.next_fruit = self.seeds().fruit(self.position.score());
         self.place_fruit(self.rules.variant.max_moves.unwrap_or(u64::MAX));
+        if let Some(fruit) = self.rules.position(number).and_then(|position| position.fruit) {
+            assert!(self.position.place_fruit(fruit), "a diagram's fruit is on an open tile");
+        }
     }
 
     #[inline]

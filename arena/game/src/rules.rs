@@ -10,7 +10,9 @@ use solver_api::Board;
 
 use crate::reverse::Reverse;
 use crate::seeds::Seeds;
-use crate::start::{Misfit, Snake, Start};
+use crate::snake::Snake;
+use crate::start::{Misfit, Start};
+use crate::suite::{NamedPosition, Suite};
 
 /// Everything that a game depends on, apart from its number and its player.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,14 +28,25 @@ pub struct Rules {
 
 /// The rules in which one Snake differs from another. The default is the classic game.
 ///
-/// It serialises as the `rules` of the JSON formats. An unknown key is refused, since it would be a rule that is not kept.
+/// It serialises as the `rules` of a saved file. An unknown key is refused, since it would be a rule that is not kept.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Variant {
     pub start: Start,
+    /// It is 1 for positions, which have lengths of their own.
     pub start_length: u64,
     pub reverse: Reverse,
     /// A game that is still going after this many moves is capped.
+    pub max_moves: Option<u64>,
+}
+
+/// The `rules` of a report, which names a file of positions and does not hold them.
+#[derive(Serialize)]
+pub struct ReportedVariant {
+    pub start: String,
+    /// There is none for positions.
+    pub start_length: Option<u64>,
+    pub reverse: Reverse,
     pub max_moves: Option<u64>,
 }
 
@@ -42,7 +55,9 @@ pub struct Variant {
 pub struct Rule {
     /// The flag's name, without the dashes before it.
     pub flag: &'static str,
+    /// It may be a file's name, and so not printable.
     pub value: String,
+    words: String,
 }
 
 #[derive(Clone, Debug)]
@@ -89,16 +104,32 @@ impl Rules {
         variant.unusual_with_stall(self.unusual_stall())
     }
 
+    #[inline]
+    pub fn suite(&self) -> Option<&Suite> {
+        self.variant.start.suite()
+    }
+
+    /// The position of a file from which this game begins.
+    #[inline]
+    pub fn position(&self, game: u64) -> Option<&NamedPosition> {
+        Some(self.suite()?.position_of(game))
+    }
+
+    /// The games of one *pass*, which plays each position of a suite once. Only whole passes are a fair sample of it.
+    pub fn games_per_pass(&self) -> u64 {
+        self.suite().map_or(1, |suite| suite.positions().len() as u64)
+    }
+
     /// The snake with which this game begins.
     #[inline]
     pub fn start(&self, game: u64) -> Snake {
-        self.variant.start.snake(self.start_length(game), self.board, Seeds::new(self.seed, game))
+        self.variant.start.snake(self.variant.start_length as usize, self.board, Seeds::new(self.seed, game))
     }
 
     /// The length of [that snake](Self::start), which is quicker to find.
     #[inline]
-    pub fn start_length(&self, _game: u64) -> usize {
-        self.variant.start_length as usize
+    pub fn start_length(&self, game: u64) -> usize {
+        self.position(game).map_or(self.variant.start_length as usize, |position| position.snake.length())
     }
 }
 
@@ -113,21 +144,57 @@ impl Variant {
         *self == Self::default()
     }
 
+    /// These rules with another start or start length, where one is given. Positions may be given a length that all have.
+    pub fn starting(self, start: Option<Start>, length: Option<u64>) -> Result<Self, RulesError> {
+        let start = start.unwrap_or(self.start);
+        let Some(suite) = start.suite() else {
+            return Ok(Self { start, start_length: length.unwrap_or(self.start_length), ..self });
+        };
+        if let Some(length) = length
+            && let Some(other) = suite.positions().iter().find(|position| position.snake.length() as u64 != length)
+        {
+            let (file, name) = (suite.file().into(), other.name.clone());
+            return Err(Misfit::Length { file, name, own: other.snake.length(), length }.into());
+        }
+        Ok(Self { start, start_length: 1, ..self })
+    }
+
+    /// Whether some game begins with more than one tile.
+    pub fn has_long_start(&self) -> bool {
+        let positions = self.start.suite().map_or(&[][..], Suite::positions);
+        self.start_length > 1 || positions.iter().any(|position| position.snake.length() > 1)
+    }
+
+    pub fn reported(&self) -> ReportedVariant {
+        let Self { ref start, start_length, reverse, max_moves } = *self;
+        let start_length = start.suite().is_none().then_some(start_length);
+        ReportedVariant { start: start.to_string(), start_length, reverse, max_moves }
+    }
+
     /// Each rule in which this differs from `other`: first as it is here, and then as it is there.
     pub fn differences(&self, other: &Self) -> impl Iterator<Item = (Rule, Rule)> + use<> {
-        self.each_rule().into_iter().zip(other.each_rule()).filter(|(here, there)| here != there)
+        // A file's name does not tell what it holds.
+        let starts_differ = self.start != other.start;
+        let differs =
+            move |(here, there): &(Rule, Rule)| if here.flag == "start" { starts_differ } else { here != there };
+        self.each_rule().into_iter().zip(other.each_rule()).filter(differs)
     }
 
     /// The rules that are not classic, and before them the stall limit if one is given.
     pub fn unusual_with_stall(&self, stall: Option<u64>) -> RuleList {
-        let stall = stall.map(|moves| Rule::new("stall", moves));
+        let stall = stall.map(|moves| Rule { words: format!("stall limit {moves}"), ..Rule::new("stall", moves) });
         RuleList(stall.into_iter().chain(self.differences(&Self::default()).map(|(rule, _)| rule)).collect())
     }
 
     fn each_rule(&self) -> [Rule; 4] {
         let Self { start, start_length, reverse, max_moves } = self;
+        let words = match start.suite().map(|suite| suite.positions().len()) {
+            None => format!("start {start}"),
+            Some(1) => "start from 1 position".into(),
+            Some(count) => format!("start from {count} positions"),
+        };
         [
-            Rule::new("start", start),
+            Rule { words, ..Rule::new("start", start) },
             Rule::new("start-length", start_length),
             Rule::new("reverse", reverse),
             Rule::new("max-moves", max_moves.map_or("none".into(), |moves| moves.to_string())),
@@ -137,7 +204,7 @@ impl Variant {
 
 impl Rule {
     fn new(flag: &'static str, value: impl Display) -> Self {
-        Self { flag, value: value.to_string() }
+        Self { flag, value: value.to_string(), words: format!("{} {value}", flag.replace('-', " ")) }
     }
 }
 
@@ -150,10 +217,7 @@ impl RuleList {
 
 impl Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.flag {
-            "stall" => write!(f, "stall limit {}", self.value),
-            flag => write!(f, "{} {}", flag.replace('-', " "), self.value),
-        }
+        f.write_str(&self.words)
     }
 }
 

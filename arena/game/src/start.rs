@@ -1,13 +1,13 @@
 //! Where a game begins. Saved results rely on every draw, so none of them may change.
 
 use std::fmt::{self, Display};
-use std::iter;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use solver_api::{Board, Direction, Directions, Rng, Tile};
 
 use crate::seeds::Seeds;
+use crate::snake::Snake;
+use crate::suite::Suite;
 
 /// How the snake is laid on the board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,25 +19,18 @@ pub enum Start {
     Centre,
     /// The tail is at the top left, and the head faces right.
     Corner,
+    Positions(Suite),
 }
 
-/// A snake of any shape, before its first move.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Snake {
-    pub head: Tile,
-    pub heading: Direction,
-    /// The rest of the body, from the neck to the tail. With the head apart, a classic start allocates nothing.
-    pub behind: Vec<Tile>,
-}
-
-/// A start that would leave the board or face its wall.
+/// A start that cannot be laid as it was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a {start} start of length {length} does not fit a {board} board, {}", room(*longest))]
-pub struct Misfit {
-    start: Start,
-    length: u64,
-    board: Board,
-    longest: u64,
+pub enum Misfit {
+    #[error("a {start} start of length {length} does not fit a {board} board, {}", room(*longest))]
+    Line { start: Start, length: u64, board: Board, longest: u64 },
+    #[error("the positions of {file} are on a {own} board, which contradicts the size {board}")]
+    Size { file: String, own: Board, board: Board },
+    #[error("the position `{name}` of {file} has length {own}, which contradicts the start length {length}")]
+    Length { file: String, name: String, own: usize, length: u64 },
 }
 
 fn room(longest: u64) -> String {
@@ -48,6 +41,21 @@ fn room(longest: u64) -> String {
 }
 
 impl Start {
+    /// The start that this word stands for, in any letter case.
+    pub fn named(word: &str) -> Option<Self> {
+        match &*word.to_ascii_lowercase() {
+            "random" => Some(Self::Random),
+            "centre" | "center" => Some(Self::Centre),
+            "corner" => Some(Self::Corner),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn suite(&self) -> Option<&Suite> {
+        if let Self::Positions(suite) = self { Some(suite) } else { None }
+    }
+
     pub(crate) fn ensure_fits(&self, length: u64, board: Board) -> Result<(), Misfit> {
         let (width, height) = (board.width() as u64, board.height() as u64);
         let longest = match self {
@@ -55,8 +63,12 @@ impl Start {
             Self::Centre if width == 2 => 0,
             Self::Centre => width / 2 + 1,
             Self::Corner => width - 1,
+            Self::Positions(suite) if suite.board() == board => return Ok(()),
+            Self::Positions(suite) => {
+                return Err(Misfit::Size { file: suite.file().into(), own: suite.board(), board });
+            }
         };
-        if length <= longest { Ok(()) } else { Err(Misfit { start: self.clone(), length, board, longest }) }
+        if length <= longest { Ok(()) } else { Err(Misfit::Line { start: self.clone(), length, board, longest }) }
     }
 
     /// The length must [fit](Self::ensure_fits).
@@ -67,6 +79,7 @@ impl Start {
             Self::Random => random_line(length, board, &mut seeds.start()),
             Self::Centre => Snake::straight(Tile::new(board.width() / 2, board.height() / 2), Direction::Right, length),
             Self::Corner => Snake::straight(Tile::new(length as i32 - 1, 0), Direction::Right, length),
+            Self::Positions(suite) => suite.position_of(seeds.game()).snake.clone(),
         }
     }
 }
@@ -91,38 +104,14 @@ fn random_line(length: usize, board: Board, rng: &mut Rng) -> Snake {
     }
 }
 
-impl Snake {
-    fn straight(head: Tile, heading: Direction, length: usize) -> Self {
-        let line = iter::successors(Some(head), |tile| Some(tile.step(heading.opposite())));
-        Self { head, heading, behind: line.take(length).skip(1).collect() }
-    }
-
-    /// Its tiles, from the head to the tail.
-    #[inline]
-    pub fn body(&self) -> impl DoubleEndedIterator<Item = Tile> {
-        iter::once(self.head).chain(self.behind.iter().copied())
-    }
-}
-
-impl FromStr for Start {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match &*text.to_ascii_lowercase() {
-            "random" => Ok(Self::Random),
-            "centre" | "center" => Ok(Self::Centre),
-            "corner" => Ok(Self::Corner),
-            _ => Err("expected random, centre or corner"),
-        }
-    }
-}
-
+/// It prints as the value of `--start`.
 impl Display for Start {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Random => "random",
             Self::Centre => "centre",
             Self::Corner => "corner",
+            Self::Positions(suite) => suite.file(),
         })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use solver_api::{Board, Direction, Position, Rng, Tile};
 
-use crate::{Death, Flaw, Game, GameRecord, Moves, Outcome, Reverse, Rules, Seeds, Start, Variant, verify};
+use crate::{Death, Flaw, Game, GameRecord, Moves, Outcome, Reverse, Rules, Seeds, Start, Suite, Variant, verify};
 
 /// The rules at their plainest. The body is head first.
 struct Model<'a> {
@@ -24,6 +24,11 @@ impl<'a> Model<'a> {
         let (seeds, body, heading) = (Seeds::new(rules.seed, game), start.body().collect(), start.heading);
         let mut model = Self { rules, seeds, body, heading, fruit: None, moves: Vec::new(), fatal: None, hungry: 0 };
         model.place_fruit();
+        if let Some(suite) = rules.suite() {
+            let given = &suite.positions()[game as usize % suite.positions().len()];
+            assert_eq!(start, given.snake);
+            model.fruit = given.fruit.or(model.fruit);
+        }
         model
     }
 
@@ -87,11 +92,28 @@ impl<'a> Model<'a> {
 
 const STARTS: [Start; 3] = [Start::Random, Start::Centre, Start::Corner];
 
+/// One to three positions that random play has reached, with or without a fruit.
+fn random_positions(board: Board, rng: &mut Rng) -> Start {
+    let mut text = String::new();
+    for _ in 0..=rng.below(3) {
+        let mut position = Position::random_start(board, rng);
+        for _ in 0..rng.below(40) {
+            let Some(direction) = rng.choose(position.view().legal_moves()) else { break };
+            if position.fruit().is_none() && position.score() + 2 < board.area() {
+                position.place_random_fruit(rng);
+            }
+            position.advance(direction).unwrap();
+        }
+        text += &format!("{position}\n");
+    }
+    Start::Positions(Suite::parse("file", &text).unwrap())
+}
+
 fn random_rules(rng: &mut Rng) -> Rules {
     loop {
         let board = Board::new(rng.choose(2..7).unwrap(), rng.choose(2..5).unwrap()).unwrap();
         let variant = Variant {
-            start: rng.choose(STARTS).unwrap(),
+            start: if rng.below(4) == 0 { random_positions(board, rng) } else { rng.choose(STARTS).unwrap() },
             start_length: 1 + rng.below(5) as u64,
             reverse: rng.choose([Reverse::Fatal, Reverse::Ignored, Reverse::Allowed]).unwrap(),
             max_moves: Some(1 + rng.below(39) as u64).filter(|_| rng.below(2) == 0),
@@ -200,6 +222,7 @@ fn lines(start: &Start, length: i32, board: Board) -> BTreeSet<(i32, i32, char)>
             Start::Random => true,
             Start::Centre => heading == Direction::Right && head == Tile::new(board.width() / 2, board.height() / 2),
             Start::Corner => heading == Direction::Right && tail == Tile::new(0, 0),
+            Start::Positions(_) => unreachable!(),
         };
         if is_in_place && board.contains(tail) && board.contains(head.step(heading)) {
             lines.insert((head.x, head.y, heading.letter()));

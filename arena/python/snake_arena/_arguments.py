@@ -50,21 +50,29 @@ def string(name: str, value: object) -> str:
     return value
 
 
+class _DefaultSize(int):
+    """The size of a caller who gave none, which a file of positions may overrule."""
+
+
+DEFAULT_SIZE = _DefaultSize(10)
+
+
 def rules(
     size: Size,
     stall: int | None = None,
     start: Start = "random",
-    start_length: int = 1,
+    start_length: int | None = None,
     reverse: Reverse = "fatal",
     max_moves: int | None = None,
     seed: int = 0,
 ) -> _native.Rules:
     return _native.Rules(
-        _size_as_text(size),
+        None if isinstance(size, _DefaultSize) else _size_as_text(size),
         integer_in("seed", seed),
         None if stall is None else integer_in("stall", stall, 1),
-        string("start", start),
-        integer_in("start_length", start_length, 1),
+        # A path is always a file, even one that is called like a start.
+        start if isinstance(start, str) else os.path.join(os.curdir, path("start", start)),
+        None if start_length is None else integer_in("start_length", start_length, 1),
         string("reverse", reverse),
         None if max_moves is None else integer_in("max_moves", max_moves, 1),
     )

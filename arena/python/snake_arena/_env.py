@@ -24,12 +24,12 @@ class SnakeEnv(gymnasium.Env[Floats, SupportsIndex]):
 
     def __init__(
         self,
-        size: Size = 10,
+        size: Size = _arguments.DEFAULT_SIZE,
         *,
         observation: Encoding = "grid",
         stall: int | None = None,
         start: Start = "random",
-        start_length: int = 1,
+        start_length: int | None = None,
         reverse: Reverse = "fatal",
         max_moves: int | None = None,
         render_mode: str | None = None,

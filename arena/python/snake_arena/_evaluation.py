@@ -16,7 +16,7 @@ MOST_GAMES = 10_000_000
 def evaluate(
     policy: Policy,
     *,
-    size: Size = 10,
+    size: Size = _arguments.DEFAULT_SIZE,
     games: int = 2000,
     seed: int = 1,
     name: str = "policy",
@@ -25,7 +25,7 @@ def evaluate(
     observation: Encoding = "grid",
     stall: int | None = None,
     start: Start = "random",
-    start_length: int = 1,
+    start_length: int | None = None,
     reverse: Reverse = "fatal",
     max_moves: int | None = None,
     batch_size: int = 1024,

@@ -21,13 +21,14 @@ def replay(
 class Rules:
     def __new__(
         cls,
-        size: str,
+        size: str | None,
         seed: int,
         stall: int | None,
-        start: str = "random",
-        start_length: int = 1,
+        start: str | None = None,
+        start_length: int | None = None,
         reverse: str = "fatal",
         max_moves: int | None = None,
+        positions: str | None = None,
     ) -> Rules: ...
     def unusual(self) -> str: ...
     def with_seed(self, seed: int) -> Rules: ...
@@ -38,7 +39,7 @@ class Rules:
     @property
     def stall(self) -> int: ...
     @property
-    def variant(self) -> tuple[str, int, str, int | None]: ...
+    def variant(self) -> tuple[str, int | None, str, int | None]: ...
 
 @final
 class Game:

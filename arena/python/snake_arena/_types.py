@@ -16,7 +16,8 @@ Size: TypeAlias = int | tuple[int, int] | str
 
 Encoding: TypeAlias = Literal["grid", "features"]
 
-Start: TypeAlias = Literal["random", "centre", "center", "corner"]
+Start: TypeAlias = FilePath
+"""`"random"`, `"centre"`, `"corner"`, or a file of positions."""
 
 Reverse: TypeAlias = Literal["fatal", "ignored", "allowed"]
 

@@ -103,9 +103,16 @@ impl Evaluation {
 
 impl Evaluation {
     fn fill_batch(&mut self) {
-        let numbers = self.waiting.by_ref().take(self.batch_size - self.playing.len());
-        let start = |number| Playing { game: Game::new(&self.rules, number), moves: Moves::default(), nanos: 0 };
-        self.playing.extend(numbers.map(start));
+        while self.playing.len() < self.batch_size
+            && let Some(number) = self.waiting.next()
+        {
+            let mut game = Game::new(&self.rules, number);
+            // A position from a file may be trapped from the start.
+            match give_up_if_trapped(&mut game) {
+                Some(ending) => self.finished.push(GameRecord::new(&game, Moves::default(), ending)),
+                None => self.playing.push(Playing { game, moves: Moves::default(), nanos: 0 }),
+            }
+        }
     }
 
     fn save(&self, path: &Path, if_exists: IfExists) -> Result<(), WriteError> {

@@ -172,7 +172,12 @@ pub fn rules_difference(rules: &Rules, other: &Rules) -> Option<String> {
         differences.push(format!("stall limit {}, not {stall}", other.stall));
     }
     for (ours, theirs) in variant.differences(&other.variant) {
-        differences.push(format!("--{} {}, not {}", theirs.flag, theirs.value, ours.value));
+        let (flag, value) = (theirs.flag, theirs.value);
+        differences.push(if value == ours.value {
+            format!("other positions than --{flag} {value} has now")
+        } else {
+            format!("--{flag} {value}, not {}", ours.value)
+        });
     }
     Some(differences.join(", and "))
 }

@@ -26,6 +26,7 @@ mod results;
 mod resume;
 mod roster;
 mod rounding;
+mod start_file;
 mod syncer;
 #[cfg(test)]
 mod tests;
@@ -41,5 +42,6 @@ pub use self::limits::Limits;
 pub use self::open::{FalseGame, FileGroup};
 pub use self::results::Results;
 pub use self::resume::EarlierGames;
+pub use self::start_file::{StartError, read_start};
 pub use self::warning::Warning;
 pub use self::writer::{IfExists, Writer};

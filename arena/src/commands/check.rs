@@ -41,9 +41,9 @@ pub(crate) struct Args {
 
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let limits = args.limits.limits();
-    let variant = args.variant.applied_to(Variant::default());
-    let request =
-        Request { board: args.size, seed: args.seed.announce(), stall: args.stall, variant, games: args.games, limits };
+    let variant = args.variant.applied_to(Variant::default())?;
+    let board = args.size.or(args.variant.board());
+    let request = Request { board, seed: args.seed.announce(), stall: args.stall, variant, games: args.games, limits };
     // Rules that fit no board are refused before any solver is built.
     request.rules()?;
     let (entrants, not_loaded) = entrants::those_that_can(runner.admit(&args.solvers, None, limits), stderr::error)?;

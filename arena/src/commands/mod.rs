@@ -9,6 +9,7 @@ mod list;
 mod new;
 mod output;
 mod play;
+mod positions;
 mod replay;
 mod report;
 mod run;
@@ -31,6 +32,8 @@ pub(crate) enum Command {
     Report(report::Args),
     /// Shows a stored game, and the move that lost it
     Replay(replay::Args),
+    /// Takes from lost games the positions where they could still be saved, to play with --start
+    Positions(positions::Args),
     /// Plays one game live, with the solver's own marks on the board
     Watch(watch::Args),
     /// Lets you play by keyboard, then shows how the stock solvers did in that game
@@ -60,6 +63,7 @@ impl Command {
             Self::Run(args) => run::execute(args, runner),
             Self::Report(args) => report::execute(args),
             Self::Replay(args) => replay::execute(args),
+            Self::Positions(args) => positions::execute(args),
             Self::Watch(args) => watch::execute(args, runner),
             Self::Play(args) => play::execute(args, runner),
             Self::List(args) => list::execute(args, runner),

@@ -2,9 +2,11 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use arena_game::Outcome;
 use arena_results::Results;
 
 use super::showing::{GameFormat, ShowFlags};
+use crate::command_line::CommandLine;
 use crate::status::Status;
 use crate::viewer::{self, GameList, Playback, ShownGame};
 use crate::{replay, shell, stderr};
@@ -66,19 +68,30 @@ pub(super) fn execute(args: Args) -> Result<Status> {
         viewer::require_terminal("replay", "use --out FILE, or --format text, json or html")?;
         let load = |game| traces(game).map(|trace| trace.map(ShownGame::from)).collect();
         let number_at = |place| games.get(place as usize).copied();
-        return viewer::show(&mut Playback::from_list(GameList {
-            number_at: &number_at,
-            open: open as u64,
-            load: &load,
-        })?);
+        let list = GameList { number_at: &number_at, open: open as u64, load: &load };
+        let status = viewer::show(&mut Playback::from_list(list)?)?;
+        offer_positions(&results, &args, &solvers);
+        return Ok(status);
     }
     let shown = if args.game == Choice::All { &games } else { &games[open..=open] };
     let mut traces = shown.iter().copied().flat_map(traces);
     match args.show.reserve()? {
         Some(file) => file.save(&traces.collect::<Result<Vec<_>>>()?)?,
-        None => args.show.print(&mut traces)?,
+        None => args.show.print(&mut traces, results.solvers())?,
+    }
+    if format == GameFormat::Text {
+        offer_positions(&results, &args, &solvers);
     }
     Ok(Status::Done)
+}
+
+fn offer_positions(results: &Results, args: &Args, solvers: &[usize]) {
+    let mut outcomes = solvers.iter().flat_map(|&solver| results.summaries(solver)).map(|(_, game)| game.outcome);
+    if outcomes.any(|outcome| matches!(outcome, Outcome::Died(_) | Outcome::Stalled)) {
+        let command = args.files.iter().fold(CommandLine::new("positions"), |command, file| command.file(file));
+        let command = args.solvers.iter().fold(command, |command, label| command.flag("solver", label));
+        stderr::tell(format_args!("to play on from where games were lost: {}", command.flag("out", "hard.txt")));
+    }
 }
 
 /// The solvers to show, their games in the order in which `n` steps through them, and the place of the chosen one among those.
@@ -115,7 +128,7 @@ fn ranked(results: &Results, solver: usize, best_first: bool) -> Vec<u64> {
     games.into_iter().map(|(_, game)| game).collect()
 }
 
-fn find_solver(results: &Results, wanted: &str) -> Result<usize> {
+pub(super) fn find_solver(results: &Results, wanted: &str) -> Result<usize> {
     let labels = || results.solvers().iter().map(|entry| entry.label.as_str());
     let exact = labels().position(|label| label == wanted);
     exact.or_else(|| labels().position(|label| label.eq_ignore_ascii_case(wanted))).with_context(|| {

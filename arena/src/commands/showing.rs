@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_analysis::Trace;
+use arena_results::SolverEntry;
 use arena_results::text::printable_path;
 use clap::ValueEnum;
 
@@ -121,7 +122,7 @@ impl ShowFlags {
     }
 
     /// Prints each game as it comes, where the format allows. [`GameFormat::Terminal`] falls back to text.
-    pub fn print(&self, traces: &mut dyn Iterator<Item = Result<Trace>>) -> Result<()> {
+    pub fn print(&self, traces: &mut dyn Iterator<Item = Result<Trace>>, solvers: &[SolverEntry]) -> Result<()> {
         print(|out| {
             if self.format.is_drawn() {
                 return self.draw(&traces.collect::<Result<Vec<_>>>()?, self.format, out);
@@ -131,7 +132,9 @@ impl ShowFlags {
                     replay::write_json(&trace?, out)?;
                 } else {
                     write!(out, "{}", if index > 0 { "\n" } else { "" })?;
-                    replay::write_text(&trace?, out)?;
+                    let trace = trace?;
+                    let solver = solvers.iter().find(|solver| solver.label == trace.label);
+                    replay::write_text(&trace, solver.is_some_and(is_in_rust), out)?;
                 }
             }
             Ok(())
@@ -145,6 +148,14 @@ impl ShowFlags {
             _ => html::replay(traces, out),
         }
     }
+}
+
+/// Whether it is a stock solver, a native plugin or a crate. A portable plugin may be in any language.
+fn is_in_rust(solver: &SolverEntry) -> bool {
+    let target = Path::new(solver.target());
+    solver.identity.starts_with("stock:")
+        || target.extension().is_some_and(|ending| ["so", "dylib", "dll"].iter().any(|library| ending == *library))
+        || target.join("Cargo.toml").is_file() && !target.join("solver.toml").exists()
 }
 
 /// A file that is known to be writable before the game, and is left as it was found unless the game is saved.

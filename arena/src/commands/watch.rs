@@ -91,7 +91,8 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
             writeln!(std::io::stdout(), "{}: {}", text::printable(&trace.label), replay::sentence(trace))?;
         }
     } else if show.out.is_none() || !show.format.is_picture() {
-        show.print(&mut traces.into_iter().map(Ok))?;
+        let solvers: Vec<_> = entrants.iter().map(|entrant| entrant.entry.clone()).collect();
+        show.print(&mut traces.into_iter().map(Ok), &solvers)?;
     }
     Ok(if has_fault { Status::Failed } else { Status::Done })
 }

@@ -12,6 +12,8 @@ pub(super) struct ChartData {
     games_by_score: Vec<u64>,
     /// The moves from reaching each score to the next fruit. Moves that led to no fruit are not counted.
     moves_by_score: Vec<u64>,
+    /// The fruit eaten at each score. A game eats none below that of its start.
+    meals_by_score: Vec<u64>,
     /// By the number of the head's tile.
     #[serde(serialize_with = "as_pairs")]
     deaths: BTreeMap<i32, u64>,
@@ -24,6 +26,7 @@ impl ChartData {
         let mut last_meal = 0;
         for meal in replay.by_ref().filter(|step| step.ate) {
             add_at(&mut self.moves_by_score, meal.score - 1, meal.made - last_meal);
+            add_at(&mut self.meals_by_score, meal.score - 1, 1);
             last_meal = meal.made;
         }
         let game = replay.game();

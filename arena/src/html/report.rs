@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
+use arena_game::NamedPosition;
 use arena_results::{Results, text};
 use minijinja::{Value, context};
 use serde::Serialize;
@@ -10,6 +11,7 @@ use serde::Serialize;
 use super::chart_data::ChartData;
 use super::featured::{self, Featured};
 use super::page::{Page, table};
+use super::tiles::tile_number;
 use crate::command_line::CommandLine;
 use crate::replay;
 use crate::report::{Report, Section, spreadsheet_label};
@@ -32,6 +34,16 @@ const PAGE: Page = Page {
 struct ReportData {
     solvers: Vec<SolverData>,
     leader: Option<usize>,
+    /// The positions that the sections speak of, in their order.
+    starts: Vec<StartData>,
+}
+
+#[derive(Serialize)]
+struct StartData {
+    /// Tail first.
+    body: Vec<i32>,
+    heading: u8,
+    fruit: Option<i32>,
 }
 
 #[derive(Serialize)]
@@ -63,7 +75,25 @@ pub(crate) fn report(results: &Results, report: &Report, out: &mut dyn Write) ->
         })
         .collect();
     let leader = report.ranking.first().copied();
-    PAGE.write(&title(report), results.rules(), words(report)?, ReportData { solvers, leader }, out)
+    PAGE.write(
+        &title(report),
+        results.rules(),
+        words(report)?,
+        ReportData { solvers, leader, starts: starts(report) },
+        out,
+    )
+}
+
+fn starts(report: &Report) -> Vec<StartData> {
+    let number = |tile| tile_number(report.rules.board, tile);
+    let items = report.sections().into_iter().flat_map(|section| section.items);
+    let positions = items.filter_map(|item| report.rules.position(item.start_of?));
+    let start = |NamedPosition { snake, fruit, .. }: &NamedPosition| StartData {
+        body: snake.body().rev().map(number).collect(),
+        heading: snake.heading as u8,
+        fruit: fruit.map(number),
+    };
+    positions.map(start).collect()
 }
 
 fn chart_data(results: &Results, is_counted: &dyn Fn(usize, u64) -> bool) -> Result<Vec<ChartData>> {

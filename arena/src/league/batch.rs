@@ -69,7 +69,7 @@ impl Batch {
 
     pub fn progress(&self, results: Option<&Results>, shard: Option<Shard>) -> Progress {
         let share = self.game_set(shard);
-        let mut tally = Tally::new(1, false);
+        let mut tally = Tally::new(&self.rules, 1, false);
         let mut progress = Progress { lacking: share.count(), ..Progress::default() };
         for (game, summary) in results.into_iter().flat_map(|results| results.summaries(0)) {
             progress.stored += 1;

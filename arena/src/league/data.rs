@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use arena_analysis::Place;
-use arena_game::Variant;
+use arena_game::ReportedVariant;
 use arena_results::text::printable;
 use serde::Serialize;
 
@@ -23,7 +23,7 @@ struct Document<'a> {
     sealed: bool,
     boards: Vec<String>,
     stall: Option<u64>,
-    rules: &'a Variant,
+    rules: ReportedVariant,
     games: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     played: Option<u64>,
@@ -131,7 +131,7 @@ pub(super) fn json(standings: &Standings, played: Option<u64>) -> Result<String>
         sealed: settings.limits.sealed,
         boards: settings.boards.iter().map(ToString::to_string).collect(),
         stall: settings.rules.stall,
-        rules: &settings.rules.variant,
+        rules: settings.rules.variant.reported(),
         games: settings.games,
         played,
         entrants: standings.rows.iter().map(EntrantObject::new).collect(),

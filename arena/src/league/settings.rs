@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena_game::{RuleList, Rules, RulesError, Variant};
+use arena_game::{RuleList, Rules, RulesError, Start, Variant};
 use arena_results::Limits;
 use arena_runner::stock;
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -12,6 +12,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 use solver_api::Board;
 
 use crate::flags::{self, DEFAULT_GAMES, DEFAULT_SIZE, Fuel, MoveLimit, Timeout, VariantFlags, heading};
+
+/// What a league calls its file of positions, wherever that came from, since its site publishes it.
+const POSITIONS: &str = "positions.txt";
 
 /// Unlike a batch, a league limits every game, so that it ends whatever is entered.
 const DEFAULT_GAME_TIMEOUT: Duration = Duration::from_secs(10);
@@ -133,14 +136,19 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    pub(super) fn applied_to(&self, old: &Settings) -> Settings {
+    pub(super) fn applied_to(&self, old: &Settings) -> Result<Settings, RulesError> {
         let sealed = !self.no_sandbox && (self.sealed || old.limits.sealed);
         let mut yardsticks = without_repeats(self.with.as_ref().unwrap_or(&old.yardsticks));
         yardsticks.retain(|name| name != NO_YARDSTICK);
-        Settings {
+        let mut variant = self.variant.applied_to(old.rules.variant.clone())?;
+        if let Some(suite) = variant.start.suite() {
+            variant.start = Start::Positions(suite.renamed(POSITIONS));
+        }
+        let boards = self.size.clone().or(self.variant.board().map(|board| vec![board]));
+        Ok(Settings {
             title: self.title.as_ref().unwrap_or(&old.title).clone(),
             note: self.note.as_ref().unwrap_or(&old.note).clone(),
-            boards: without_repeats(self.size.as_ref().unwrap_or(&old.boards)),
+            boards: without_repeats(boards.as_ref().unwrap_or(&old.boards)),
             games: self.games.unwrap_or(old.games),
             yardsticks,
             limits: Limits {
@@ -154,11 +162,8 @@ impl Changes {
                     BTreeSet::from_iter(paths.iter().flatten().cloned()).into_iter().collect::<Vec<_>>().leak()
                 }),
             },
-            rules: LeagueRules {
-                stall: self.stall.unwrap_or(old.rules.stall),
-                variant: self.variant.applied_to(old.rules.variant.clone()),
-            },
-        }
+            rules: LeagueRules { stall: self.stall.unwrap_or(old.rules.stall), variant },
+        })
     }
 }
 

@@ -43,7 +43,7 @@ impl Update<'_> {
         );
 
         let mut state = old.clone().unwrap_or_default();
-        let settings = self.changes.applied_to(&state.settings);
+        let settings = self.changes.applied_to(&state.settings)?;
         settings.ensure_rules_fit()?;
         let is_open = state.stage() == Stage::Provisional || self.reopen;
         ensure!(

@@ -17,6 +17,8 @@ struct GameJson<'a> {
     stall: u64,
     reverse: Reverse,
     max_moves: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<&'a str>,
     start: [i32; 2],
     body: Vec<[i32; 2]>,
     heading: char,
@@ -65,6 +67,7 @@ pub(crate) fn write_json(trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
         stall: rules.stall,
         reverse: rules.variant.reverse,
         max_moves: rules.variant.max_moves,
+        position: rules.position(record.game).map(|position| &*position.name),
         start: pair(&trace.start.head),
         body: trace.start.body().map(|tile| pair(&tile)).collect(),
         heading: trace.start.heading.letter(),

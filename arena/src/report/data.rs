@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::io;
 
 use arena_analysis::{Comparison, LossKind, Metric, Verdict};
-use arena_game::{Death, Outcome, Variant};
+use arena_game::{Death, Outcome, ReportedVariant};
 use serde::Serialize;
 
 use super::escaping::{printable_json, spreadsheet_label};
 use super::gate::GateObject;
 use super::losses::LossObject;
+use super::positions::PositionObject;
 use super::profile::Profile;
 use super::summary::{Report, Solver};
 
@@ -22,7 +23,7 @@ struct Document<'a> {
     height: i32,
     seed: u64,
     stall: u64,
-    rules: &'a Variant,
+    rules: ReportedVariant,
     sealed: bool,
     missing: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,10 +50,12 @@ pub(super) struct SolverObject<'a> {
     why: Option<BTreeMap<LossKind, LossObject>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<Profile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by_position: Option<Vec<PositionObject<'a>>>,
 }
 
 impl<'a> SolverObject<'a> {
-    pub fn new(report: &Report, solver: &'a Solver) -> Self {
+    pub fn new(report: &'a Report, solver: &'a Solver) -> Self {
         Self {
             figures: Figures::new(solver),
             causes: causes(solver).collect(),
@@ -63,6 +66,7 @@ impl<'a> SolverObject<'a> {
             fuel_meter: solver.entry.fuel_meter.as_deref(),
             why: report.loss_objects(solver),
             profile: solver.call_times.as_ref().and_then(Profile::new),
+            by_position: report.position_objects(solver),
         }
     }
 }
@@ -186,7 +190,7 @@ pub(super) fn json(report: &Report) -> io::Result<String> {
         height: report.rules.board.height(),
         seed: report.rules.seed,
         stall: report.rules.stall,
-        rules: &report.rules.variant,
+        rules: report.rules.variant.reported(),
         sealed: report.is_sealed(),
         missing: report.solvers.iter().map(|solver| solver.missing).sum(),
         false_games: Some(report.false_games).filter(|&games| games > 0),

@@ -180,7 +180,8 @@ impl Report {
         }
         let outcome = if self.fails_gate() { "failed" } else { "passed" };
         let label = self.solvers[baseline.solver].label();
-        let title = format!("Gate {outcome}: the baseline is {label}, and the margin {} merit", baseline.margin);
+        let scope = if self.rules.suite().is_some() { " on these positions" } else { "" };
+        let title = format!("Gate {outcome}{scope}: the baseline is {label}, and the margin {} merit", baseline.margin);
         Some(Section { title, table: None, items })
     }
 

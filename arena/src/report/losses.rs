@@ -81,6 +81,7 @@ impl Report {
                 text: format!("Game {}, at length {}: {}.", lost.game, lost.length, words(kind)),
                 command: Some(self.command_to_show(&[solver], lost.game)),
                 game: Some((number, lost.game)),
+                start_of: None,
             })
         });
         let title = format!("Why {} lost {} of {played}", solver.label(), numbers::grouped(lost));

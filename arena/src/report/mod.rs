@@ -14,6 +14,7 @@ mod missing;
 pub(crate) mod numbers;
 mod origins;
 mod per_game;
+mod positions;
 mod profile;
 mod ranking;
 mod scoreboard;

@@ -26,7 +26,7 @@ pub(crate) struct Scoreboard {
 impl Scoreboard {
     pub fn new(header: &Header) -> Self {
         let solvers = header.solvers.len();
-        let tally = Tally::new(solvers, header.game_set.may_stop_early());
+        let tally = Tally::new(&header.rules, solvers, header.game_set.may_stop_early());
         Self::of(tally, vec![Missing::new(&[header.game_set]); solvers])
     }
 
@@ -115,6 +115,7 @@ impl Scoreboard {
         report.notes =
             notes.iter().map(|(who, games)| format!("Missing for {}: {games}", who.join(separator))).collect();
         report.notes.extend(report.fuel_note());
+        report.notes.extend(report.uneven_positions_note());
         report
     }
 }
@@ -128,7 +129,7 @@ impl Report {
             let counted = sets.iter().copied().filter(|set| sequential || !set.may_stop_early());
             Missing::new(&counted.collect::<Vec<_>>())
         });
-        let mut scoreboard = Scoreboard::of(Tally::new(solvers.len(), sequential), missing.collect());
+        let mut scoreboard = Scoreboard::of(Tally::new(results.rules(), solvers.len(), sequential), missing.collect());
 
         results.for_each_row(solvers.clone(), |game, row| {
             for solver in solvers.clone().filter(|&solver| results.is_resignation(solver, game)) {

@@ -48,10 +48,12 @@ pub(crate) struct Item {
     pub command: Option<String>,
     /// The solver and the number of a game that a page offers to play.
     pub game: Option<(usize, u64)>,
+    /// The game whose start a page draws.
+    pub start_of: Option<u64>,
 }
 
 impl Item {
     pub fn plain(text: String) -> Self {
-        Self { text, command: None, game: None }
+        Self { text, command: None, game: None, start_of: None }
     }
 }

@@ -34,13 +34,16 @@ impl Report {
             caption += ", sealed";
         }
         let pairs = numbers::grouped(self.comparisons.len() as u64);
+        caption += &match (self.ranking.len() > 1, self.comparisons.len() > 1, self.sequential) {
+            (false, _, _) | (true, false, false) => ".".into(),
+            (true, false, true) => ". The verdict allows for stopping early.".into(),
+            (true, true, false) => format!(". Verdicts allow for comparing {pairs} pairs."),
+            (true, true, true) => format!(". Verdicts allow for comparing {pairs} pairs and for stopping early."),
+        };
+        if self.rules.suite().is_some() && self.ranking.len() > 1 {
+            caption += " Verdicts are about these positions alone.";
+        }
         caption
-            + &match (self.ranking.len() > 1, self.comparisons.len() > 1, self.sequential) {
-                (false, _, _) | (true, false, false) => ".".into(),
-                (true, false, true) => ". The verdict allows for stopping early.".into(),
-                (true, true, false) => format!(". Verdicts allow for comparing {pairs} pairs."),
-                (true, true, true) => format!(". Verdicts allow for comparing {pairs} pairs and for stopping early."),
-            }
     }
 
     fn sentence(&self, pair: Comparison) -> String {

@@ -23,12 +23,14 @@ mod loading;
 mod pictures;
 #[cfg(feature = "portable")]
 mod portable;
+mod positions;
 mod programs;
 #[cfg(unix)]
 mod pty;
 mod release;
 mod replay;
 mod results;
+mod rules;
 mod starters;
 mod support;
 #[cfg(unix)]

@@ -61,7 +61,7 @@ fn play<'a>(position: &mut Position, moves: &[Direction], fruits: &'a Value) -> 
 }
 
 /// The position after `made` moves, from a line of JSON alone.
-fn position_after(game: &Value, made: usize) -> Position {
+pub fn position_after(game: &Value, made: usize) -> Position {
     let [width, height] = ["width", "height"].map(|side| game[side].as_u64().unwrap() as usize);
     let (mut rows, start) = (vec![vec!["."; width]; height], tile(&game["start"]));
     rows[start.y as usize][start.x as usize] = game["heading"].as_str().unwrap();

@@ -46,6 +46,16 @@ impl Trace {
         })
     }
 
+    /// The number of moves after which a lost game could last be saved, as far as the post-mortem can tell.
+    pub fn last_chance(&self) -> Option<u64> {
+        match (self.record.outcome, &self.stall_loop) {
+            (Outcome::Stalled, Some(lap)) => Some(lap.start),
+            (Outcome::Stalled, None) => Some(self.record.moves.len() - self.rules.stall),
+            // A fruit on the only way to the tail can still seal the snake in.
+            _ => self.escape.as_ref().map(|escape| escape.at.min(self.tail_in_reach.unwrap_or(escape.at))),
+        }
+    }
+
     pub fn timeline(&self) -> Timeline {
         Timeline::of(&self.rules, self.record.game, self.record.moves.iter())
     }

@@ -105,6 +105,10 @@ impl Gate {
 
         self.for_passing.add(lead + self.margin, self.baseline.at_stake());
         self.for_failing.add(-lead - self.margin, self.solver.at_stake() + self.margin);
+        // The bets are fair over a whole pass of a suite, but not over its first positions alone.
+        if !self.games.is_multiple_of(self.rules.games_per_pass()) {
+            return;
+        }
         if self.for_passing.is_convincing() {
             self.verdict = GateVerdict::Passed;
         } else if self.for_failing.is_convincing() {
@@ -139,7 +143,12 @@ impl Gate {
     pub fn games_to_pass(&self) -> Option<u64> {
         let lead = self.difference().filter(|_| self.verdict == GateVerdict::Undecided)?;
         let lead = if self.trails_by_the_margin() { 0.0 } else { lead };
-        self.for_passing.values_needed(lead + self.margin, (self.baseline.best_merit * HEADROOM).max(LEAST_AT_STAKE))
+        let at_stake = (self.baseline.best_merit * HEADROOM).max(LEAST_AT_STAKE);
+        let games = match self.for_passing.is_convincing() {
+            true => self.games,
+            false => self.for_passing.values_needed(lead + self.margin, at_stake)?,
+        };
+        Some(games.next_multiple_of(self.rules.games_per_pass()))
     }
 
     /// About how many games in all would show an undecided solver to be worse, if its lead so far is the true one.

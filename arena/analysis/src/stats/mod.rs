@@ -19,4 +19,4 @@ pub use self::gate::{Gate, GateVerdict};
 pub use self::interval::Interval;
 pub use self::leaderboard::Place;
 pub use self::tally::Tally;
-pub use self::totals::Totals;
+pub use self::totals::{PositionTotals, Totals};

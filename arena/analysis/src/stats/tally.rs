@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use arena_game::{GameRecord, GameSummary};
+use arena_game::{GameRecord, GameSummary, Rules};
 
 use super::comparison::{Comparison, Pair, Verdict};
 use super::interval::Method;
@@ -14,19 +14,23 @@ pub struct Tally {
     totals: Vec<Totals>,
     pairs: Vec<Pair>,
     method: Method,
+    games_per_pass: u64,
+    ends_a_pass: bool,
 }
 
 impl Tally {
     /// `sequential` says that the batch may stop as soon as it [is decided](Self::is_decided).
-    pub fn new(solvers: usize, sequential: bool) -> Self {
+    pub fn new(rules: &Rules, solvers: usize, sequential: bool) -> Self {
         let pairs: Vec<_> = (0..solvers).flat_map(|a| (a + 1..solvers).map(move |b| Pair::new(a, b))).collect();
-        Self { totals: vec![Totals::default(); solvers], method: Method::new(pairs.len(), sequential), pairs }
+        let (method, games_per_pass) = (Method::new(pairs.len(), sequential), rules.games_per_pass());
+        Self { totals: vec![Totals::new(games_per_pass); solvers], pairs, method, games_per_pass, ends_a_pass: false }
     }
 
     /// Takes every solver's result for one game. Rows come in game order.
     ///
     /// A solver's games after its withdrawal are left out, since which of them exist depends on the jobs and shards.
     pub fn add_row(&mut self, game: u64, row: &[Option<GameSummary>]) {
+        self.ends_a_pass = game % self.games_per_pass == self.games_per_pass - 1;
         let counted = |solver: usize| row[solver].as_ref().filter(|_| !self.totals[solver].is_withdrawn());
         for pair in &mut self.pairs {
             if let (Some(a), Some(b)) = (counted(pair.a), counted(pair.b)) {
@@ -46,9 +50,10 @@ impl Tally {
     }
 
     /// Whether two or more solvers are still playing, and every pair of them has a verdict that is safe to stop on.
+    /// It is never safe before the end of a [pass](Rules::games_per_pass).
     pub fn is_decided(&self) -> bool {
         let mut playing = self.pairs.iter().filter(|pair| self.is_playing(pair)).peekable();
-        playing.peek().is_some() && playing.all(|pair| pair.may_stop(self.method))
+        self.ends_a_pass && playing.peek().is_some() && playing.all(|pair| pair.may_stop(self.method))
     }
 
     pub fn may_stop_early(&self) -> bool {

@@ -17,8 +17,9 @@ pub struct Totals {
     pub withdrawn_after: Option<u64>,
     pub scores: Distribution,
     pub winning_moves: Distribution,
+    /// An element for each position of a suite, and otherwise one.
+    by_position: Vec<PositionTotals>,
     moves: u128,
-    pace: f64,
     nanos: u128,
     fuel: u128,
     /// The games whose fuel is known.
@@ -27,6 +28,35 @@ pub struct Totals {
     endings: BTreeMap<Outcome, OutcomeCount>,
     /// For each kind of fault, the earliest game that has a message.
     messages: BTreeMap<Outcome, (u64, String)>,
+}
+
+/// One solver's games from one position.
+#[derive(Clone, Debug, Default)]
+pub struct PositionTotals {
+    pub games: u64,
+    pub wins: u64,
+    /// The first of those with the least merit.
+    pub worst_game: u64,
+    worst_score_and_pace: (u32, f64),
+    score: u128,
+    pace: f64,
+}
+
+impl PositionTotals {
+    fn add(&mut self, game: u64, summary: &GameSummary) {
+        let score_and_pace = (summary.score, summary.pace());
+        if self.games == 0 || score_and_pace < self.worst_score_and_pace {
+            (self.worst_game, self.worst_score_and_pace) = (game, score_and_pace);
+        }
+        self.games += 1;
+        self.wins += u64::from(summary.outcome == Outcome::Won);
+        self.score += u128::from(summary.score);
+        self.pace += summary.pace();
+    }
+
+    pub fn avg_merit(&self, rules: &Rules) -> Option<f64> {
+        Some(rules.merit(self.worst_game, average(self.score, self.games)?, self.pace / self.games as f64))
+    }
 }
 
 /// The games that ended in one way.
@@ -47,13 +77,18 @@ pub struct FaultGroup<'a> {
 }
 
 impl Totals {
+    pub(super) fn new(games_per_pass: u64) -> Self {
+        Self { by_position: vec![PositionTotals::default(); games_per_pass as usize], ..Self::default() }
+    }
+
     pub(super) fn add(&mut self, game: u64, summary: &GameSummary) {
         self.games += 1;
         self.best = self.best.max(Some(summary.score));
         self.worst = Some(self.worst.map_or(summary.score, |worst| worst.min(summary.score)));
         self.scores.add(summary.score.into());
         self.moves += u128::from(summary.moves);
-        self.pace += summary.pace();
+        let position = game % self.by_position.len() as u64;
+        self.by_position[position as usize].add(game, summary);
         self.nanos += u128::from(summary.nanos);
         if let Some(fuel) = summary.fuel {
             self.fuel += u128::from(fuel.get());
@@ -126,9 +161,15 @@ impl Totals {
         self.scores.mean()
     }
 
-    /// Every game must have started as long as game 0.
     pub fn avg_merit(&self, rules: &Rules) -> Option<f64> {
-        Some(rules.merit(0, self.avg_score()?, self.pace / self.games as f64))
+        let share =
+            |position: &PositionTotals| Some(position.games as f64 / self.games as f64 * position.avg_merit(rules)?);
+        self.by_position.iter().filter_map(share).reduce(|sum, share| sum + share)
+    }
+
+    /// In the order of the suite.
+    pub fn by_position(&self) -> &[PositionTotals] {
+        &self.by_position
     }
 
     pub fn avg_moves(&self) -> Option<f64> {

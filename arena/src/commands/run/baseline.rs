@@ -11,7 +11,7 @@ use arena_runner::{Entrant, Runner};
 
 use crate::commands::entrants;
 use crate::flags::heading;
-use crate::stderr;
+use crate::{shell, stderr};
 
 #[derive(clap::Args)]
 pub(super) struct GateFlags {
@@ -69,9 +69,11 @@ impl StoredBaseline {
         ensure!(solvers == 1, "it holds {solvers} solvers; record the baseline alone, with `run SOLVER --out FILE`");
         if let Some(difference) = rules_difference(rules, results.rules()) {
             let Rules { board, seed, stall, variant } = results.rules();
-            let differences = variant.differences(&rules.variant);
-            let others: String = differences.map(|(rule, _)| format!(" --{} {}", rule.flag, rule.value)).collect();
-            bail!("its games have {difference}; give --size {board} --seed {seed} --stall {stall}{others}");
+            let others = variant.unusual_with_stall(None).0.into_iter();
+            let others: String = others.map(|rule| format!(" --{} {}", rule.flag, shell::quote(&rule.value))).collect();
+            bail!(
+                "its games have {difference}; give --size {board} --seed {seed} --stall {stall}{others} and no other rule"
+            );
         }
         // Its games are copied under this run's header, which would vouch for them.
         ensure!(

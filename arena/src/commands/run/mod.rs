@@ -26,7 +26,7 @@ pub(crate) struct Args {
     /// Stock names, plugins, programs, crates or folders of plugins, with any options: shortest,regen=fruit,as=lazy
     #[arg(value_name = "SOLVER", default_values = ["random", "greedy", "shortest"])]
     solvers: Vec<OsString>,
-    /// Games per solver [default: 2000]
+    /// Games per solver [default: 2000], or one for each position of --start if that is more
     #[arg(short = 'n', long, value_name = "N", value_parser = at_least_one, help_heading = heading::GAMES)]
     games: Option<u64>,
     /// Plays only this game, counted from 0: the way to reproduce a fault
@@ -79,11 +79,11 @@ impl Args {
         Ok((entrants, left_out))
     }
 
-    fn game_set(&self, stored: Option<&StoredBaseline>) -> Result<GameSet> {
+    fn game_set(&self, rules: &Rules, stored: Option<&StoredBaseline>) -> Result<GameSet> {
         if let Some(stored) = stored {
             return Ok(GameSet::Gated { games: self.games.map_or(stored.games, |games| games.min(stored.games)) });
         }
-        let games = self.games.unwrap_or(DEFAULT_GAMES);
+        let games = self.games.unwrap_or(DEFAULT_GAMES.max(rules.games_per_pass()));
         let shard = self.shard;
         Ok(match self.game {
             Some(game) => GameSet::Only(game),
@@ -174,7 +174,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let rules = &args.rules.rules()?;
     let limits = args.limits.limits();
     let stored = args.gate.stored(rules, limits, args.out.as_deref())?;
-    let game_set = args.game_set(stored.as_ref())?;
+    let game_set = args.game_set(rules, stored.as_ref())?;
     // The solvers come first, so that a bad one leaves the results file alone.
     let (mut entrants, solvers_left_out) = args.entrants(runner, rules, limits)?;
     if stored.is_none() {

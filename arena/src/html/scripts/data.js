@@ -45,15 +45,17 @@
  * @property {number} faults
  * @property {number[]} games_by_score
  * @property {number[]} moves_by_score Over all games, the moves from reaching that score to the next fruit.
+ * @property {number[]} meals_by_score
  * @property {[number, number][]} deaths The head's tile, and how many games died there.
  * @property {Featured[]} featured
  */
 
 /** @typedef {{label: string, board: Board, featured: Featured[]}} GameChoice */
 
+/** @typedef {{body: number[], heading: number, fruit: ?number}} Start */
 /** @typedef {{boards: GameChoice[]}} EntryData */
 /** @typedef {{board: Board, games: Game[][]}} ReplayData */
-/** @typedef {{board: Board, solvers: Solver[], leader: ?number}} ReportData */
+/** @typedef {{board: Board, solvers: Solver[], leader: ?number, starts: Start[]}} ReportData */
 
 /** @returns {unknown} */
 export function pageData() {

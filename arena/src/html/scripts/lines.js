@@ -7,7 +7,7 @@ import { clamp, greatest, span } from "./numbers.js";
 
 /**
  * @typedef {object} LineChart
- * @property {{label: string, values: number[]}[]} series A value for each of the first so many `lengths`.
+ * @property {{label: string, values: (number | undefined)[]}[]} series For each of `lengths`, a value if there is one.
  * @property {[number, number][]} lengths The least and the greatest length that each point stands for.
  * @property {string} title Of the vertical axis.
  * @property {(pixels: [number, number]) => Scale} scale
@@ -88,7 +88,7 @@ export function drawLines(container, { series, lengths, title, scale, describe }
     const y = scale([plot.bottom, plot.top]);
     const columns = lengths.map(([least, most]) => x.place((least + most) / 2));
     lines = series.map(({ values }, index) => {
-      const points = values.map((value, point) => [columns[point], y.place(value)]);
+      const points = values.flatMap((value, point) => (value === undefined ? [] : [[columns[point], y.place(value)]]));
       return seriesLine(index, points, markedPoints(points, (index + 0.5) / series.length));
     });
     cursor.removeAttribute("d");

@@ -2,6 +2,7 @@
 
 /** @import { ReportData, Solver } from "./data.js" */
 import { linearScale, logScale } from "./axes.js";
+import { BoardView } from "./board.js";
 import { pageData } from "./data.js";
 import { drawDeaths } from "./deaths.js";
 import { byId } from "./dom.js";
@@ -56,22 +57,24 @@ function drawPace(solvers) {
   const longest = greatest(solvers.map(({ moves_by_score }) => moves_by_score.length));
   const size = Math.max(1, Math.ceil(longest / 100));
   const series = solvers.map((solver) => {
-    const [games = 0, ...eaters] = gamesReaching(solver);
-    const meals = binned(eaters, size).filter((count) => count >= Math.min(ENOUGH_MEALS, games / 10));
+    const enough = Math.min(ENOUGH_MEALS, sum(solver.games_by_score) / 10);
     const moves = binned(solver.moves_by_score, size);
-    return { label: solver.label, values: meals.map((count, bin) => moves[bin] / count) };
+    const values = binned(solver.meals_by_score, size).map((meals, bin) =>
+      meals >= enough ? moves[bin] / meals : undefined,
+    );
+    return { label: solver.label, values };
   });
   drawLines(byId("pace", HTMLElement), {
     series,
     lengths: times(Math.ceil(longest / size), (bin) => [bin * size + 1, Math.min((bin + 1) * size, longest)]),
     title: "average moves per fruit (log scale)",
-    scale: (pixels) => logScale(greatest(series.flatMap(({ values }) => values)), pixels),
+    scale: (pixels) => logScale(greatest(series.flatMap(({ values }) => values.map((value) => value ?? 1))), pixels),
     describe: (value) => (value === undefined ? "–" : figure(value)),
   });
   offerFiles(byId("pace", HTMLElement), () => [
     ["solver", "length", "fruit", "moves_per_fruit"],
     ...solvers.flatMap((solver) => {
-      const meals = gamesReaching(solver).slice(1);
+      const meals = solver.meals_by_score;
       const rows = solver.moves_by_score.map((moves, score) => [
         solver.csv_label,
         score + 1,
@@ -79,9 +82,20 @@ function drawPace(solvers) {
         moves / meals[score],
       ]);
       // A snake that starts long eats nothing at the lengths before its first.
-      return rows.filter((_, score) => solver.moves_by_score[score] > 0);
+      return rows.filter((_, score) => meals[score] > 0);
     }),
   ]);
+}
+
+/** @param {ReportData} data */
+function drawStarts({ board, starts }) {
+  document.querySelectorAll(".position").forEach((place, index) => {
+    const { body, heading, fruit } = starts[index];
+    const view = new BoardView(board);
+    view.draw({ body, heading, fruit: fruit ?? undefined, fatal: null, marks: null, escape: [], loop: [] });
+    view.element.setAttribute("aria-label", `A snake of length ${body.length}`);
+    place.append(view.element);
+  });
 }
 
 function showReport() {

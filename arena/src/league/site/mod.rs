@@ -65,6 +65,8 @@ impl Site {
         files.extend(reference::pages(&frame, standings)?);
         files.extend(leaderboard::pages(&frame, standings)?);
         files.push(SiteFile::with_text(STANDINGS.into(), data::json(standings, None)?));
+        let suite = standings.round.settings.rules.variant.start.suite();
+        files.extend(suite.map(|suite| SiteFile::with_text(suite.file().into(), suite.to_string())));
         folder::update(&self.folder, &files, jobs)
     }
 }

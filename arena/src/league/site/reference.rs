@@ -39,7 +39,7 @@ fn rules(round: &Round) -> Value {
     let LeagueRules { stall, variant } = &settings.rules;
     context! {
         stall => stall.map(numbers::grouped),
-        rules => variant,
+        rules => Value::from_serialize(variant.reported()),
         note => printable_lines(&settings.note),
         boards => Value::from_iter(settings.boards.iter().copied().map(board_name)),
         games => numbers::games(settings.games),

@@ -98,16 +98,21 @@ fn bad_flags_are_refused_with_their_cause() {
 }
 
 #[test]
-fn the_state_of_version_1_is_still_read() {
+fn the_states_of_versions_1_and_2_are_still_read() {
+    assert_is_read("league-v1");
+    assert_is_read("league-v2");
+}
+
+fn assert_is_read(fixture: &str) {
     let league = League::new();
-    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/league-v1");
+    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
     for file in WalkDir::new(&frozen).into_iter().flatten().filter(|file| file.path().is_file()) {
         write(league.path("state").join(file.path().strip_prefix(&frozen).unwrap()), &read(file.path()));
     }
     let standings = league.call("--state state");
     let expected: serde_json::Value = serde_json::from_str(&read(&frozen.with_extension("json"))).unwrap();
-    for key in ["version", "final", "seed", "sealed", "boards", "games", "played", "history"] {
-        assert_eq!(standings[key], expected[key], "{key}");
+    for (key, value) in expected.as_object().unwrap().iter().filter(|(key, _)| *key != "entrants") {
+        assert_eq!(&standings[key], value, "{key}");
     }
     for (key, value) in entrant(&expected, "greedy").as_object().unwrap() {
         assert_eq!(&entrant(&standings, "greedy")[key], value, "{key}");

@@ -4,6 +4,7 @@ mod faults;
 mod fresh_state;
 mod frozen;
 mod fuel;
+mod other_rules;
 mod refusals;
 
 use std::fs;

@@ -23,45 +23,45 @@ use tempfile::TempDir;
 use crate::support::{self, Exits, Finished};
 
 /// A scratch folder in which the arena runs.
-struct Folder(TempDir);
+pub struct Folder(TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
     /// The arena with these arguments, which spaces separate.
-    fn arena(&self, arguments: &str) -> Command {
+    pub fn arena(&self, arguments: &str) -> Command {
         let mut command = support::arena(arguments.split(' '));
         command.current_dir(&self.0);
         command
     }
 
     #[track_caller]
-    fn ok(&self, arguments: &str) -> Finished {
+    pub fn ok(&self, arguments: &str) -> Finished {
         self.arena(arguments).exits(0)
     }
 
     /// Asserts that the arena exits 2, with all of `words` in its message.
     #[track_caller]
-    fn refuses(&self, arguments: &str, words: &[&str]) {
+    pub fn refuses(&self, arguments: &str, words: &[&str]) {
         let Finished { stdout, stderr } = self.arena(arguments).exits(2);
         assert!(stdout.is_empty() && words.iter().all(|word| stderr.contains(word)), "{stdout}{stderr}");
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         fs::write(self.path(name), text).unwrap();
     }
 
-    fn lines(&self, name: &str) -> Vec<Value> {
+    pub fn lines(&self, name: &str) -> Vec<Value> {
         self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
@@ -82,7 +82,7 @@ impl Folder {
 
     /// The JSON report of `run` or `report`, without its times.
     #[track_caller]
-    fn figures(&self, arguments: &str) -> Value {
+    pub fn figures(&self, arguments: &str) -> Value {
         let mut report = self.ok(&format!("{arguments} --format json")).json();
         for solver in report["solvers"].as_array_mut().unwrap() {
             *solver = without(solver.take(), "seconds_per_game");

@@ -1,9 +1,9 @@
 //! Seeded gates between made-up builds whose true difference is known. `--nocapture` prints the figures.
 
 use arena_game::GameSummary;
-use solver_api::{Board, Rng};
+use solver_api::Rng;
 
-use crate::samples::{died, won};
+use crate::samples::{classic, died, won};
 use crate::{Gate, GateVerdict};
 
 const RUNS: usize = 1000;
@@ -18,7 +18,7 @@ const WIN: f64 = 160.0;
 type Builds = fn(&mut Rng) -> [GameSummary; 2];
 
 fn gate(builds: Builds, margin: f64, games: u64, rng: &mut Rng) -> Gate {
-    let mut gate = Gate::new(&arena_game::Rules::new(Board::new(10, 10).unwrap(), 1), margin);
+    let mut gate = Gate::new(&classic(), margin);
     while gate.games() < games && gate.verdict() == GateVerdict::Undecided {
         let [new, old] = builds(rng);
         gate.add(gate.games(), &new, &old);

@@ -2,11 +2,12 @@
 
 mod gate_simulation;
 mod simulation;
+mod suite_simulation;
 
 use arena_game::{Fault, GameSummary};
 
 use super::*;
-use crate::samples::{died, faulted, tally, won};
+use crate::samples::{classic, died, faulted, tally, won};
 
 fn compare(games: u64, row: impl Fn(u64) -> [GameSummary; 2]) -> Comparison {
     tally(games, false, row).comparisons()[0]
@@ -52,7 +53,7 @@ fn a_huge_lead_costs_the_spread_no_precision() {
 
 #[test]
 fn a_solver_against_itself_is_never_decided() {
-    let mut tally = Tally::new(2, true);
+    let mut tally = Tally::new(&classic(), 2, true);
     for game in 0..5000 {
         tally.add_row(game, &[Some(died(game as u32 % 40)); 2]);
         assert!(!tally.is_decided());
@@ -85,7 +86,7 @@ fn a_withdrawn_solver_gets_no_verdict_and_holds_nobody_up() {
 
 #[test]
 fn the_games_in_common_outrank_the_averages() {
-    let mut tally = Tally::new(2, false);
+    let mut tally = Tally::new(&classic(), 2, false);
     for game in 0..100 {
         tally.add_row(game, &if game < 50 { [Some(died(10)), Some(died(20))] } else { [Some(died(90)), None] });
     }

@@ -3,7 +3,7 @@
 use arena_game::GameSummary;
 use solver_api::Rng;
 
-use crate::samples::{died, won};
+use crate::samples::{classic, died, won};
 use crate::{Metric, Tally, Verdict};
 
 const RUNS: u32 = 4000;
@@ -43,7 +43,7 @@ fn miss_rate(players: &[Player], lead: f64, games: u64, sequential: bool) -> f64
     let mut rng = Rng::new(games);
     let mut row = vec![None; players.len()];
     let is_wrong = |_: &u32| {
-        let mut tally = Tally::new(players.len(), sequential);
+        let mut tally = Tally::new(&classic(), players.len(), sequential);
         for game in 0..games {
             row.iter_mut().zip(players).for_each(|(cell, player)| *cell = Some(player(&mut rng)));
             tally.add_row(game, &row);
@@ -115,7 +115,7 @@ fn the_forecast_number_of_games_usually_settles_it() {
     let mut rng = Rng::new(1);
     let mut draw = || [bell(&mut rng).score, bell(&mut rng).score];
     let compare = |scores: &[[u32; 2]]| {
-        let mut tally = Tally::new(2, false);
+        let mut tally = Tally::new(&classic(), 2, false);
         (0..).zip(scores).for_each(|(game, &[a, b])| tally.add_row(game, &[Some(died(a + 1)), Some(died(b))]));
         tally.comparisons()[0]
     };

@@ -95,9 +95,9 @@ impl PortablePlugin {
 
 /// A module of interface 1 works out its body from a start of one tile, and one built from Rust panics once it has reversed.
 fn refusal_of_interface_1(variant: &Variant) -> Option<String> {
-    let Variant { start: _, start_length, reverse, max_moves: _ } = variant;
+    let Variant { start: _, start_length: _, reverse, max_moves: _ } = variant;
     let misread = match reverse {
-        _ if *start_length > 1 => "a start of more than one tile",
+        _ if variant.has_long_start() => "a start of more than one tile",
         Reverse::Allowed => "--reverse allowed",
         Reverse::Fatal | Reverse::Ignored => return None,
     };
