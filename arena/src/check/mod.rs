@@ -6,6 +6,6 @@ mod properties;
 mod request;
 mod trial;
 
-pub(crate) use self::boards::{Attempt, attempt_boards};
+pub(crate) use self::boards::{Attempt, attempt_boards, shortfall};
 pub(crate) use self::properties::{Finding, Judgement, judge};
 pub(crate) use self::request::Request;

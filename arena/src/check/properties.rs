@@ -28,14 +28,14 @@ pub(crate) enum Judgement {
         reason: String,
         reproduce: CommandLine,
     },
-    /// Another failure stands in the way.
+    /// Another failure stands in the way, or there was no time.
     Skipped(&'static str),
 }
 
 pub(crate) fn judge(entrant: &Entrant, request: &Request, attempts: &[Attempt]) -> Vec<Finding> {
     let trials = attempts.iter().filter_map(|attempt| match attempt {
         Attempt::Played(trial) => Some(trial),
-        Attempt::Refused { .. } => None,
+        Attempt::Refused { .. } | Attempt::NoTime(_) => None,
     });
     let judge = Judge { trials: trials.collect(), entrant, limits: request.limits };
     let if_played = |judgement| if judge.trials.is_empty() { Judgement::Skipped(NO_GAMES) } else { judgement };
@@ -80,11 +80,15 @@ impl Judge<'_> {
 
     fn boards(&self, attempts: &[Attempt]) -> Judgement {
         match attempts {
-            [Attempt::Refused { rules, .. }, ..] if self.trials.is_empty() => Judgement::Failed {
+            [Attempt::Refused { rules, .. }, ..] if attempts.iter().all(Attempt::is_refused) => Judgement::Failed {
                 reason: "it refuses every board; if it is made for another size, check it with --size".into(),
                 reproduce: self.command("run", rules, &[("game", 0)]),
             },
-            _ => Judgement::Passed(format!("plays {} of the {} tried", self.trials.len(), attempts.len())),
+            _ if self.trials.is_empty() => Judgement::Skipped(NO_GAMES),
+            _ => {
+                let tried = attempts.iter().filter(|attempt| !matches!(attempt, Attempt::NoTime(_))).count();
+                Judgement::Passed(format!("plays {} of the {tried} tried", self.trials.len()))
+            }
         }
     }
 
@@ -193,8 +197,18 @@ impl Judge<'_> {
         })
     }
 
+    /// The first failure. A solver that is sound on its main board, or fails at once on all, may be made for one board.
     fn first(&self, failure: impl Fn(&Trial, &GameRecord) -> Option<Judgement>) -> Option<Judgement> {
-        self.trials.iter().find_map(|trial| trial.records().find_map(|record| failure(trial, record)))
+        let on_board = |trial: &Trial| trial.records().find_map(|record| failure(trial, record));
+        let mut boards = self.trials.iter().enumerate();
+        let (place, mut first) = boards.find_map(|(place, trial)| Some((place, on_board(trial)?)))?;
+        let fails_at_once = |trial: &&Trial| failure(trial, &trial.games[0]).is_some();
+        if let Judgement::Failed { reason, .. } = &mut first
+            && (place > 0 || self.trials.len() > 1 && self.trials.iter().all(fails_at_once))
+        {
+            *reason += "\nIf it is made for one board, check it on that alone with --size.";
+        }
+        Some(first)
     }
 
     /// The game on its own, unless it may take the games before it to go the same way.

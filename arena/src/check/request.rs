@@ -1,9 +1,11 @@
+use std::time::Duration;
+
 use arena_game::{Rules, RulesError, Variant};
 use arena_results::Limits;
 use solver_api::Board;
 
-/// The smallest board, an odd square, the usual one, a wide and a tall one, a corridor, a large one and the largest.
-const SHAPES: [(i32, i32); 8] = [(2, 2), (5, 5), (10, 10), (7, 4), (6, 9), (2, 11), (31, 20), (128, 128)];
+/// The usual board, the smallest, an odd square, a wide and a tall one, a corridor, a large one and the largest.
+const SHAPES: [(i32, i32); 8] = [(10, 10), (2, 2), (5, 5), (7, 4), (6, 9), (2, 11), (31, 20), (128, 128)];
 
 /// Above this area a whole game may take millions of moves.
 pub(super) const SMALL_AREA: usize = 144;
@@ -15,6 +17,8 @@ pub(crate) struct Request {
     pub stall: Option<u64>,
     pub variant: Variant,
     pub games: Option<u64>,
+    /// The time for all of one solver's boards. There is no limit if the number of games is given.
+    pub time: Option<Duration>,
     pub limits: Limits,
 }
 

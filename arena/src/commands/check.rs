@@ -10,7 +10,7 @@ use solver_api::Board;
 
 use super::{entrants, output};
 use crate::check::{self, Attempt, Finding, Judgement, Request};
-use crate::flags::{DEFAULT_SEED, LimitFlags, VariantFlags, at_least_one, heading};
+use crate::flags::{DEFAULT_SEED, LimitFlags, Timeout, VariantFlags, at_least_one, heading, timeout};
 use crate::report::numbers::duration;
 use crate::seed::Seed;
 use crate::status::Status;
@@ -21,9 +21,13 @@ pub(crate) struct Args {
     /// Stock names, plugins, programs or crates, as for `run`
     #[arg(value_name = "SOLVER", required = true)]
     solvers: Vec<OsString>,
-    /// Games per board [default: 3 to 100, by the solver's speed]
+    /// Games per board, however long they take [default: 70 to 100 on the first, and 3 to 100 on the others]
     #[arg(short = 'n', long, value_name = "N", value_parser = at_least_one, help_heading = heading::GAMES)]
     games: Option<u64>,
+    /// The time for each solver, like 5min, or `off`
+    #[arg(long, value_name = "TIME", default_value = "1min", value_parser = timeout, conflicts_with = "games")]
+    #[arg(help_heading = heading::GAMES)]
+    time: Timeout,
     /// Tries this board alone [default: eight shapes, from 2x2 to 128x128]
     #[arg(long, value_name = "WxH", allow_hyphen_values = true, help_heading = heading::GAMES)]
     size: Option<Board>,
@@ -43,7 +47,8 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let limits = args.limits.limits();
     let variant = args.variant.applied_to(Variant::default())?;
     let board = args.size.or(args.variant.board());
-    let request = Request { board, seed: args.seed.announce(), stall: args.stall, variant, games: args.games, limits };
+    let (games, time) = (args.games, args.time.filter(|_| args.games.is_none()));
+    let request = Request { board, seed: args.seed.announce(), stall: args.stall, variant, games, time, limits };
     // Rules that fit no board are refused before any solver is built.
     request.rules()?;
     let (entrants, not_loaded) = entrants::those_that_can(runner.admit(&args.solvers, None, limits), stderr::error)?;
@@ -71,7 +76,7 @@ fn examine(runner: &Runner, entrant: &Entrant, request: &Request, out: &mut impl
 
     // With no board played, the user's own choice is the likely cause, as it is for `run`.
     if let [Attempt::Refused { reason, .. }, ..] = &attempts[..]
-        && attempts.iter().all(|attempt| matches!(attempt, Attempt::Refused { .. }))
+        && attempts.iter().all(Attempt::is_refused)
         && (request.board.is_some() || !request.variant.is_classic() || !entrant.entry.options.is_empty())
     {
         stderr::error(anyhow!("{label} will not play: {}", printable(reason)));
@@ -81,9 +86,28 @@ fn examine(runner: &Runner, entrant: &Entrant, request: &Request, out: &mut impl
     writeln!(out)?;
     let findings = check::judge(entrant, request, &attempts);
     findings.iter().try_for_each(|finding| write_finding(finding, out))?;
-    let passed = !findings.iter().any(|finding| matches!(finding.judgement, Judgement::Failed { .. }));
-    writeln!(out, "\n{label} {}.", if passed { "conforms" } else { "does not conform" })?;
-    Ok(if passed { Status::Done } else { Status::Failed })
+    let has_failed = findings.iter().any(|finding| matches!(finding.judgement, Judgement::Failed { .. }));
+    let (verdict, status) = match check::shortfall(&attempts) {
+        _ if has_failed => ("does not conform".into(), Status::Failed),
+        Some(shortfall) => (format!("was tried too little to pass: {shortfall}"), Status::Failed),
+        None => ("conforms".into(), Status::Done),
+    };
+    writeln!(out)?;
+    write_omissions(&attempts, out)?;
+    writeln!(out, "{label} {verdict}.")?;
+    Ok(status)
+}
+
+fn write_omissions(attempts: &[Attempt], out: &mut impl Write) -> io::Result<()> {
+    let omissions = Vec::from_iter(attempts.iter().filter_map(|attempt| match attempt {
+        Attempt::NoTime(rules) => Some(rules.board.to_string()),
+        Attempt::Played(trial) if trial.is_hurried => Some(format!("part of {}", trial.rules.board)),
+        Attempt::Played(_) | Attempt::Refused { .. } => None,
+    }));
+    if omissions.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "There was no time for {}. Give a longer --time, or one board with --size.", omissions.join(", "))
 }
 
 fn write_attempt(attempt: &Attempt, out: &mut impl Write) -> io::Result<()> {
@@ -91,6 +115,7 @@ fn write_attempt(attempt: &Attempt, out: &mut impl Write) -> io::Result<()> {
         Attempt::Refused { rules, reason } => {
             writeln!(out, "{:>7}  refused: {}", rules.board.to_string(), printable(reason))
         }
+        Attempt::NoTime(rules) => writeln!(out, "{:>7}  no time", rules.board.to_string()),
         Attempt::Played(trial) => {
             let Rules { board, seed, stall, .. } = trial.rules;
             let games = trial.games.len();

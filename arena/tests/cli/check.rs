@@ -99,6 +99,7 @@ fn an_avoidable_fatal_move_fails() {
 fn a_panic_on_a_large_board_fails() {
     let report = fails(&mut check(&misfit("small-table")), &["no faults"]);
     assert!(report.stdout.contains("game 0 on 128x128: panic"), "{}", report.stdout);
+    assert!(report.stdout.contains("check it on that alone with --size"), "{}", report.stdout);
     assert!(reproduction(&report).exits(1).stdout.contains("the table is too small"));
 }
 
@@ -131,4 +132,17 @@ fn a_hang_fails_once_and_is_not_waited_for_again() {
     assert!(!report.stdout.contains("5x5"), "{}", report.stdout);
     assert!(report.stdout.contains("--move-timeout 200ms"), "{}", report.stdout);
     assert!(reproduction(&report).exits(1).stdout.contains("timeout"));
+}
+
+#[test]
+fn a_slow_solver_plays_enough_games_on_the_usual_board_to_show_a_rare_flaw() {
+    let report = fails(&mut arena(["check", &misfit("slow-and-rarely-reverses"), "--time", "off"]), &["legal moves"]);
+    assert!(report.stdout.contains("game 40 on 10x10") && !report.stdout.contains("one board"), "{}", report.stdout);
+}
+
+#[test]
+fn a_solver_that_there_was_no_time_to_try_does_not_pass() {
+    let sleeper = format!("{},do=sleep,at=0", plugin("unruly"));
+    let report = fails(&mut arena(["check", &sleeper, "--time", "300ms", "--move-timeout", "off"]), &[]).stdout;
+    assert!(report.contains("no time for 10x10, 2x2,") && report.contains("played 0 of the 29 games"), "{report}");
 }
