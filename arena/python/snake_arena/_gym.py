@@ -1,11 +1,13 @@
 """What the single and the vector environment have in common."""
 
 import secrets
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
+from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from . import _arguments, _native
@@ -29,13 +31,19 @@ class ActionSpace(spaces.Discrete):
 class VectorActionSpace(spaces.MultiDiscrete):
     """An action for each environment. `sample` also takes the array of boolean masks that a vector gives."""
 
-    def __init__(self, num_envs: int) -> None:
-        super().__init__(np.full(num_envs, 4))
+    def __init__(self, num_envs: int, seed: np.random.Generator | None = None) -> None:
+        super().__init__(np.full(num_envs, 4), seed=seed)
 
     def sample(self, mask: Any = None, probability: Any = None) -> NDArray[np.int64]:
         if isinstance(mask, np.ndarray) and mask.dtype == np.bool_:
             mask = tuple(mask.astype(np.int8))
         return super().sample(mask, probability)
+
+
+@batch_space.register(ActionSpace)
+def _batch_actions(space: ActionSpace, n: int = 1) -> VectorActionSpace:
+    """Gives Gymnasium's own vectors an action space that takes the masks too."""
+    return VectorActionSpace(n, deepcopy(space.np_random))
 
 
 def observation_space(rules: _native.Rules, observation: str) -> spaces.Space[Floats]:

@@ -18,6 +18,7 @@ class SnakeVectorEnv(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
     the end of a game ignores its action, and returns the start of the next game with a reward of 0.
 
     Each call returns new arrays. With `copy=False`, the observations overwrite those of the call before.
+    `max_episode_steps` is Gymnasium's name for `max_moves`, and the lower of the two holds.
     """
 
     metadata = _gym.METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -35,7 +36,11 @@ class SnakeVectorEnv(VectorEnv[Floats, ArrayLike, NDArray[Any]]):
         max_moves: int | None = None,
         render_mode: str | None = None,
         copy: bool = True,
+        max_episode_steps: int | None = None,
     ) -> None:
+        limits = {"max_moves": max_moves, "max_episode_steps": max_episode_steps}
+        given = [_arguments.integer_in(name, limit, 1) for name, limit in limits.items() if limit is not None]
+        max_moves = min(given, default=None)
         self._rules = _arguments.rules(size, stall, start, start_length, reverse, max_moves)
         self._encoding = _arguments.encoding(observation)
         self._copy = _arguments.flag("copy", copy)

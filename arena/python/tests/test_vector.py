@@ -174,3 +174,14 @@ def test_no_array_is_kept():
     references = [weakref.ref(array) for array in (*arrays, *info.values())]
     del arrays, info
     assert [reference() for reference in references] == [None] * 10
+
+
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync"])
+@pytest.mark.parametrize("limits", [{"max_episode_steps": 3}, {"max_episode_steps": 9, "max_moves": 3}])
+def test_either_kind_of_vector_takes_a_time_limit_and_samples_from_its_masks(mode, limits):
+    envs = make(50, vectorization_mode=mode, size=4, **limits)
+    _, info = envs.reset(seed=1)
+    for step in (1, 2, 3):
+        _, _, terminated, truncated, info = envs.step(envs.action_space.sample(info["action_mask"]))
+        assert not terminated.any()
+        assert list(truncated) == [step == 3] * 50
