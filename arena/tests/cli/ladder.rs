@@ -4,6 +4,8 @@ use serde_json::Value;
 
 use crate::support::{Exits, arena};
 
+const WINNERS: [&str; 5] = ["hamiltonian", "shortcut", "cell-tree", "champion", "grandmaster"];
+
 /// One solver's figures over a batch.
 struct Batch {
     games: u32,
@@ -94,7 +96,7 @@ fn the_quick_winners_keep_to_their_move_bounds() {
 
 #[test]
 fn the_winners_win_narrow_and_uneven_boards() {
-    for solver in ["hamiltonian", "shortcut", "cell-tree", "champion", "grandmaster"] {
+    for solver in WINNERS {
         for size in ["2x2", "2x9", "9x2", "6x5", "5x6"] {
             Batch::play(solver, size, 40).assert_all_won();
         }
@@ -107,6 +109,34 @@ fn boards_with_two_odd_sides_are_won_too() {
         for size in ["3x3", "3x5", "7x7"] {
             Batch::play(solver, size, 40).assert_all_won();
         }
+    }
+}
+
+/// Each solver's figures over a few games under `rules`. The exit status shows that none had a fault.
+fn figures_under(rules: &str, solvers: &[&str]) -> Vec<Value> {
+    let flags = rules.split(' ').chain(["--games", "6", "--format", "json"]);
+    let arguments: Vec<_> = ["run"].into_iter().chain(solvers.iter().copied()).chain(flags).collect();
+    serde_json::from_value(arena(arguments).exits(0).json()["solvers"].take()).unwrap()
+}
+
+#[test]
+fn the_winners_win_from_straight_starts_of_up_to_four_tiles() {
+    for rules in [
+        "--size 6 --start-length 4 --start centre",
+        "--size 7x6 --start-length 3 --reverse ignored",
+        "--size 6x7 --start-length 2 --start corner --reverse allowed",
+    ] {
+        for figures in figures_under(rules, &WINNERS) {
+            assert_eq!(figures["wins"], 6, "{rules}: {figures}");
+        }
+    }
+}
+
+#[test]
+fn no_stock_solver_faults_on_a_start_beyond_the_promise() {
+    let solvers = [&WINNERS[..], &["random", "greedy", "shortest", "astar", "longest", "safe"]].concat();
+    for rules in ["--size 3x2 --start-length 2", "--size 3x8 --start-length 7", "--size 8 --start-length 7"] {
+        assert_eq!(figures_under(rules, &solvers).len(), solvers.len());
     }
 }
 
