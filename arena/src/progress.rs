@@ -45,6 +45,10 @@ impl<O: Observer> Observer for WithProgress<'_, O> {
         self.observer.already_played(solver, game)
     }
 
+    fn takes_more_games(&self) -> bool {
+        self.observer.takes_more_games()
+    }
+
     fn game(&mut self, solver: usize, record: &GameRecord) -> Result<(), O::Error> {
         self.observer.game(solver, record)
     }

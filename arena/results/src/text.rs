@@ -6,6 +6,8 @@ use std::path::Path;
 use unicode_bidi::{BidiClass, bidi_class};
 
 const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
+/// The characters of a solver's message that are shown. A results file has the rest.
+const LONGEST_MESSAGE: usize = 400;
 
 /// Whether a terminal would obey `symbol` instead of showing it.
 pub fn is_command(symbol: char) -> bool {
@@ -35,6 +37,15 @@ pub fn printable_path(path: &Path) -> String {
 /// Like [`printable`], but keeps line breaks and tabs.
 pub fn printable_lines(text: &str) -> Cow<'_, str> {
     escape(text, |symbol| is_command(symbol) && !matches!(symbol, '\n' | '\t'))
+}
+
+/// The start of `message`, on one printable line.
+pub fn excerpt(message: &str) -> String {
+    let mut line = message.split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Some((end, _)) = line.char_indices().nth(LONGEST_MESSAGE) {
+        line.replace_range(end.., "…");
+    }
+    printable(&line).into_owned()
 }
 
 /// A [`printable`] label that keeps its place in a sentence or a row.

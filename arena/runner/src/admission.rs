@@ -43,6 +43,22 @@ pub enum AdmissionError {
     ScratchExposed { name: String, temporary: PathBuf },
 }
 
+impl AdmissionError {
+    /// Whether the same files might play on another machine, or under another `PATH`.
+    pub fn may_be_the_machines(&self) -> bool {
+        match self {
+            Self::Find(error) => error.may_be_the_machines(),
+            Self::Load { .. } | Self::ScratchExposed { .. } => true,
+            Self::Argument(_) | Self::UnknownOption(_) | Self::Refused { .. } => false,
+        }
+    }
+
+    /// Whether the cause is in what a build has printed, and not in this error.
+    pub fn refers_to_build_messages(&self) -> bool {
+        matches!(self, Self::Find(error) if error.refers_to_build_messages())
+    }
+}
+
 /// The results for a list of arguments. One argument gives several if it names a folder of plugins.
 pub(crate) struct Admission<'a> {
     host: &'a Arc<dyn Host>,

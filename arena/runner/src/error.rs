@@ -35,6 +35,9 @@ pub enum RunError {
     /// The solver did not load, for this reason.
     #[error("{0}")]
     Unloadable(String),
+    /// A signal ended the solver as it loaded, as when the system runs out of memory.
+    #[error("{0}")]
+    KilledWhileLoading(String),
 }
 
 fn advice_on_starting(error: &io::Error) -> &'static str {

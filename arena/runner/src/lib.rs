@@ -38,5 +38,5 @@ pub use self::pool::Turn;
 pub use self::protocol::WORKER_ARGUMENT;
 pub use self::runner::Runner;
 pub use self::solver::building::needs_build;
-pub use self::solver::{Entrant, SolverInfo, Source, cargo, shows_seed, stock};
+pub use self::solver::{Entrant, MANIFEST, SolverInfo, Source, cargo, shows_seed, stock};
 pub use self::worker::serve;

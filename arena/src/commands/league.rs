@@ -1,11 +1,13 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use arena_league::{Folders, League, Request, Site};
 use arena_results::Shard;
 
 use super::output::print;
 use crate::flags::{JobsFlag, heading};
-use crate::league::{Call, Changes, Request};
+use crate::league::{self, SettingsFlags, SiteFolder, TerminalHost};
 use crate::report::TextFormat;
 use crate::status::Status;
 use crate::{interrupt, stderr};
@@ -27,7 +29,10 @@ pub(crate) struct Args {
     build: bool,
     /// Closes the league: plays everybody afresh on a new seed, and publishes that seed and the results files
     #[arg(long = "final")]
-    is_final: bool,
+    draw_final: bool,
+    /// Ends the final even though an entry that was ranked before cannot start
+    #[arg(long, conflicts_with = "shard")]
+    end_anyway: bool,
     /// Sets the final aside, and takes entries again
     #[arg(long, conflicts_with = "shard")]
     reopen: bool,
@@ -40,19 +45,35 @@ pub(crate) struct Args {
     #[arg(long, value_enum, default_value_t = TextFormat::Table, help_heading = heading::OUTPUT)]
     format: TextFormat,
     #[command(flatten)]
-    changes: Changes,
+    settings: SettingsFlags,
 }
 
 pub(super) fn execute(args: Args) -> Result<Status> {
-    let Args { entries, site, state, build: may_build, is_final, reopen, shard, jobs, format, changes } = args;
-    let jobs = jobs.jobs();
-    let mut call = Call::begin(Request { entries, state, site, changes, may_build, is_final, reopen, shard, jobs })?;
-    call.play()?;
-    call.publish()?;
-    let status = if interrupt::requested() { Status::Interrupted } else { Status::Done };
-    if status == Status::Interrupted {
+    let Args { entries, site, state, build: may_build, draw_final, end_anyway, reopen, shard, jobs, format, settings } =
+        args;
+    let request = Request { may_build, draw_final, end_anyway, reopen, shard, jobs: jobs.jobs() };
+    let folders = Folders::find(&entries, state.as_deref())?;
+    let site = site.map(|site| SiteFolder::claim(&site, &folders, request.jobs)).transpose()?;
+    let site = site.as_ref().map(|site| site as &dyn Site);
+    let host = Arc::new(TerminalHost::default());
+
+    let mut league = League::open(folders, site, request, &|old| settings.applied_to(old), host.clone())?;
+    interrupt::listen();
+    let played = league.play();
+    host.clear_progress();
+    played?;
+    league.publish()?;
+
+    let standings = league.standings();
+    let printed = print(|out| league::print(&standings, league.played(), format, out));
+    let status = if interrupt::requested() {
         stderr::tell("interrupted; the finished games are saved, and the next call plays the rest");
-    }
-    print(|out| call.print(format, out)).context("cannot print the standings")?;
+        Status::Interrupted
+    } else if league::tell_if_final_waits(&standings) {
+        Status::Failed
+    } else {
+        Status::Done
+    };
+    printed.context("cannot print the standings")?;
     Ok(status)
 }

@@ -2,6 +2,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use anyhow::Result;
+use arena_league::Hashes;
 use arena_results::text::printable;
 use arena_runner::{Entrant, Runner, Source, stock};
 use console::style;
@@ -57,7 +58,15 @@ fn describe(Entrant { entry, info, source }: &Entrant, out: &mut impl Write) -> 
         Source::Portable(_) => format!("portable {profile} build"),
         Source::Program(_) => "a program".into(),
     };
-    writeln!(out, "    {}: {kind}\n    {}", printable(&entry.argument), entry.identity)
+    writeln!(out, "    {}: {kind}\n    {}", printable(&entry.argument), entry.identity)?;
+    match league_hash(source).filter(|hash| *hash != entry.identity) {
+        Some(hash) => writeln!(out, "    {hash} in a league, where every file in its folder counts"),
+        None => Ok(()),
+    }
+}
+
+fn league_hash(source: &Source) -> Option<String> {
+    Some(Hashes::of(source, true)?.identity())
 }
 
 fn as_json(Entrant { entry, info, source }: &Entrant) -> Value {
@@ -71,5 +80,6 @@ fn as_json(Entrant { entry, info, source }: &Entrant) -> Value {
         "portable": source.is_portable(),
         "debug_build": info.debug_build,
         "hash": (!matches!(source, Source::Stock(_))).then_some(&entry.identity),
+        "league_hash": league_hash(source),
     })
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use arena_analysis::Place;
 use arena_game::ReportedVariant;
+use arena_league::{EntryStatus, Standing, Standings, Version};
 use arena_results::text::printable;
 use serde::Serialize;
 
-use super::history::Version;
-use super::standings::{EntryStatus, Standing, Standings};
+use super::text;
 use crate::report::{printable_json, without_formulas};
 
 const VERSION: u32 = 1;
@@ -39,6 +39,7 @@ struct EntrantObject<'a> {
     figures: Figures,
     #[serde(flatten)]
     details: Details<'a>,
+    other_files: Option<&'a str>,
     by_board: BTreeMap<String, BoardObject>,
 }
 
@@ -63,7 +64,7 @@ struct Details<'a> {
     yardstick: bool,
     identity: Option<&'a str>,
     version: &'a str,
-    reason: Option<&'a str>,
+    reason: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -93,18 +94,19 @@ impl Figures {
 }
 
 impl<'a> EntrantObject<'a> {
-    fn new(row: &'a Standing) -> Self {
-        let by_board = row.record.boards.iter().zip(&row.board_places).map(|(record, &place)| {
+    fn new(row: &'a Standing, games: u64) -> Self {
+        let by_board = row.scores.boards.iter().zip(&row.board_places).map(|(scores, &place)| {
+            let totals = &scores.ranked.totals;
             let object = BoardObject {
                 figures: Figures::new(Some(place)),
-                games: record.totals.games,
-                wins: record.totals.wins(),
-                faults: record.totals.faults(),
-                seconds_per_game: record.totals.seconds_per_game(),
-                refused: record.refusal.is_some(),
-                withdrawn: record.totals.is_withdrawn(),
+                games: totals.games,
+                wins: totals.wins(),
+                faults: totals.faults(),
+                seconds_per_game: totals.seconds_per_game(),
+                refused: scores.refusal.is_some(),
+                withdrawn: totals.is_withdrawn(),
             };
-            (record.board.to_string(), object)
+            (scores.board.to_string(), object)
         });
         Self {
             who: Who { name: &row.entry.name, status: row.status() },
@@ -112,9 +114,10 @@ impl<'a> EntrantObject<'a> {
             details: Details {
                 yardstick: row.entry.is_yardstick(),
                 identity: row.entry.identity.as_deref(),
-                version: &row.record.notes.version,
-                reason: row.reason.as_deref(),
+                version: &row.scores.load.version,
+                reason: text::reason(row, games),
             },
+            other_files: row.entry.other_files(),
             by_board: by_board.collect(),
         }
     }
@@ -134,7 +137,7 @@ pub(super) fn json(standings: &Standings, played: Option<u64>) -> Result<String>
         rules: settings.rules.variant.reported(),
         games: settings.games,
         played,
-        entrants: standings.rows.iter().map(EntrantObject::new).collect(),
+        entrants: standings.rows.iter().map(|row| EntrantObject::new(row, settings.games)).collect(),
         history: &standings.history,
     })?)
 }
@@ -147,11 +150,11 @@ pub(super) fn csv(standings: &Standings) -> Result<String> {
     let merit_columns = boards.iter().map(|board| format!("merit_{board}"));
     writer.write_record(COLUMNS.split(',').map(String::from).chain(merit_columns))?;
     for row in &standings.rows {
-        let EntrantObject { who, figures, details, .. } = EntrantObject::new(row);
-        let [name, version, reason] = [who.name, details.version, details.reason.unwrap_or_default()]
+        let EntrantObject { who, figures, details, .. } = EntrantObject::new(row, standings.round.settings.games);
+        let [name, version, reason] = [who.name, details.version, details.reason.as_deref().unwrap_or_default()]
             .map(|text| without_formulas(&printable(text)));
         let merits: Vec<_> = (0..boards.len()).map(|board| Some(row.board_places.get(board)?.merit)).collect();
-        let details = Details { version: &version, reason: Some(&reason), ..details };
+        let details = Details { version: &version, reason: Some(reason), ..details };
         writer.serialize((Who { name: &name, ..who }, figures, details, merits))?;
     }
     Ok(String::from_utf8(writer.into_inner()?)?)

@@ -1,33 +1,60 @@
-//! A runner that repeats nothing that an entry says, since that could tell of the fruit in a ranked game.
+//! Connects a league to this process's stderr and signals.
 
-use std::fs::File;
-use std::process::Stdio;
-use std::sync::Arc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use arena_runner::{Host, Runner, Warning};
+use arena_league::{Event, Host};
+use arena_results::text::printable;
+use indicatif::ProgressBar;
 
-use crate::interrupt;
+use super::text::some_names;
+use crate::seed::Seed;
+use crate::{interrupt, progress, stderr};
 
-/// A build's messages go to `build_log`.
-pub(super) fn quiet_runner(build_log: Option<File>) -> Runner {
-    Runner::new(Arc::new(QuietHost { build_log }))
+#[derive(Default)]
+pub(crate) struct TerminalHost {
+    bar: Mutex<Option<ProgressBar>>,
 }
 
-struct QuietHost {
-    build_log: Option<File>,
+impl TerminalHost {
+    pub fn clear_progress(&self) {
+        *self.bar() = None;
+    }
+
+    fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
-impl Host for QuietHost {
+impl Host for TerminalHost {
     fn is_cancelled(&self) -> bool {
         interrupt::requested()
     }
 
-    /// A warning may quote a fault's message.
-    fn warn(&self, _: Warning) {}
+    fn draw_seed(&self) -> Result<u64, String> {
+        Ok(Seed::draw()?.number)
+    }
 
-    fn solver_printed(&self, _: &str) {}
-
-    fn build_output(&self) -> Stdio {
-        self.build_log.as_ref().and_then(|log| log.try_clone().ok()).map_or_else(Stdio::null, Stdio::from)
+    fn notify(&self, event: Event) {
+        let tell_of_change = |what| {
+            stderr::tell(format!("the {what} have changed, so games that were played under others no longer count"))
+        };
+        match event {
+            Event::WaitingForAnotherCall => stderr::tell("waiting for another call on this league"),
+            Event::RulesChanged => tell_of_change("rules"),
+            Event::LimitsChanged => tell_of_change("limits"),
+            Event::Building { file } => stderr::tell(format_args!("building {}", printable(file))),
+            Event::BuildFailed { log } => {
+                stderr::warn(format_args!("a build failed; its messages are in {}", log.display()));
+            }
+            Event::TooLate { files } => stderr::warn(format_args!(
+                "the final has been drawn, and takes in no change to {}; --reopen sets it aside",
+                some_names(files.iter()).unwrap_or_default()
+            )),
+            Event::Playing { games } => {
+                self.clear_progress();
+                *self.bar() = Some(progress::bar(games));
+            }
+            Event::GamePlayed => self.bar().iter().for_each(|bar| bar.inc(1)),
+        }
     }
 }

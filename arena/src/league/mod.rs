@@ -1,40 +1,42 @@
-//! A league: a folder of entries that play the same secret games, and the standings and the site that come of them.
-//!
-//! One `call` goes through these steps:
-//!
-//! 1. `update` takes the flags and the `listing` of the folder into the `state`. It builds entries, but plays none.
-//! 2. Each entry's `record` is read from its results files.
-//! 3. The entries that lack games take `turn`s, as the `schedule` says.
-//! 4. The records give the `standings`, which are printed and made into the `site`.
-//!
-//! Until the final is over, the seed stays in the state folder, and so does all that a solver says in a ranked game.
+//! What the user sees of a league: its flags, its standings as text and as data, and its site. `arena_league` plays it.
 
-mod batch;
-mod call;
-mod confinement;
 mod data;
-mod entry;
-mod files;
-mod history;
+mod flags;
 mod host;
-mod intake;
-mod listing;
-mod notes;
-mod opening;
-mod parallel;
-mod record;
-mod recorder;
-mod round;
-mod schedule;
-mod setback;
-mod settings;
 mod site;
-mod standings;
-mod state;
-mod state_folder;
 mod text;
-mod turn;
-mod update;
 
-pub(crate) use self::call::{Call, Request};
-pub(crate) use self::settings::Changes;
+use std::io::Write;
+
+use anyhow::Result;
+use arena_league::Standings;
+
+pub(crate) use self::flags::SettingsFlags;
+pub(crate) use self::host::TerminalHost;
+pub(crate) use self::site::SiteFolder;
+use crate::report::{self, TextFormat};
+use crate::stderr;
+
+/// `played` is the number of games that this call played.
+pub(crate) fn print(standings: &Standings, played: u64, format: TextFormat, out: &mut dyn Write) -> Result<()> {
+    let document = match format {
+        TextFormat::Table => report::sections_as_text(&text::sections(standings)),
+        TextFormat::Markdown => report::sections_as_markdown(&text::sections(standings)),
+        TextFormat::Csv => data::csv(standings)?,
+        TextFormat::Json => data::json(standings, Some(played))?,
+    };
+    if matches!(format, TextFormat::Csv | TextFormat::Json) {
+        text::warnings(standings).iter().for_each(stderr::warn);
+    }
+    Ok(out.write_all(document.as_bytes())?)
+}
+
+/// Tells the organiser if the final has been held open, and returns whether it has.
+pub(crate) fn tell_if_final_waits(standings: &Standings) -> bool {
+    let Some(names) = text::some_names(standings.awaited().map(|row| &row.entry.name)) else { return false };
+    stderr::warn(format_args!(
+        "the final stays open, and its seed secret, since {names} cannot start, which may be this machine's doing. Mend \
+         that and call again, or add --end-anyway to end the final as it stands."
+    ));
+    true
+}

@@ -7,9 +7,6 @@ use super::numbers;
 use super::summary::{Report, Solver};
 use crate::command_line::CommandLine;
 
-/// The characters of a plugin's message that a report shows. The results file has the rest.
-const LONGEST_MESSAGE: usize = 400;
-
 /// One solver's faults.
 #[derive(Clone, Debug)]
 pub(crate) struct FaultSummary {
@@ -41,7 +38,7 @@ impl Report {
                 1 => format!("game {}", group.first_game),
                 count => format!("{}, first in game {}", numbers::games(count), group.first_game),
             };
-            let message = group.message.map(|message| format!(": {}", excerpt(message))).unwrap_or_default();
+            let message = group.message.map(|message| format!(": {}", text::excerpt(message))).unwrap_or_default();
             format!("{} in {games}{message}", group.cause)
         });
         let remark = solver.games_before_fault.map(|_| {
@@ -60,13 +57,4 @@ impl Report {
         };
         run.unusual_rules(&self.rules).unusual_limits(solver.limits).to_string()
     }
-}
-
-/// The start of `message`, on one printable line.
-pub(crate) fn excerpt(message: &str) -> String {
-    let mut line = message.split_whitespace().collect::<Vec<_>>().join(" ");
-    if let Some((end, _)) = line.char_indices().nth(LONGEST_MESSAGE) {
-        line.replace_range(end.., "…");
-    }
-    text::printable(&line).into_owned()
 }

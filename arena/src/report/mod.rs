@@ -28,7 +28,6 @@ mod tests;
 
 pub(crate) use self::boards::Boards;
 pub(crate) use self::escaping::{printable_json, spreadsheet_label, without_formulas};
-pub(crate) use self::faults::excerpt;
 pub(crate) use self::format::{TextFormat, sections_as_markdown, sections_as_text, write};
 pub(crate) use self::scoreboard::Scoreboard;
 pub(crate) use self::section::{Column, Item, Row, Section, Table};

@@ -32,33 +32,24 @@ pub fn process_of(line: &str) -> Option<String> {
 
 #[cfg(unix)]
 #[test]
-fn a_game_whose_worker_is_killed_from_outside_is_played_again() {
+fn a_plugin_that_could_have_killed_its_worker_gets_no_second_try() {
     use std::fs;
     use std::process::Command;
 
     use crate::faults::start;
 
-    for (kills, status) in [(1, 0), (2, 1)] {
-        let folder = tempfile::tempdir().unwrap();
-        let go_on = folder.path().join("go-on");
-        let mut run = arena(["run", &unruly("do=linger"), "-n", "3", "-j", "1", "--move-timeout", "off"]);
-        let (child, lines) = start(run.env("UNRULY_WAITS_FOR", &go_on));
-        let mut warnings = 0;
-        let lines = lines.inspect(|line| warnings += usize::from(line.starts_with("warning: playing game 0 of")));
-        let mut workers = lines.filter_map(|line| process_of(&line));
-        for worker in workers.by_ref().take(kills) {
-            Command::new("sh").args(["-c", "kill -KILL $0", &worker]).exits(0);
-        }
-        workers.next().unwrap();
-        fs::write(go_on, "").unwrap();
-        workers.for_each(drop);
-        let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), warnings), (Some(status), 1), "{output:?}");
-        assert_eq!(
-            String::from_utf8_lossy(&output.stdout).contains("crash in game 0: was killed by SIGKILL"),
-            kills == 2
-        );
-    }
+    let folder = tempfile::tempdir().unwrap();
+    let go_on = folder.path().join("go-on");
+    let mut run = arena(["run", &unruly("do=linger"), "-n", "3", "-j", "1", "--move-timeout", "off"]);
+    let (child, lines) = start(run.env("UNRULY_WAITS_FOR", &go_on));
+    let mut workers = lines.filter_map(|line| process_of(&line));
+    Command::new("sh").args(["-c", "kill -KILL $0", &workers.next().unwrap()]).exits(0);
+    workers.next().unwrap();
+    fs::write(go_on, "").unwrap();
+    workers.for_each(drop);
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stdout).contains("crash in game 0: was killed by SIGKILL"), "{output:?}");
 }
 
 #[cfg(target_os = "linux")]

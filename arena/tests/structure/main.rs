@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use self::imports::{Module, imports_of_crate};
 
 /// Each internal crate's folder, and the others that it may use.
-const LAYERS: [(&str, &[&str]); 6] = [
+const LAYERS: [(&str, &[&str]); 7] = [
     ("game", &[]),
     ("results", &["game"]),
     ("analysis", &["game"]),
     ("runner", &["game", "results"]),
     ("tune", &["analysis"]),
+    ("league", &["analysis", "game", "results", "runner"]),
     ("python", &["game", "results"]),
 ];
 

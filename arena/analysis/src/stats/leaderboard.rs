@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::interval::{Interval, Method};
+use super::paired;
 
 /// One solver's place on a leaderboard. Ranks count from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,27 +15,29 @@ pub struct Place {
     pub merit: f64,
     /// The 95% interval for its merit, from its own games alone. It takes two games.
     pub interval: Option<Interval>,
-    /// The highest and the lowest solver that it cannot be told apart from. It is shown to differ from all beyond them.
+    /// The ranks that endless games could give it. It is shown to differ from all beyond them, and may from some within.
     pub best_rank: usize,
     pub worst_rank: usize,
 }
 
 impl Place {
     /// Ranks solvers by mean merit, best first. Each has a merit for each of the same games, at least one.
-    pub fn of_each(merits: &[&[f64]]) -> Vec<Self> {
-        let mut places: Vec<_> = merits.iter().enumerate().map(|(solver, games)| Self::alone(solver, games)).collect();
+    ///
+    /// However alike the games are, every interval allows for one that differs from them by `floor`.
+    pub fn of_each(merits: &[&[f64]], floor: f64) -> Vec<Self> {
+        let mut places: Vec<_> =
+            merits.iter().enumerate().map(|(solver, games)| Self::alone(solver, games, floor)).collect();
         places.sort_by(|a, b| b.merit.total_cmp(&a.merit));
 
-        // The order was chosen by the results, so any pair might have come to be compared.
-        let method = Method::new(merits.len() * merits.len().saturating_sub(1) / 2, false);
-        let groups = Group::of_each(&places, merits, method);
+        let method = pair_method(merits.len());
+        let groups = Group::of_each(&places, merits, method, floor);
         for place in 0..places.len() {
             let tie = place.checked_sub(1).map(|above| places[above]).filter(|it| it.merit == places[place].merit);
             places[place].rank = tie.map_or(place + 1, |above| above.rank);
         }
         for group in &groups {
-            let highest = groups.iter().find(|other| !other.beats(group, method)).unwrap_or(group);
-            let lowest = groups.iter().rfind(|other| !group.beats(other, method)).unwrap_or(group);
+            let highest = groups.iter().find(|other| !other.beats(group, method, floor)).unwrap_or(group);
+            let lowest = groups.iter().rfind(|other| !group.beats(other, method, floor)).unwrap_or(group);
             let best_rank = places[highest.places.start].rank;
             for place in &mut places[group.places.clone()] {
                 place.best_rank = best_rank;
@@ -44,12 +47,22 @@ impl Place {
         places
     }
 
-    fn alone(solver: usize, merits: &[f64]) -> Self {
+    /// About how many games in all would part two of so many `solvers`, if the gap between them is the true one.
+    pub fn games_to_part(ahead: &[f64], behind: &[f64], solvers: usize, floor: f64) -> Option<u64> {
+        paired::games_to_settle(ahead.iter().zip(behind).map(|(a, b)| a - b), pair_method(solvers), floor)
+    }
+
+    fn alone(solver: usize, merits: &[f64], floor: f64) -> Self {
         let merit = merits.iter().sum::<f64>() / merits.len() as f64;
-        let interval = Interval::of_mean(merits.iter().copied())
+        let interval = Interval::of_mean_by(merits.iter().copied(), Method::new(1, false), floor)
             .map(|Interval { low, high }| Interval { low: low.max(0.0), high });
         Self { solver, rank: 1, merit, interval, best_rank: 1, worst_rank: 1 }
     }
+}
+
+/// The order was chosen by the results, so any pair might have come to be compared.
+fn pair_method(solvers: usize) -> Method {
+    Method::new(solvers * solvers.saturating_sub(1) / 2, false)
 }
 
 /// Neighbours on a leaderboard that have the same merit in every game, as copies of one solver do.
@@ -61,22 +74,22 @@ struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    fn of_each(places: &[Place], merits: &[&'a [f64]], method: Method) -> Vec<Self> {
+    fn of_each(places: &[Place], merits: &[&'a [f64]], method: Method, floor: f64) -> Vec<Self> {
         let mut end = 0;
         let group = |members: &[Place]| {
             let merits = merits[members[0].solver];
             end += members.len();
-            let interval = Interval::of_mean_by(merits.iter().copied(), method);
+            let interval = Interval::of_mean_by(merits.iter().copied(), method, floor);
             Self { places: end - members.len()..end, merits, interval }
         };
         places.chunk_by(|a, b| merits[a.solver] == merits[b.solver]).map(group).collect()
     }
 
-    fn beats(&self, other: &Self, method: Method) -> bool {
+    fn beats(&self, other: &Self, method: Method, floor: f64) -> bool {
         // A difference spreads no more than its two sides together, so most pairs are settled without their games.
         let is_far_ahead = self.interval.zip(other.interval).is_some_and(|(own, others)| own.low > others.high);
         let differences = self.merits.iter().zip(other.merits).map(|(own, others)| own - others);
-        is_far_ahead || Interval::of_mean_by(differences, method).is_some_and(|gap| gap.low > 0.0)
+        is_far_ahead || Interval::of_mean_by(differences, method, floor).is_some_and(|gap| gap.low > 0.0)
     }
 }
 
@@ -94,7 +107,7 @@ mod tests {
     }
 
     fn places(solvers: &[Vec<f64>]) -> Vec<Place> {
-        Place::of_each(&solvers.iter().map(Vec::as_slice).collect::<Vec<_>>())
+        Place::of_each(&solvers.iter().map(Vec::as_slice).collect::<Vec<_>>(), 1.0)
     }
 
     fn ranks(solvers: &[Vec<f64>]) -> Vec<[usize; 3]> {
@@ -142,6 +155,22 @@ mod tests {
             places(&solvers).iter().any(|place| place.best_rank > 1)
         };
         assert!((0..200).filter(is_parted).count() <= 10);
+    }
+
+    #[test]
+    fn games_that_are_all_alike_still_leave_a_doubt() {
+        let high = places(&[vec![0.0; 8]])[0].interval.unwrap().high;
+        assert!((high - 40f64.log2() / 8.0).abs() < 1e-9, "{high}");
+        assert_eq!(ranks(&[vec![10.001; 20], vec![10.0; 20]]), [[1, 1, 2], [2, 1, 2]]);
+    }
+
+    #[test]
+    fn the_games_that_are_forecast_part_two_solvers() {
+        let games = |count: u64| (0..count).map(|game| if game % 2 == 0 { 16.0 } else { 5.0 }).collect::<Vec<_>>();
+        assert_eq!(ranks(&[games(20), vec![10.0; 20]])[0], [1, 1, 2]);
+        let needed = Place::games_to_part(&games(20), &[10.0; 20], 2, 1.0).unwrap();
+        assert_eq!(ranks(&[games(needed), vec![10.0; needed as usize]])[0], [1, 1, 1]);
+        assert!(needed < 2000, "{needed}");
     }
 
     #[test]

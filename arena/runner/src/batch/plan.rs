@@ -29,6 +29,11 @@ pub trait Observer {
         None
     }
 
+    /// Whether more games may begin. Once this is false, the batch stops early as soon as those under way are finished.
+    fn takes_more_games(&self) -> bool {
+        true
+    }
+
     /// Takes each game as soon as it is finished, in no fixed order, and before its row.
     fn game(&mut self, solver: usize, record: &GameRecord) -> Result<(), Self::Error>;
 

@@ -50,6 +50,9 @@ impl<'a, O: Observer, W: WorkerPool> Supervisor<'a, O, W> {
             if self.tasks.busy() == 0 && self.schedule.is_empty() {
                 return Ok(BatchEnd::Finished);
             }
+            if self.tasks.busy() == 0 && !self.observer.takes_more_games() {
+                return Ok(BatchEnd::StoppedEarly);
+            }
             // If rows were delivered, the schedule may now allow more tasks, so the loop does not wait.
             let wait = if self.rows.front() == first_unfinished { SAMPLE_PERIOD } else { Duration::ZERO };
             if let Some((worker, event)) = self.tasks.pool.next_event(wait) {
@@ -67,6 +70,7 @@ impl<'a, O: Observer, W: WorkerPool> Supervisor<'a, O, W> {
     fn hand_out_tasks(&mut self) -> Result<(), RunError> {
         let mut free_jobs = self.plan.jobs - self.tasks.busy();
         while free_jobs > 0
+            && self.observer.takes_more_games()
             && let Some(task) = self.schedule.next(self.rows.front())
         {
             let task = self.skip_played_games(task);

@@ -45,14 +45,16 @@ pub(super) struct Exit {
     pub abort_cause: Option<AbortCause>,
     pub heartbeat: Heartbeat,
     pub is_program: bool,
+    pub solver_can_kill: bool,
 }
 
 impl Exit {
-    /// Whether the solver may have had no part in it: the worker never got going, or something else killed it.
+    /// Whether its game may be played once more. A second try could help a solver that has seen the game, so that takes
+    /// a worker that never got going, or one that was killed although its solver cannot have sent the signal.
     pub fn may_be_blameless(&self, symptom: &Symptom) -> bool {
         let was_killed =
             matches!(symptom, Symptom::Disconnected { error: None, .. }) && self.status.is_some_and(os::is_kill);
-        was_killed || self.heartbeat.stage == Stage::Loading
+        was_killed && !self.solver_can_kill || self.heartbeat.stage == Stage::Loading
     }
 }
 
@@ -65,6 +67,8 @@ pub(crate) enum Failure {
     GameTooLong(GameTooLong),
     /// The words complete "the solver …".
     Fault(Fault, String),
+    /// A crash by a signal that no mistake in its code would have raised.
+    Killed(String),
 }
 
 impl Failure {
@@ -79,7 +83,7 @@ impl Failure {
             Self::Fault(Fault::Panic, message) | Self::Refused(message) | Self::Unloadable(message) => {
                 denial::add_hint(message, false, limits);
             }
-            Self::Fault(..) | Self::GameTooLong(_) => {}
+            Self::Fault(..) | Self::Killed(_) | Self::GameTooLong(_) => {}
         }
         failure
     }
@@ -120,6 +124,7 @@ impl Failure {
             },
             Symptom::Disconnected { panic, error: None } => {
                 let has_aborted = exit.status.is_some_and(os::is_abort);
+                let end = exit.status.map_or("vanished".into(), os::describe_exit);
                 match (has_aborted, exit.abort_cause, panic) {
                     (true, Some(AbortCause::StackOverflow), _) => in_stage(Fault::Crash, "overflowed its stack"),
                     (true, Some(AbortCause::AllocationFailed), _) => {
@@ -127,7 +132,10 @@ impl Failure {
                     }
                     // A panic in an earlier call must have been caught, so it explains nothing.
                     (true, _, Some((text, at))) if at == exit.heartbeat => panicked(text),
-                    _ => in_stage(Fault::Crash, &exit.status.map_or("vanished".into(), os::describe_exit)),
+                    _ if exit.status.is_some_and(os::is_kill) => {
+                        Self::Killed(format!("{end} {}", exit.heartbeat.stage))
+                    }
+                    _ => in_stage(Fault::Crash, &end),
                 }
             }
         }
@@ -139,6 +147,7 @@ impl Failure {
             Self::Unloadable(reason) => Some((Fault::Crash, format!("did not load again: {reason}"))),
             Self::Refused(reason) => Some((Fault::Panic, format!("refused to play: {reason}"))),
             Self::Fault(fault, message) => Some((*fault, message.clone())),
+            Self::Killed(message) => Some((Fault::Crash, message.clone())),
             Self::GameTooLong(_) => None,
         }
     }

@@ -100,6 +100,8 @@ pub(super) struct Process {
     tree: ProcessTree,
     scratch: Option<MeteredScratch>,
     is_program: bool,
+    /// Whether the solver could send a signal to this process.
+    solver_can_kill: bool,
     has_ended: bool,
     /// Closing this tells the worker to exit.
     orders: Option<ChildStdin>,
@@ -141,6 +143,8 @@ impl Process {
             child,
             scratch,
             is_program,
+            solver_can_kill: !assignment.limits.sealed
+                && matches!(assignment.source, Source::Native(_) | Source::Program(_)),
             has_ended: false,
             orders: Some(orders),
             watchdog: Watchdog::new(assignment.limits, is_program),
@@ -220,7 +224,13 @@ impl Process {
         let status = self.child.wait().ok();
         // Outside the sandbox, a process that the plugin started may keep the pipe open.
         let abort_cause = ended.or_else(|| self.output_ended.recv_timeout(Duration::from_millis(500)).ok()).flatten();
-        Exit { status, abort_cause, heartbeat: self.journal.heartbeat(), is_program: self.is_program }
+        Exit {
+            status,
+            abort_cause,
+            heartbeat: self.journal.heartbeat(),
+            is_program: self.is_program,
+            solver_can_kill: self.solver_can_kill,
+        }
     }
 }
 

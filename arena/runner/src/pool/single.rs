@@ -33,6 +33,9 @@ impl SingleWorker {
         let (mut reason, may_be_denied) = match worker.next_event()? {
             Event::Loaded(loaded) => return Ok((worker, loaded)),
             Event::Failed { failure: Failure::Unloadable(reason), .. } => (reason, true),
+            Event::Failed { failure: Failure::Killed(what), .. } => {
+                return Err(RunError::KilledWhileLoading(format!("it {what}")));
+            }
             Event::Failed { failure: Failure::Fault(fault, what), .. } => {
                 (format!("it {what}"), !Outcome::Fault(fault).is_over_limit())
             }

@@ -40,6 +40,32 @@ pub enum FindError {
     EmptyFolder(PathBuf),
 }
 
+impl FindError {
+    pub(crate) fn may_be_the_machines(&self) -> bool {
+        matches!(
+            self,
+            Self::Build { .. }
+                | Self::Folder { .. }
+                | Self::File { source: FileError::Unreadable(_) | FileError::CannotCopy(_), .. }
+                | Self::Program {
+                    source: ProgramError::Unreadable { .. }
+                        | ProgramError::NotOnPath(_)
+                        | ProgramError::NotExecutable(_)
+                        | ProgramError::CannotBuild(_),
+                    ..
+                }
+        )
+    }
+
+    pub(crate) fn refers_to_build_messages(&self) -> bool {
+        matches!(
+            self,
+            Self::Build { source: BuildError::BadManifest | BuildError::DoesNotBuild, .. }
+                | Self::Program { source: ProgramError::BuildFailed(_), .. }
+        )
+    }
+}
+
 /// The solvers at `target`, of which there is at least one. A folder with a manifest is built first.
 pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindError> {
     let path = match target {

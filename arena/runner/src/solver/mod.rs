@@ -27,6 +27,7 @@ pub(crate) use self::info::{OptionInfo, UnknownOption};
 pub(crate) use self::portable::FUEL_METER;
 #[cfg(feature = "portable")]
 pub(crate) use self::portable::names as portable_names;
+pub use self::program::MANIFEST;
 pub(crate) use self::program::ProgramCommand;
 pub use self::readable::shows_seed;
 pub(crate) use self::source::Location;

@@ -1,5 +1,6 @@
 //! Where a solver's code comes from.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -60,6 +61,12 @@ impl Source {
             Self::Portable(file) => Some(format!("sha256:{}", file.hash)),
             Self::Program(program) => Some(format!("sha256:{}", program.hash())),
         }
+    }
+
+    /// The folder of a program that has one, and those of its files that its identity covers.
+    pub fn folder_and_hashed_files(&self) -> Option<(&Path, BTreeSet<PathBuf>)> {
+        let Self::Program(program) = self else { return None };
+        program.command.folder.is_some().then(|| (&*program.path, program.hashed_files()))
     }
 
     /// A portable plugin reaches nothing outside itself, so it is sealed with no help from the system.

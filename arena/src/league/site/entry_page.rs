@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use arena_analysis::Losses;
+use arena_league::{BoardScores, Entry, Round, Standing};
 use arena_results::Results;
 use arena_results::text::printable;
 use minijinja::{Value, context};
@@ -13,18 +14,15 @@ use super::frame::{self, Frame, board_name};
 use super::{reference, results_files};
 use crate::command_line::CommandLine;
 use crate::html::{self, BoardGames};
-use crate::league::entry::Entry;
-use crate::league::record::BoardRecord;
-use crate::league::round::Round;
-use crate::league::standings::{self, Standing};
+use crate::league::text;
 use crate::report::{Column, Report, Row, Table, numbers};
 
 pub(super) fn file<'a>(frame: &'a Frame, round: &'a Round, row: &'a Standing) -> SiteFile<'a> {
     let Entry { name, file, identity, .. } = row.entry;
     let ranks: Vec<_> =
-        row.place.iter().chain(&row.board_places).map(|&it| (it.rank, standings::level_ranks(it))).collect();
-    let games: Vec<_> = row.record.boards.iter().map(|board| (&board.totals, board.stored_shows)).collect();
-    let inputs = (frame, &round.settings, file, identity, &row.record.notes, &row.reason, &row.history, ranks, games);
+        row.place.iter().chain(&row.board_places).map(|&it| (it.rank, text::possible_ranks(it))).collect();
+    let games: Vec<_> = row.scores.boards.iter().map(|board| (&board.ranked.totals, board.shows.stored)).collect();
+    let inputs = (frame, &round.settings, file, identity, &row.scores.load, row.failure(), &row.history, ranks, games);
     SiteFile::new(frame::entry_path(name), &format!("{inputs:?}"), move |path| {
         let page = page(frame, round, row).with_context(|| format!("cannot make the page of {}", printable(name)))?;
         Ok(fs::write(path, page)?)
@@ -41,20 +39,20 @@ struct BoardPart {
 }
 
 fn page(frame: &Frame, round: &Round, row: &Standing) -> Result<String> {
-    let boards = row.record.boards.iter().filter(|_| row.place.is_some());
+    let boards = row.scores.boards.iter().filter(|_| row.place.is_some());
     let parts = boards.filter_map(|record| BoardPart::read(round, row.entry, record).transpose());
     let parts = parts.collect::<Result<Vec<_>>>()?;
-    let notes = &row.record.notes;
-    let checks = results_files::boards(round, row).map(|&BoardRecord { board, .. }| {
+    let notes = &row.scores.load;
+    let checks = results_files::boards(round, row).map(|&BoardScores { board, .. }| {
         let commands = results_files::commands_to_play_again(round, row, board);
         context! { board => board_name(board), path => results_files::path(&row.entry.name, board), commands }
     });
     let words = context! {
         rank => row.place.map(|place| place.rank),
-        level => row.place.and_then(standings::level_ranks),
+        level => row.place.and_then(text::possible_ranks),
         merit => row.place.map(|place| format!("{:.1}", place.merit)),
-        interval => row.place.and_then(standings::interval),
-        reason => row.reason,
+        interval => row.place.and_then(text::interval),
+        reason => text::reason(row, round.settings.games),
         yardstick => row.entry.is_yardstick(),
         file => row.entry.file.as_deref().map(printable),
         identity => row.entry.identity,
@@ -76,9 +74,11 @@ fn page(frame: &Frame, round: &Round, row: &Standing) -> Result<String> {
 }
 
 impl BoardPart {
-    fn read(round: &Round, entry: &Entry, record: &BoardRecord) -> Result<Option<Self>> {
+    fn read(round: &Round, entry: &Entry, record: &BoardScores) -> Result<Option<Self>> {
         let board = record.board;
-        let Some(results) = round.ranked_games(entry, board).counted_results(&record.totals)? else { return Ok(None) };
+        let Some(results) = round.ranked_games(entry, board).results_below(record.ranked.totals.games)? else {
+            return Ok(None);
+        };
         let mut ranked = Report::of(&results)?;
         let mut losses = Losses::default();
         results.for_each_record(|_, game| {
@@ -129,8 +129,8 @@ fn by_board(names: impl Iterator<Item = String>, columns: Vec<Column>) -> Table 
 }
 
 fn places(row: &Standing) -> Table {
-    let columns = standings::columns(&row.board_places);
-    by_board(row.record.boards.iter().map(|record| board_name(record.board)), columns)
+    let columns = text::columns(&row.board_places);
+    by_board(row.scores.boards.iter().map(|record| board_name(record.board)), columns)
 }
 
 /// The report's main table, with a row for each board.

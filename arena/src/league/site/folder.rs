@@ -7,10 +7,8 @@ use std::fs;
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
+use arena_league::{SITE_MANIFEST as MANIFEST, files, parallel};
 
-use crate::league::{files, parallel};
-
-const MANIFEST: &str = ".snake-arena-site";
 /// The key of a file that may be half way between two versions.
 const IN_DOUBT: &str = "-";
 
@@ -38,14 +36,10 @@ impl<'a> SiteFile<'a> {
     }
 }
 
-pub(super) fn is_claimed(folder: &Path) -> bool {
-    folder.join(MANIFEST).is_file()
-}
-
 /// Marks the folder as a site, so that a path which will not do is refused before any game is played.
 pub(super) fn claim(folder: &Path) -> Result<()> {
     let index = folder.join("index.html");
-    ensure!(!index.exists() || is_claimed(folder), not_ours(&index));
+    ensure!(!index.exists() || folder.join(MANIFEST).is_file(), not_ours(&index));
     let open = || fs::File::options().create(true).append(true).open(folder.join(MANIFEST));
     fs::create_dir_all(folder).and_then(|()| open()).with_context(|| format!("cannot write {}", folder.display()))?;
     Ok(())
@@ -66,7 +60,10 @@ pub(super) fn update(folder: &Path, files: &[SiteFile], jobs: usize) -> Result<(
     let mut meanwhile = old.clone();
     meanwhile.extend(stale.iter().map(|file| (file.path.clone(), IN_DOUBT.into())));
     write_manifest(folder, &meanwhile)?;
-    parallel::map(&stale, jobs, |file| files::replace_with(&folder.join(&file.path), &file.write))?;
+    parallel::map(&stale, jobs, |file| {
+        let path = folder.join(&file.path);
+        files::replace_with(&path, &file.write).with_context(|| format!("cannot write {}", path.display()))
+    })?;
     for path in old.keys().filter(|path| !new.contains_key(*path)).map(Path::new) {
         let file = folder.join(path);
         if file.exists() {
@@ -91,5 +88,5 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
 
 fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
     let text: String = manifest.iter().map(|(path, key)| format!("{key} {path}\n")).collect();
-    files::replace(&folder.join(MANIFEST), text.as_bytes())
+    Ok(files::replace(&folder.join(MANIFEST), text.as_bytes())?)
 }

@@ -1,15 +1,14 @@
 //! What every page has around its own part, and where the pages are.
 
 use anyhow::Result;
+use arena_league::{Stage, Standings, files};
 use arena_results::text::printable;
 use minijinja::{Value, context};
 use solver_api::Board;
 
 use super::folder::SiteFile;
 use crate::html::{BoardGames, LeaguePage};
-use crate::league::files;
-use crate::league::standings::Standings;
-use crate::league::state::Stage;
+use crate::league::text;
 
 pub(super) const INDEX: &str = "index.html";
 pub(super) const RULES: &str = "rules.html";
@@ -54,8 +53,8 @@ impl Frame {
         links.extend((round.stage == Stage::Published).then(|| link("Check", CHECK)));
         Self {
             title: printable(&round.settings.title).into(),
-            caption: standings.caption(board_name),
-            warnings: standings.warnings(),
+            caption: text::caption(standings, board_name),
+            warnings: text::warnings(standings),
             links,
             stage: round.stage,
         }

@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 use arena_analysis::Place;
+use arena_league::{Standing, Standings};
 use arena_results::text::printable;
 use minijinja::{Value, context};
 
 use super::folder::SiteFile;
 use super::frame::{self, Frame, board_name};
 use crate::html::LeaguePage;
-use crate::league::standings::{self, Standing, Standings};
+use crate::league::text;
 use crate::report::numbers;
 
 pub(super) fn pages(frame: &Frame, standings: &Standings) -> Result<Vec<SiteFile<'static>>> {
@@ -34,18 +35,18 @@ fn words(standings: &Standings, board: Option<usize>) -> Value {
         None => boards.iter().copied().map(board_name).collect(),
     };
     let rows = ranked.iter().map(|&(row, place)| {
-        let cells = match only_board.map(|board| &row.record.boards[board].totals) {
+        let cells = match only_board.map(|board| &row.scores.boards[board].ranked.totals) {
             Some(totals) => {
                 vec![totals.wins().to_string(), totals.seconds_per_game().map_or("-".into(), numbers::duration)]
             }
             None => row.board_places.iter().map(|place| format!("{:.1}", place.merit)).collect(),
         };
-        let records = board.map_or(&row.record.boards[..], |board| &row.record.boards[board..=board]);
+        let records = board.map_or(&row.scores.boards[..], |board| &row.scores.boards[board..=board]);
         let flags = [
             ("yardstick", row.entry.is_yardstick()),
             ("refused a board", records.iter().any(|it| it.refusal.is_some())),
-            ("withdrawn", records.iter().any(|it| it.totals.is_withdrawn())),
-            ("faults", records.iter().any(|it| it.totals.faults() > 0 && !it.totals.is_withdrawn())),
+            ("withdrawn", records.iter().any(|it| it.ranked.totals.is_withdrawn())),
+            ("faults", records.iter().any(|it| it.ranked.totals.faults() > 0 && !it.ranked.totals.is_withdrawn())),
         ];
         let badges = Value::from_iter(flags.into_iter().filter_map(|(badge, is_set)| is_set.then_some(badge)));
         context! { ..context! { cells, badges }, ..who(row), ..figures(place, top) }
@@ -55,7 +56,7 @@ fn words(standings: &Standings, board: Option<usize>) -> Value {
         heading => board.map_or("Leaderboard".into(), |board| format!("Leaderboard on {}", board_name(boards[board]))),
         headings,
         rows => Value::from_iter(rows),
-        others => Value::from_iter(others.map(|row| context! { reason => row.reason, ..who(row) })),
+        others => Value::from_iter(others.map(|row| context! { reason => text::reason(row, standings.round.settings.games), ..who(row) })),
     }
 }
 
@@ -70,9 +71,9 @@ fn figures(place: Place, top: f64) -> Value {
     let (low, high) = place.interval.map_or((place.merit, place.merit), |interval| (interval.low, interval.high));
     context! {
         rank => place.rank,
-        level => standings::level_ranks(place),
+        level => text::possible_ranks(place),
         merit => format!("{:.1}", place.merit),
-        interval => standings::interval(place),
+        interval => text::interval(place),
         bar => context! { merit => share(place.merit), low => share(low), high => share(high) },
     }
 }

@@ -10,22 +10,22 @@ mod results_files;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use arena_league::{Folders, Site, SiteError, Standings, files};
 
 use self::folder::SiteFile;
 use self::frame::Frame;
-use super::standings::Standings;
-use super::state::State;
-use super::{data, files};
+use super::data;
 
 const STANDINGS: &str = "league.json";
 
-pub(super) struct Site {
+pub(crate) struct SiteFolder {
     folder: PathBuf,
+    jobs: usize,
 }
 
-impl Site {
+impl SiteFolder {
     /// Fails if to publish `folder` would publish the seed or the entries, or if it holds another site.
-    pub fn at(folder: &Path, entries: &Path, state: &Path) -> Result<Self> {
+    pub fn claim(folder: &Path, Folders { entries, state }: &Folders, jobs: usize) -> Result<Self> {
         let real = files::real_path(folder)?;
         let shown = folder.display();
         ensure!(
@@ -34,28 +34,11 @@ impl Site {
         );
         ensure!(!entries.starts_with(&real), "the site {shown} would hold the entries; give --site another folder");
         folder::claim(&real)?;
-        Ok(Self { folder: real })
-    }
-
-    /// Fails if the site shows the final of another league, as it does when `--state` has been forgotten.
-    pub fn ensure_no_other_final(&self, state: Option<&State>) -> Result<()> {
-        let text = files::read_text(&self.folder.join(STANDINGS))?.unwrap_or_default();
-        let seed = serde_json::from_str::<serde_json::Value>(&text).ok().and_then(|it| it["seed"].as_u64());
-        ensure!(
-            seed.is_none_or(|seed| state.is_some_and(|state| state.has_drawn(seed))),
-            "the site {} shows the final of another league; give that league's --state, or --site another folder",
-            self.folder.display()
-        );
-        Ok(())
-    }
-
-    /// Whether `path` is the site of any league.
-    pub fn is_at(path: &Path) -> bool {
-        folder::is_claimed(path)
+        Ok(Self { folder: real, jobs })
     }
 
     /// Writes the files that have changed, and removes those that it wrote earlier and no longer needs.
-    pub fn write(&self, standings: &Standings, jobs: usize) -> Result<()> {
+    fn update(&self, standings: &Standings) -> Result<()> {
         let frame = Frame::new(standings);
         let mut files = Vec::new();
         for row in &standings.rows {
@@ -67,6 +50,17 @@ impl Site {
         files.push(SiteFile::with_text(STANDINGS.into(), data::json(standings, None)?));
         let suite = standings.round.settings.rules.variant.start.suite();
         files.extend(suite.map(|suite| SiteFile::with_text(suite.file().into(), suite.to_string())));
-        folder::update(&self.folder, &files, jobs)
+        folder::update(&self.folder, &files, self.jobs)
+    }
+}
+
+impl Site for SiteFolder {
+    fn final_seed(&self) -> Result<Option<u64>, SiteError> {
+        let text = files::read_text(&self.folder.join(STANDINGS))?.unwrap_or_default();
+        Ok(serde_json::from_str::<serde_json::Value>(&text).ok().and_then(|it| it["seed"].as_u64()))
+    }
+
+    fn write(&self, standings: &Standings) -> Result<(), SiteError> {
+        Ok(self.update(standings)?)
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use arena_game::FaultStreak;
+use arena_league::{LeagueRules, Round, Standings, Version};
 use arena_results::text::{printable, printable_lines};
 use minijinja::{Value, context};
 
@@ -14,10 +15,6 @@ use super::frame::{self, Frame, board_name};
 use super::results_files;
 use crate::command_line::CommandLine;
 use crate::html::LeaguePage;
-use crate::league::history::Version;
-use crate::league::round::Round;
-use crate::league::settings::LeagueRules;
-use crate::league::standings::Standings;
 use crate::report::numbers;
 
 pub(super) fn pages(frame: &Frame, standings: &Standings) -> Result<Vec<SiteFile<'static>>> {

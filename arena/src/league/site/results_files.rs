@@ -1,37 +1,37 @@
 //! The games of a final that is over, and the commands that check them.
 
+use arena_league::{BoardScores, Round, Standing, files};
 use arena_results::{Header, IfExists, Writer};
 use solver_api::Board;
 
 use super::folder::SiteFile;
 use crate::command_line::CommandLine;
-use crate::league::files;
-use crate::league::record::BoardRecord;
-use crate::league::round::Round;
-use crate::league::standings::Standing;
 
 pub(super) fn path(name: &str, board: Board) -> String {
     format!("results/{board}/{}.jsonl", files::slug(name))
 }
 
 /// The boards on which the entry has games to publish. There are none while the seed is secret.
-pub(super) fn boards<'a>(round: &Round, row: &Standing<'a>) -> impl Iterator<Item = &'a BoardRecord> + use<'a> {
+pub(super) fn boards<'a>(round: &Round, row: &Standing<'a>) -> impl Iterator<Item = &'a BoardScores> + use<'a> {
     let is_public = round.published_seed().is_some() && row.place.is_some();
-    row.record.boards.iter().filter(move |record| is_public && record.totals.games > 0)
+    row.scores.boards.iter().filter(move |scores| is_public && scores.ranked.totals.games > 0)
 }
 
 /// One file for each board, with the games that count, in order, whichever shards played them.
 pub(super) fn of<'a>(round: &'a Round, row: &Standing<'a>) -> impl Iterator<Item = SiteFile<'a>> {
     let entry = row.entry;
-    boards(round, row).map(move |BoardRecord { board, totals, .. }| {
+    boards(round, row).map(move |BoardScores { board, ranked, .. }| {
+        let totals = &ranked.totals;
         let inputs = format!("{:?}", (round.published_seed(), &entry.identity, totals));
         SiteFile::new(path(&entry.name, *board), &inputs, move |file| {
-            let batch = round.ranked_games(entry, *board);
-            let Some(results) = batch.counted_results(totals)? else { anyhow::bail!("its games have been removed") };
+            let games = round.ranked_games(entry, *board);
+            let Some(results) = games.results_below(totals.games)? else {
+                anyhow::bail!("its games have been removed")
+            };
             let solvers = results.solvers().to_vec();
             let header = Header {
-                rules: batch.rules.clone(),
-                game_set: batch.game_set(None),
+                rules: games.rules.clone(),
+                game_set: games.game_set(None),
                 limits: round.settings.limits,
                 solvers,
             };

@@ -21,7 +21,7 @@ fn whatever_is_no_document_is_listed_and_stops_nobody() {
     let failures = [
         ("archive.zip", "PK", "archive", "unpack it"),
         ("empty.so", "", "empty", "the file is empty"),
-        ("Main.java", "class Main {}", "Main", "nor any other solver: a .wasm, .py or .js file"),
+        ("Main.rb", "puts 1", "Main", "nor any other solver"),
         ("loose/main.py", "pass", "loose", "only wraps `main.py`"),
         ("nested/inner/solver.toml", "", "nested", "only wraps `inner`"),
         ("plain.sh", "#!/bin/sh\n", "plain", "chmod +x"),

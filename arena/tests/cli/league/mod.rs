@@ -1,6 +1,7 @@
 //! Leagues. They are sealed, and so are tested where the system can seal.
 
 mod entries;
+mod fairness;
 mod rules;
 mod season;
 mod secrecy;

@@ -28,7 +28,7 @@ fn a_league_goes_through_a_kill_an_update_and_a_final() {
     // These three declare one name, and two of them have one name on the disk too.
     league.script("twin.sh", "1", ":");
     league.folder("twin", ":");
-    league.folder("a-slow", r#"case $line in *'"tick":0,'*) [ -e .hurry ] || sleep 1 ;; esac"#);
+    league.folder("a-slow", r#"case $line in *'"tick":0,'*) [ -e ../.hurry ] || sleep 1 ;; esac"#);
     let ranked = "a-slow greedy native portable program twin twin.sh";
     let players = ranked.split(' ').count() as u64;
 
@@ -40,8 +40,8 @@ fn a_league_goes_through_a_kill_an_update_and_a_final() {
     call.wait().unwrap();
     assert!((1..GAMES_EACH).contains(&league.stored_games("a-slow")));
 
-    // The next call remembers the settings, and plays exactly what is lacking. A hidden file makes no new version.
-    league.write("a-slow/.hurry", "");
+    // The next call remembers the settings, and plays exactly what is lacking.
+    league.write(".hurry", "");
     let stored = league.stored_games("");
     let first = league.call("--site site");
     assert_eq!(first["played"], players * GAMES_EACH - stored);

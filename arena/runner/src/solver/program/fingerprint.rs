@@ -42,6 +42,10 @@ impl Fingerprint {
         Ok(Self { hash: format!("{:x}", hasher.finalize()), files: files.into(), listing: Some(listing.into()) })
     }
 
+    pub fn files(&self) -> BTreeSet<PathBuf> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).iter().map(|file| file.path.clone()).collect()
+    }
+
     /// A file that is gone, is new, or no longer holds what was hashed.
     pub fn changed_file(&self) -> Option<PathBuf> {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);

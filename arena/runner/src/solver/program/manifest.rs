@@ -11,7 +11,7 @@ use super::error::ProgramError;
 use super::script::{check_first_line, interpreter_of};
 use crate::host::Host;
 
-pub(crate) const MANIFEST: &str = "solver.toml";
+pub const MANIFEST: &str = "solver.toml";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

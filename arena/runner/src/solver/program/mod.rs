@@ -10,6 +10,6 @@ mod script;
 
 pub(crate) use self::command::ProgramCommand;
 pub(crate) use self::error::ProgramError;
-pub(crate) use self::manifest::MANIFEST;
+pub use self::manifest::MANIFEST;
 pub use self::open::Program;
 pub(crate) use self::script::{LONGEST_FIRST_LINE, interpreter_of};

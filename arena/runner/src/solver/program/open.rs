@@ -66,6 +66,10 @@ impl Program {
         Ok(Self::new(command, path, fingerprint))
     }
 
+    pub(crate) fn hashed_files(&self) -> BTreeSet<PathBuf> {
+        self.fingerprint.files()
+    }
+
     /// The SHA-256 of its files, in hexadecimal.
     pub fn hash(&self) -> &str {
         &self.fingerprint.hash

@@ -9,7 +9,7 @@ use arena_game::Fault;
 
 use super::answers::{Answer, why_no_answer};
 use super::last_words::LastWords;
-use crate::journal::Heartbeat;
+use crate::journal::{Heartbeat, Stage};
 use crate::os;
 use crate::protocol::{CallError, Reply};
 use crate::worker::child::{Child, ExitWaiter};
@@ -133,8 +133,8 @@ impl Connection {
     fn explain_exit(&mut self) -> CallError {
         let ended = self.ending.take().and_then(|(exit, last_words)| Some((exit.wait()?, last_words.join().ok()?)));
         let Some((status, last_words)) = ended else { return CallError::Child(Fault::Crash, "vanished".into()) };
-        // The supervisor knows what to make of a kill from outside, if it sees one.
-        if status.code().is_none() && os::is_kill(status) {
+        // The supervisor tries again if it sees a worker killed. A program that has seen a game must not earn that.
+        if status.code().is_none() && os::is_kill(status) && Heartbeat::of(&self.link.journal).stage == Stage::Loading {
             os::exit_like(status);
         }
         match last_words.exception().filter(|_| may_be_exception(status)) {

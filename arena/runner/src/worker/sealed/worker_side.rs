@@ -69,6 +69,10 @@ impl Connection {
             if self.output.fill_buf().is_ok_and(<[u8]>::is_empty)
                 && let Some(status) = self.exit.take().and_then(ExitWaiter::wait)
             {
+                // The supervisor tries again if it sees a worker killed. A plugin that has seen a game must not earn that.
+                if os::is_kill(status) && !matches!(request, Request::Load { .. }) {
+                    return Err(CallError::Stopped(Fault::Crash, os::describe_exit(status)));
+                }
                 os::exit_like(status);
             }
             match protocol::receive(&mut self.output).ok_or_else(nonsense)? {

@@ -1,10 +1,14 @@
+//! Work on many entries or files at once.
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-use anyhow::Result;
-
 /// Applies `work` to each item, on up to `jobs` threads. The results keep the items' order.
-pub(super) fn map<T: Sync, U: Send>(items: &[T], jobs: usize, work: impl Fn(&T) -> Result<U> + Sync) -> Result<Vec<U>> {
+pub fn map<T: Sync, U: Send, E: Send>(
+    items: &[T],
+    jobs: usize,
+    work: impl Fn(&T) -> Result<U, E> + Sync,
+) -> Result<Vec<U>, E> {
     let next = AtomicUsize::new(0);
     let take_items = || {
         let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

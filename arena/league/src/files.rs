@@ -1,46 +1,44 @@
-//! Files that are either whole or as they were, whenever the process is killed.
+//! Files that are either whole or as they were, whenever the process is killed, and names that are safe for them.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use tempfile::{Builder, TempPath};
+
+use crate::error::{Result, cannot_read, cannot_write};
 
 /// The characters of a name that go into a file's name.
 const LONGEST_SLUG: usize = 40;
 
 /// `None` if there is no such file.
-pub(super) fn read_text(path: &Path) -> Result<Option<String>> {
+pub fn read_text(path: &Path) -> Result<Option<String>> {
     match fs::read_to_string(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
-        Ok(text) => Ok(Some(text.trim_start_matches('\u{feff}').into())),
+        read => Ok(Some(read.map_err(cannot_read(path))?.trim_start_matches('\u{feff}').into())),
     }
 }
 
-pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace_with(path, |draft| Ok(fs::write(draft, bytes)?))
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_with(path, |draft| fs::write(draft, bytes)).map_err(cannot_write(path))
 }
 
 /// Like [`replace`], but the contents are on the disk before they take the file's name.
-pub(super) fn replace_durably(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace_with(path, |draft| {
+pub(crate) fn replace_durably(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = |draft: &Path| {
         let mut file = File::create(draft)?;
         file.write_all(bytes)?;
-        Ok(file.sync_all()?)
-    })
+        file.sync_all()
+    };
+    replace_with(path, write).map_err(cannot_write(path))
 }
 
 /// Has `write` fill a hidden file, which then takes the place of `path`. The folder is made if need be.
-pub(super) fn replace_with(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-    let replace = || {
-        let draft = draft_in(path.parent().context("it has no folder")?)?;
-        write(&draft)?;
-        anyhow::Ok(draft.persist(path).map_err(|error| error.error)?)
-    };
-    replace().with_context(|| format!("cannot write {}", path.display()))
+pub fn replace_with<E: From<io::Error>>(path: &Path, write: impl FnOnce(&Path) -> Result<(), E>) -> Result<(), E> {
+    let draft = draft_in(path.parent().unwrap_or(path))?;
+    write(&draft)?;
+    Ok(draft.persist(path).map_err(|error| error.error)?)
 }
 
 /// Unlike most temporary files, it has the usual permissions, so that a web server can read what it becomes.
@@ -50,8 +48,8 @@ fn draft_in(folder: &Path) -> io::Result<TempPath> {
 }
 
 /// The absolute path with no links in it, of a file that need not exist yet.
-pub(super) fn real_path(path: &Path) -> Result<PathBuf> {
-    let path = std::path::absolute(path).with_context(|| format!("cannot find `{}`", path.display()))?;
+pub fn real_path(path: &Path) -> Result<PathBuf> {
+    let path = std::path::absolute(path).map_err(cannot_read(path))?;
     let mut real = PathBuf::new();
     for part in path.components() {
         if part == std::path::Component::ParentDir {
@@ -65,7 +63,7 @@ pub(super) fn real_path(path: &Path) -> Result<PathBuf> {
 }
 
 /// A name for a file or a URL, which is safe on every system and differs for each `name`.
-pub(super) fn slug(name: &str) -> String {
+pub fn slug(name: &str) -> String {
     let plain = deunicode::deunicode(name).to_ascii_lowercase();
     let words: Vec<_> = plain.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut slug = words.join("-");
@@ -73,7 +71,7 @@ pub(super) fn slug(name: &str) -> String {
     if slug == name { slug } else { format!("{slug}_{}", short_hash(name)) }
 }
 
-pub(super) fn short_hash(bytes: impl AsRef<[u8]>) -> String {
+pub fn short_hash(bytes: impl AsRef<[u8]>) -> String {
     format!("{:.16x}", Sha256::digest(bytes))
 }
 

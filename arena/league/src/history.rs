@@ -5,10 +5,10 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
+use crate::entry::Entry;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Version {
+pub struct Version {
     pub name: String,
     pub file: String,
     pub identity: String,
@@ -20,10 +20,22 @@ pub(super) struct Version {
     pub until: Option<String>,
     /// Its merit when it was last ranked, under the settings of that time.
     pub merit: Option<f64>,
+    /// Whether that was in a final.
+    #[serde(default, rename = "final", skip_serializing_if = "std::ops::Not::not")]
+    pub is_final: bool,
+    /// Why it could not play, if it last could not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// Whether the entry's last version that came to anything was ranked. `history` is oldest first.
+pub(crate) fn was_ranked(history: &[Version], name: &str) -> bool {
+    let last = history.iter().rfind(|it| it.name == name && (it.merit.is_some() || it.reason.is_some()));
+    last.is_some_and(|version| version.merit.is_some())
 }
 
 /// Ends the versions that are no longer among `entries`, and adds those that are new. `history` is oldest first.
-pub(super) fn update(history: &mut Vec<Version>, entries: &[Entry], now: SystemTime) {
+pub(crate) fn update(history: &mut Vec<Version>, entries: &[Entry], now: SystemTime) {
     let now = humantime::format_rfc3339_seconds(now).to_string();
     let by_file: HashMap<_, _> = entries.iter().filter_map(|entry| Some((entry.file.as_ref()?, entry))).collect();
     let mut new_names = HashMap::new();
@@ -50,6 +62,8 @@ pub(super) fn update(history: &mut Vec<Version>, entries: &[Entry], now: SystemT
             since: now.clone(),
             until: None,
             merit: None,
+            is_final: false,
+            reason: None,
         })
     }));
 }

@@ -1,0 +1,54 @@
+//! A league: a folder of entries that play the same secret games, and the standings that come of them.
+//!
+//! Start at [`League`]. One call of the `league` command goes through these steps:
+//!
+//! 1. `update` takes the settings and the entries into the `state`. `listing` finds the entries, `admission` builds and
+//!    opens them, and `identity` hashes them. None is run.
+//! 2. Each entry's `scores` are read from its results files, which lie in the folder of the `round`.
+//! 3. The entries that lack games `play` them, sharing the cores as the `schedule` says.
+//! 4. The scores give the `standings`. A final ends, unless a `failure` that may be the machine's holds it open.
+//!
+//! Until the final is over, the seed stays in the state folder, and so does all that a solver says in a ranked game.
+//!
+//! This crate is an internal part of `snake-arena`, and its interface may change in any release.
+
+#![allow(missing_docs)]
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
+mod admission;
+mod entry;
+mod error;
+mod failure;
+pub mod files;
+mod folders;
+mod history;
+mod host;
+mod identity;
+mod league;
+mod listing;
+pub mod parallel;
+mod play;
+mod recorder;
+mod round;
+mod schedule;
+mod scores;
+mod seal;
+mod settings;
+mod standings;
+mod state;
+mod update;
+
+pub use self::entry::Entry;
+pub use self::error::LeagueError;
+pub use self::folders::Folders;
+pub use self::history::Version;
+pub use self::host::{Event, Host};
+pub use self::identity::Hashes;
+pub use self::league::{League, Site, SiteError};
+pub use self::listing::SITE_MANIFEST;
+pub use self::round::{PUBLIC_SEED, Round};
+pub use self::scores::{BoardScores, Scores};
+pub use self::settings::{LeagueRules, MOST_GAMES, Settings};
+pub use self::standings::{EntryStatus, Standing, Standings};
+pub use self::state::{INTERVAL_FLOOR, RELEASE_2_INTERVAL_FLOOR, Stage};
+pub use self::update::Request;

@@ -1,0 +1,257 @@
+//! One entry's slice of time: it is loaded, and plays what it lacks until the time is up.
+//!
+//! A ranked game that has a result is never played again on the strength of that result. Where the machine may have been
+//! at fault, the show games decide, since nothing is gained by trying those twice.
+
+use std::time::{Duration, Instant};
+use std::{fs, slice};
+
+use arena_game::GameRecord;
+use arena_results::text::excerpt;
+use arena_results::{GameSet, Header, IfExists, Shard, SolverEntry, Writer};
+use arena_runner::{BatchEnd, Entrant, Observer, Plan};
+use solver_api::Board;
+
+use crate::admission::Venue;
+use crate::entry::Entry;
+use crate::error::{LeagueError, Result, cannot_write};
+use crate::failure::{EntryError, Failure, Owner};
+use crate::identity::{FileWatch, Hashes};
+use crate::recorder::{Played, Recorder, RestartBudget};
+use crate::round::{GameFiles, PUBLIC_SEED, Round};
+use crate::schedule::TimeSlice;
+use crate::scores::{BoardScores, LoadFailure, LoadReport, Progress, Scores};
+use crate::state::Stage;
+
+/// A failure that takes this long, as a hang does, is remembered. Any other is tried again at each call, since its cause
+/// may be a missing package that has been installed since.
+const SLOW_FAILURE: Duration = Duration::from_secs(3);
+/// A slice lasts at least this many times as long as the entry takes to load.
+const LOADS_PER_SLICE: u32 = 4;
+/// How often in one call an entry is loaded anew because it was killed as it loaded, or its files were touched.
+const MOST_RELOADS: u32 = 2;
+
+/// What all the entries of a call share.
+pub(crate) struct Playing<'a> {
+    pub venue: &'a Venue,
+    pub round: &'a Round,
+    /// In a final, the provisional round. An entry must still be able to do what it did there.
+    pub earlier_round: Option<&'a Round>,
+    pub shard: Option<Shard>,
+    /// Is called for each ranked game that is saved.
+    pub on_game: &'a (dyn Fn() + Sync),
+}
+
+/// An entry that queues for time, with what it keeps from one slice to the next.
+pub(crate) struct Contestant<'a> {
+    pub entry: &'a Entry,
+    are_boards_reviewed: bool,
+    reloads: u32,
+    /// One for each board.
+    restarts: Vec<RestartBudget>,
+}
+
+impl<'a> Contestant<'a> {
+    pub fn new(entry: &'a Entry, round: &Round) -> Self {
+        let restarts = vec![RestartBudget(round.settings.time_for_restarts()); round.settings.boards.len()];
+        Self { entry, are_boards_reviewed: false, reloads: 0, restarts }
+    }
+}
+
+/// An entry that has been seen to load.
+struct Loaded {
+    entrant: Entrant,
+    /// A sealed program has one. A plugin plays from a copy, and a program that is not sealed may write its own files.
+    watch: Option<FileWatch>,
+}
+
+impl Playing<'_> {
+    /// Returns whether the entry wants more time. A failure goes into its load report.
+    pub fn play(&self, contestant: &mut Contestant, slice: TimeSlice) -> Result<bool> {
+        let started = Instant::now();
+        let failure = match self.load_and_play(contestant, slice) {
+            Ok(end) => return Ok(end != BatchEnd::Finished),
+            Err(EntryError::League(LeagueError::Cancelled)) => return Ok(false),
+            Err(EntryError::League(error)) => return Err(error),
+            // Whatever interrupted the call may have killed a worker too.
+            Err(_) if self.venue.host.is_cancelled() => return Ok(false),
+            Err(EntryError::Touched | EntryError::Failed(Failure { owner: Owner::Machine, .. }))
+                if contestant.reloads < MOST_RELOADS =>
+            {
+                contestant.reloads += 1;
+                return Ok(true);
+            }
+            Err(EntryError::Failed(failure)) => failure,
+            Err(EntryError::Touched) => Failure::new(Owner::Machine, "its files kept being written to while it played"),
+            Err(EntryError::Changed) if self.round.stage == Stage::Provisional => Failure::new(
+                Owner::Entry,
+                "it changed before its games were played; the next call takes the new version",
+            ),
+            Err(EntryError::Changed) => Failure::new(Owner::Entry, "it changed after the final was drawn"),
+        };
+        let is_lasting = self.round.stage == Stage::Provisional
+            && failure.owner != Owner::Machine
+            && started.elapsed() >= SLOW_FAILURE;
+        let remark = if is_lasting { "; it is tried again once it is changed or touched" } else { "" };
+        let failure = LoadFailure {
+            failure: Failure { reason: self.venue.folders.publishable(&failure.reason) + remark, ..failure },
+            lasts_for_file_times: is_lasting.then(|| contestant.entry.file_times.clone()),
+        };
+        LoadReport::change(&self.round.folder_of(contestant.entry), |report| report.failure = Some(failure))?;
+        Ok(false)
+    }
+
+    fn load_and_play(&self, contestant: &mut Contestant, slice: TimeSlice) -> Result<BatchEnd, EntryError> {
+        let entry = contestant.entry;
+        let started = Instant::now();
+        let mut loaded = self.load(entry)?;
+        let time = slice.time.max(started.elapsed() * LOADS_PER_SLICE);
+        if !contestant.are_boards_reviewed {
+            for scores in &Scores::read(self.round, entry, self.shard)?.boards {
+                self.review(entry, &loaded.entrant, scores)?;
+            }
+            contestant.are_boards_reviewed = true;
+        }
+
+        let deadline = Instant::now() + time;
+        let refusals = LoadReport::read(&self.round.folder_of(entry))?.refusals;
+        for (&board, restarts) in self.round.settings.boards.iter().zip(&mut contestant.restarts) {
+            if refusals.contains_key(&board.to_string()) {
+                continue;
+            }
+            let ranked = self.round.ranked_games(entry, board);
+            let mut end = self.play_games(&ranked, &mut loaded, restarts, slice.cores, deadline, self.on_game)?;
+            if let Some(shows) = self.round.show_games(entry, board).filter(|_| end == BatchEnd::Finished) {
+                // These have workers of their own, which know nothing of the ranked games.
+                end = self.play_games(&shows, &mut loaded, restarts, 1, deadline, &|| {})?;
+            }
+            if end != BatchEnd::Finished {
+                return Ok(end);
+            }
+        }
+        Ok(BatchEnd::Finished)
+    }
+
+    fn load(&self, entry: &Entry) -> Result<Loaded, EntryError> {
+        let limits = self.round.settings.limits;
+        let watch = entry.file.as_ref().map(|file| FileWatch::new(&self.venue.folders.entries.join(file)));
+        let source = self.venue.open(entry, limits.sealed).map_err(|error| match error {
+            // It could be opened when it was taken in, so an interpreter has gone.
+            EntryError::Failed(failure @ Failure { owner: Owner::EntryOrMachine, .. }) => {
+                EntryError::Failed(Failure { owner: Owner::Machine, ..failure })
+            }
+            error => error,
+        })?;
+        // A virtual environment takes long to hash, so that is left out if no file has been touched.
+        let is_untouched = watch.as_ref().is_some_and(|watch| watch.file_times == entry.file_times)
+            && entry.hashes.as_ref().is_some_and(|hashes| source.identity().as_ref() == Some(&hashes.solver));
+        if !is_untouched && Hashes::of(&source, limits.sealed).is_some_and(|hashes| !entry.has(&hashes)) {
+            return Err(EntryError::Changed);
+        }
+        let watch = watch.filter(|_| limits.sealed && source.is_program());
+
+        let entrant = self.venue.runner.load(&entry.argument(), source, limits)?;
+        // What a solver declares is cut short, so that it fits a header and a page.
+        let [name, version] = [&entrant.info.name, &entrant.info.version].map(|text| excerpt(text));
+        LoadReport::change(&self.round.folder_of(entry), |report| {
+            report.version.clone_from(&version);
+            report.description = excerpt(&entrant.info.description);
+            report.debug_build = entrant.info.debug_build;
+            report.failure = None;
+        })?;
+        let label = entry.name.clone();
+        let entry = SolverEntry { label, name, version, defaults: Default::default(), ..entrant.entry };
+        Ok(Loaded { entrant: Entrant { entry, ..entrant }, watch })
+    }
+
+    /// Finds out, once in each call and on the public seed, whether the entry can play a board on this machine.
+    fn review(&self, entry: &Entry, entrant: &Entrant, scores: &BoardScores) -> Result<(), EntryError> {
+        let board = scores.board;
+        if let Some(earlier) = self.earlier_round.filter(|_| scores.merits.is_none() || scores.refusal.is_some()) {
+            let shown = Progress::read(earlier.show_games(entry, board), None)?.totals;
+            if shown.games > 0 && shown.faults() == 0 {
+                let games = self.try_show_games(entrant, board, |game| !game.outcome.is_fault())?;
+                if games.iter().all(|game| game.outcome.is_fault()) {
+                    let message = games.first().and_then(|game| game.message.as_deref()).unwrap_or("faulted");
+                    let reason = format!("it played {board} before, but now it {message}");
+                    return Err(EntryError::Failed(Failure::new(Owner::Machine, reason)));
+                }
+            }
+        }
+        // A shard must not remove what another may be reading.
+        if scores.may_lack_a_package() && self.shard.is_none() {
+            let games = self.try_show_games(entrant, board, |game| game.outcome.is_fault())?;
+            if !games.iter().any(|game| game.outcome.is_fault()) {
+                self.round.ranked_games(entry, board).remove()?;
+                self.round.show_games(entry, board).map_or(Ok(()), |shows| shows.remove())?;
+            }
+        }
+        if scores.ranked.stored == 0 {
+            let rules = self.round.rules(board, PUBLIC_SEED);
+            let refusal = self.venue.runner.refusal(entrant, &rules, self.round.settings.limits)?;
+            LoadReport::change(&self.round.folder_of(entry), |report| match refusal {
+                Some(why) => _ = report.refusals.insert(board.to_string(), self.venue.folders.publishable(&why)),
+                None => _ = report.refusals.remove(&board.to_string()),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Plays the show games until one `is_enough`, and saves none.
+    fn try_show_games(
+        &self,
+        entrant: &Entrant,
+        board: Board,
+        is_enough: fn(&GameRecord) -> bool,
+    ) -> Result<Vec<GameRecord>, EntryError> {
+        struct Trial(Vec<GameRecord>, fn(&GameRecord) -> bool);
+
+        impl Observer for Trial {
+            type Error = EntryError;
+
+            fn takes_more_games(&self) -> bool {
+                !self.0.iter().any(self.1)
+            }
+
+            fn game(&mut self, _: usize, record: &GameRecord) -> Result<(), EntryError> {
+                self.0.push(record.clone());
+                Ok(())
+            }
+        }
+
+        let rules = &self.round.rules(board, PUBLIC_SEED);
+        let games = GameSet::first(self.round.show_game_count());
+        let plan =
+            Plan { rules, entrants: slice::from_ref(entrant), games, jobs: 1, limits: self.round.settings.limits };
+        let mut trial = Trial(Vec::new(), is_enough);
+        match self.venue.runner.play(&plan, &mut trial)? {
+            BatchEnd::Cancelled => Err(LeagueError::Cancelled.into()),
+            BatchEnd::Finished | BatchEnd::StoppedEarly => Ok(trial.0),
+        }
+    }
+
+    fn play_games(
+        &self,
+        files: &GameFiles,
+        Loaded { entrant, watch }: &mut Loaded,
+        restarts: &mut RestartBudget,
+        jobs: usize,
+        deadline: Instant,
+        on_saved: &dyn Fn(),
+    ) -> Result<BatchEnd, EntryError> {
+        let (games, earlier) = (files.game_set(self.shard), files.results()?);
+        if Progress::of(earlier.as_ref(), games).lacking == 0 {
+            return Ok(BatchEnd::Finished);
+        }
+        let (rules, limits) = (&files.rules, self.round.settings.limits);
+        let header = Header { rules: rules.clone(), game_set: games, limits, solvers: vec![entrant.entry.clone()] };
+        fs::create_dir_all(&files.folder).map_err(cannot_write(&files.folder))?;
+        let (writer, _) = Writer::open(&files.file(self.shard), IfExists::Resume, &header, drop)?;
+        let (folders, watch, played) = (&self.venue.folders, watch.as_mut(), Played::default());
+        let mut recorder = Recorder { folders, writer, earlier, deadline, watch, restarts, on_saved, played };
+        let plan = Plan { rules, entrants: slice::from_ref(entrant), games, jobs, limits };
+        let end = self.venue.runner.play(&plan, &mut recorder)?;
+        recorder.finish(rules, games)?;
+        Ok(end)
+    }
+}
