@@ -25,6 +25,7 @@ mod shell;
 mod status;
 mod stderr;
 mod terminal;
+mod verify;
 mod viewer;
 
 pub use cli::main;

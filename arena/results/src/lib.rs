@@ -34,6 +34,7 @@ pub mod text;
 mod warning;
 mod writer;
 
+pub use self::decoding::decoded;
 pub use self::entry::SolverEntry;
 pub use self::error::{FileError, OpenError, ReadError, WriteError};
 pub use self::game_set::{GameSet, Shard};

@@ -34,7 +34,7 @@ pub use self::error::RunError;
 pub use self::host::{Host, Warning};
 pub use self::one_game::Watching;
 pub use self::os::prepare_process;
-pub use self::pool::Turn;
+pub use self::pool::{Turn, time_to_load};
 pub use self::protocol::WORKER_ARGUMENT;
 pub use self::runner::Runner;
 pub use self::solver::building::needs_build;

@@ -16,6 +16,7 @@ mod run;
 mod showing;
 mod tune;
 mod update;
+mod verify;
 mod watch;
 
 use anyhow::Result;
@@ -52,6 +53,8 @@ pub(crate) enum Command {
     Tune(tune::Args),
     /// Ranks every solver in a folder on secret games, and writes a leaderboard to publish
     League(league::Args),
+    /// Checks results files or a league's site: every game, that none is missing, and the standings
+    Verify(verify::Args),
     /// Prints a completion script for a shell
     Completions(completions::Args),
 }
@@ -73,6 +76,7 @@ impl Command {
             Self::Check(args) => check::execute(args, runner),
             Self::Tune(args) => tune::execute(args, runner),
             Self::League(args) => league::execute(args),
+            Self::Verify(args) => verify::execute(args),
             Self::Completions(args) => completions::execute(args, grammar()),
         }
     }

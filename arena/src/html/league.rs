@@ -10,7 +10,7 @@ use super::page::{self, Page, Size};
 use crate::command_line::CommandLine;
 
 const STYLES: &[&str] = &[include_str!("styles/report.css"), include_str!("styles/league.css")];
-const PLAYBACK: &[&str] = &[include_str!("scripts/featured.js"), include_str!("scripts/entry.js")];
+const SCRIPTS: &[&str] = &[include_str!("scripts/featured.js"), include_str!("scripts/league.js")];
 
 #[derive(Clone, Copy)]
 pub(crate) enum LeaguePage {
@@ -21,7 +21,7 @@ pub(crate) enum LeaguePage {
     Check,
 }
 
-/// The games that an entry's page plays back on one board: `GameChoice` in `scripts/data.js`.
+/// The games that a page plays back on one board: `GameChoice` in `scripts/data.js`.
 #[derive(Serialize)]
 pub(crate) struct BoardGames {
     label: String,
@@ -30,7 +30,7 @@ pub(crate) struct BoardGames {
 }
 
 #[derive(Serialize)]
-struct EntryData<'a> {
+struct LeagueData<'a> {
     boards: &'a [BoardGames],
 }
 
@@ -44,7 +44,7 @@ impl BoardGames {
 }
 
 impl LeaguePage {
-    /// The templates escape `words`. A page without `games` has no script.
+    /// The templates escape `words`.
     pub fn render(self, title: &str, caption: &str, words: Value, games: &[BoardGames]) -> Result<String> {
         let template = match self {
             Self::Leaderboard => include_str!("templates/league/leaderboard.html"),
@@ -54,7 +54,11 @@ impl LeaguePage {
             Self::Check => include_str!("templates/league/check.html"),
         };
         let top = page::render(include_str!("templates/league/top.html"), words.clone())?;
-        let page = Page { template, styles: STYLES, scripts: if games.is_empty() { &[] } else { PLAYBACK } };
-        page.render(title, caption, context! { top, ..words }, EntryData { boards: games })
+        let filter = include_str!("templates/league/filter.html");
+        let chooser = (!games.is_empty()).then_some(include_str!("templates/league/games.html"));
+        let has_list = matches!(self, Self::Leaderboard | Self::History | Self::Check);
+        let page =
+            Page { template, styles: STYLES, scripts: if has_list || chooser.is_some() { SCRIPTS } else { &[] } };
+        page.render(title, caption, context! { top, filter, games => chooser, ..words }, LeagueData { boards: games })
     }
 }

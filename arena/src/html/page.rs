@@ -52,6 +52,7 @@ impl Page {
     }
 
     /// Like [`Self::write`], for a page that is not about one board and seed. One without scripts has no player either.
+    /// If `text` has a `site`, that follows the title in the browser's tab.
     pub fn render(&self, title: &str, caption: &str, text: Value, data: impl Serialize) -> Result<String> {
         let (player, script) = match self.scripts {
             [] => Default::default(),
@@ -60,6 +61,7 @@ impl Page {
         render(
             include_str!("templates/page.html"),
             context! {
+                site => text.get_attr("site").ok().filter(Value::is_true),
                 main => render(self.template, context! { player, ..text })?,
                 title,
                 caption,

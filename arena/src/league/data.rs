@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::text;
 use crate::report::{printable_json, without_formulas};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -32,7 +32,7 @@ struct Document<'a> {
 }
 
 #[derive(Serialize)]
-struct EntrantObject<'a> {
+pub(super) struct EntrantObject<'a> {
     #[serde(flatten)]
     who: Who<'a>,
     #[serde(flatten)]
@@ -94,7 +94,7 @@ impl Figures {
 }
 
 impl<'a> EntrantObject<'a> {
-    fn new(row: &'a Standing, games: u64) -> Self {
+    pub fn new(row: &'a Standing, games: u64) -> Self {
         let by_board = row.scores.boards.iter().zip(&row.board_places).map(|(scores, &place)| {
             let totals = &scores.ranked.totals;
             let object = BoardObject {

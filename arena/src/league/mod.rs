@@ -13,7 +13,8 @@ use arena_league::Standings;
 
 pub(crate) use self::flags::SettingsFlags;
 pub(crate) use self::host::TerminalHost;
-pub(crate) use self::site::SiteFolder;
+pub(crate) use self::site::{ARCHIVED_FOLDER, SiteFolder, check_site, is_site};
+pub(crate) use self::text::some_names;
 use crate::report::{self, TextFormat};
 use crate::stderr;
 

@@ -144,7 +144,7 @@ fn lost_merit(BoardScores { board, refusal, ranked, .. }: &BoardScores) -> Optio
 }
 
 /// The first few of `names`, unless there are none.
-pub(super) fn some_names<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
+pub(crate) fn some_names<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
     let mut names: Vec<_> = names.take(MOST_NAMED + 1).map(|name| isolated(name)).collect();
     if let Some(extra) = names.get_mut(MOST_NAMED) {
         *extra = "…".into();

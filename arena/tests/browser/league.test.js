@@ -1,7 +1,16 @@
 // The site of a league with 200 entries.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
 import {
@@ -87,7 +96,7 @@ for (const [kind, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
           );
           assert.equal(await page.innerText("#leaderboard tbody .rank"), "1");
           assert.deepEqual((await column(".yardstick bdi")).sort(), ["greedy", "hamiltonian"]);
-          assert.match(await page.innerText("#not-ranked"), /broken: it is not a shared library/);
+          assert.match(await page.innerText("#not-ranked"), /broken: it cannot play; its page says why$/);
 
           // Every merit can be seen without scrolling sideways, in ink that stands out from the page.
           const edges = await page
@@ -118,11 +127,60 @@ test("the page of an entry with a long name in any script is a link away, and fi
     PHONE,
   ));
 
+test("the front page leads with a game that plays, unless the reader wants no motion", async () => {
+  await visitFile(
+    "site/index.html",
+    async (page) => {
+      const board = await page.locator(".floor").boundingBox();
+      assert.ok(board && board.y + board.height < PHONE.viewport.height);
+      assert.equal(await page.getAttribute("#play", "aria-label"), "Pause");
+      assert.match(await page.innerText("#updated"), /^Updated \d{4}-\d\d-\d\d \d\d:\d\d UTC$/);
+    },
+    PHONE,
+  );
+  const isStill = async (/** @type {import("playwright-core").Page} */ page) =>
+    assert.equal(await page.getAttribute("#play", "aria-label"), "Play");
+  await visitFile("site/index.html", isStill, { reducedMotion: "reduce" });
+});
+
+test("a long leaderboard keeps its headings in sight, and has a filter", () =>
+  visitFile(
+    "site/index.html",
+    async (page) => {
+      await page.locator("#leaderboard tbody tr").nth(150).scrollIntoViewIfNeeded();
+      assert.equal(Math.round(Number((await page.locator("thead .rank").boundingBox())?.y)), 0);
+      const visible = () => page.locator("#leaderboard bdi:visible, #not-ranked bdi:visible").allTextContents();
+      await page.fill("#filter", "KAPITAN");
+      assert.deepEqual(await visible(), [LONG_NAMES[0]]);
+      await page.fill("#filter", "nobody");
+      assert.ok(await page.isVisible("#no-match"));
+      await page.fill("#filter", "team-192");
+      await page.getByRole("link", { name: "team-192" }).last().click();
+      assert.match(await page.innerText(".headline"), /\d+ of 202/);
+    },
+    PHONE,
+  ));
+
+test("a failed entry's page gives the reason and a next step", () =>
+  visitFile(
+    "site/index.html",
+    async (page) => {
+      await page.click("#not-ranked a");
+      assert.match(await page.innerText("#summary"), /it is not a shared library/);
+      assert.match(await page.innerText("#next-step"), /snake-arena check \.\/broken\w+\.so --size 6x6/);
+    },
+    PHONE,
+  ));
+
 test("the rules and the history fit a phone", async () => {
   const says = (/** @type {RegExp} */ words) => async (/** @type {import("playwright-core").Page} */ page) =>
     assert.match(await page.innerText("main"), words);
-  await visitFile("site/rules.html", says(/How to enter[^]*24 games[^]*at most 10s/), PHONE);
-  await visitFile("site/history.html", says(/team-192/), PHONE);
+  await visitFile(
+    "site/rules.html",
+    says(/How to enter[^]*24 games[^]*at most 10s[^]*Node.js\s+\d+\.[^]*35 on 6×6/),
+    PHONE,
+  );
+  await visitFile("site/history.html", says(/team-192[^]*provisional/), PHONE);
 });
 
 test("an entry's page plays back a show game on each board", async () => {
@@ -146,6 +204,29 @@ test("an entry's page plays back a show game on each board", async () => {
   });
 });
 
+test("the rules' steps for Rust make entries, as a crate and as a portable plugin, whose pages play games", async () => {
+  league("--tool-url https://example.org/arena");
+  /** @type {string[]} */
+  let commands = [];
+  await visitFile("site/rules.html", async (page) => {
+    assert.equal(await page.getAttribute("#tool", "href"), "https://example.org/arena");
+    assert.doesNotMatch(String(await page.textContent("main")), /--sealed/);
+    commands = (await page.locator("#rust pre").allTextContents()).join("\n").split("\n");
+  });
+  commands.forEach((command) => arena(command.replace("snake-arena ", "")));
+  renameSync(join(folder, "my-rust.wasm"), join(folder, "entries/portable.wasm"));
+  symlinkSync(join(folder, "my-rust"), join(folder, "entries/crate"));
+  const { entrants } = league("--build");
+  const [crate, portable] = ["crate", "portable"].map((name) => entrants.find((it) => it.name === name));
+  assert.ok(crate?.rank && crate.merit === portable?.merit);
+  for (const name of ["crate", "portable"]) {
+    await visitFile(`site/entries/${name}.html`, async (page) => {
+      assert.equal(await page.title(), `${name} · Snake league`);
+      assert.ok((await drawnTiles(page, ".panel .body")).length > 3);
+    });
+  }
+});
+
 test("the final shows its seed and its own games, and every link leads to a file", async () => {
   const { seed } = league("--final");
   await visitFile(
@@ -155,6 +236,17 @@ test("the final shows its seed and its own games, and every link leads to a file
       assert.deepEqual(await drawnTiles(page, ".panel .body"), snakeAfter(game, game.moves));
       await page.getByRole("link", { name: "Check", exact: true }).click();
       assert.equal(await page.textContent("#seed"), String(seed));
+      assert.ok(
+        await page
+          .locator(".listing code")
+          .first()
+          .evaluate((it) => parseFloat(getComputedStyle(it).fontSize) >= 12),
+      );
+      const [download] = await Promise.all([page.waitForEvent("download"), page.click("a[download]")]);
+      await download.saveAs(join(folder, download.suggestedFilename()));
+      assert.match(arena((await page.innerText("#verify")).replace("snake-arena ", "")), /^Verified/);
+      await page.getByRole("link", { name: "Overall" }).click();
+      assert.deepEqual(await page.locator("#winner bdi").allTextContents(), ["crate", "portable"]);
     },
     PHONE,
   );

@@ -16,4 +16,5 @@ pub(crate) use self::failure::Failure;
 pub(crate) use self::process::Assignment;
 pub(crate) use self::single::SingleWorker;
 pub(crate) use self::watchdog::SAMPLE_PERIOD;
+pub use self::watchdog::time_to_load;
 pub(crate) use self::workers::{ProcessPool, WorkerId, WorkerPool};

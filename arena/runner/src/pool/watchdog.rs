@@ -112,6 +112,13 @@ impl Watchdog {
     }
 }
 
+/// How long a solver may take to load, if there is a limit.
+pub fn time_to_load(limits: Limits, is_program: bool) -> Option<Duration> {
+    let watchdog = Watchdog::new(limits, is_program);
+    let limit = limits.move_timeout.into_iter().chain(limits.game_timeout).min()?;
+    Some(watchdog.time_allowed(Stage::Loading, limit))
+}
+
 pub(super) fn ran_out_of_time(game_timeout: Duration) -> String {
     format!("ran out of its {game_timeout:?} for the game")
 }

@@ -36,7 +36,13 @@ pub enum FindError {
     NotExecutable(PathBuf),
     #[error("cannot read {}", printable_path(path))]
     Folder { path: PathBuf, source: io::Error },
-    #[error("the folder {} holds no plugin, no Cargo.toml to build one, and no solver.toml", printable_path(.0))]
+    #[error("{} must be named exactly `solver.toml`; rename it, and mind that Windows hides an ending like .txt", printable_path(.0))]
+    MisnamedManifest(PathBuf),
+    #[error(
+        "the folder {} holds no plugin, no Cargo.toml to build one, and no solver.toml, which for a program is a line like \
+         run = [\"python3\", \"main.py\"]",
+        printable_path(.0)
+    )]
     EmptyFolder(PathBuf),
 }
 
@@ -110,6 +116,9 @@ fn in_folder(folder: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|source| FindError::Folder { path: folder.into(), source })?;
     paths.sort();
+    let is_misnamed =
+        |path: &&PathBuf| path.file_name().is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with(MANIFEST));
+    let misnamed = paths.iter().find(is_misnamed).cloned();
     let mut found = Vec::new();
     for path in paths {
         let pass_over = |reason: String| host.warn(Warning::IgnoredFile { path: printable_path(&path), reason });
@@ -132,7 +141,10 @@ fn in_folder(folder: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
             },
         }
     }
-    if found.is_empty() { Err(FindError::EmptyFolder(folder.into())) } else { Ok(found) }
+    if found.is_empty() {
+        return Err(misnamed.map_or(FindError::EmptyFolder(folder.into()), FindError::MisnamedManifest));
+    }
+    Ok(found)
 }
 
 fn found_at(path: &Path, source: Source) -> Found {

@@ -53,7 +53,7 @@
 /** @typedef {{label: string, board: Board, featured: Featured[]}} GameChoice */
 
 /** @typedef {{body: number[], heading: number, fruit: ?number}} Start */
-/** @typedef {{boards: GameChoice[]}} EntryData */
+/** @typedef {{boards: GameChoice[]}} LeagueData */
 /** @typedef {{board: Board, games: Game[][]}} ReplayData */
 /** @typedef {{board: Board, solvers: Solver[], leader: ?number, starts: Start[]}} ReportData */
 

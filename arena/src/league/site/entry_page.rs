@@ -1,8 +1,6 @@
 //! One entry's page.
 
-use std::fs;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use arena_analysis::Losses;
 use arena_league::{BoardScores, Entry, Round, Standing};
 use arena_results::Results;
@@ -10,23 +8,43 @@ use arena_results::text::printable;
 use minijinja::{Value, context};
 
 use super::folder::SiteFile;
-use super::frame::{self, Frame, board_name};
-use super::{reference, results_files};
+use super::frame::{self, Contents, Frame, board_name};
+use super::{commands, reference, results_files};
 use crate::command_line::CommandLine;
-use crate::html::{self, BoardGames};
+use crate::html::{self, BoardGames, LeaguePage};
 use crate::league::text;
 use crate::report::{Column, Report, Row, Table, numbers};
 
-pub(super) fn file<'a>(frame: &'a Frame, round: &'a Round, row: &'a Standing) -> SiteFile<'a> {
+/// A command that is to show a fault plays enough games to expect it this many times.
+const FAULTS_TO_EXPECT: u64 = 5;
+
+/// `ranked` is the number of entries that have a rank.
+pub(super) fn file<'a>(frame: &'a Frame, round: &'a Round, row: &'a Standing, ranked: usize) -> SiteFile<'a> {
     let Entry { name, file, identity, .. } = row.entry;
     let ranks: Vec<_> =
         row.place.iter().chain(&row.board_places).map(|&it| (it.rank, text::possible_ranks(it))).collect();
-    let games: Vec<_> = row.scores.boards.iter().map(|board| (&board.ranked.totals, board.shows.stored)).collect();
-    let inputs = (frame, &round.settings, file, identity, &row.scores.load, row.failure(), &row.history, ranks, games);
-    SiteFile::new(frame::entry_path(name), &format!("{inputs:?}"), move |path| {
-        let page = page(frame, round, row).with_context(|| format!("cannot make the page of {}", printable(name)))?;
-        Ok(fs::write(path, page)?)
-    })
+    let games: Vec<_> = row.scores.boards.iter().map(|board| (&board.ranked, &board.shows)).collect();
+    let inputs = (&round.settings, file, identity, &row.scores.load, row.failure(), &row.history, ranks, ranked, games);
+    let contents = move || contents(round, row, ranked);
+    frame.page(LeaguePage::Entry, &frame::entry_path(name), name, &format!("{inputs:?}"), contents)
+}
+
+/// The entry's games on a board that anyone may see: those of a final that is over, or else its show games.
+pub(super) fn public_games(
+    round: &Round,
+    entry: &Entry,
+    scores: &BoardScores,
+) -> Result<Option<(BoardGames, Results)>> {
+    let board = scores.board;
+    let (results, command) = if round.published_seed().is_some() {
+        let replay = CommandLine::new("replay").argument(&results_files::path(&entry.name, board));
+        (round.ranked_games(entry, board).results_below(scores.ranked.totals.games)?, replay)
+    } else {
+        let shows = round.show_games(entry, board).map(|shows| shows.results_below(shows.games)).transpose()?;
+        (shows.flatten(), commands::on_board("watch", &entry.argument(), board, &round.settings))
+    };
+    let Some(results) = results else { return Ok(None) };
+    Ok(Some((BoardGames::featured(&board_name(board), &results, |game| command.clone().flag("game", game))?, results)))
 }
 
 /// What the page says of one board on which the entry has played.
@@ -38,47 +56,48 @@ struct BoardPart {
     public: Option<(BoardGames, Report)>,
 }
 
-fn page(frame: &Frame, round: &Round, row: &Standing) -> Result<String> {
-    let boards = row.scores.boards.iter().filter(|_| row.place.is_some());
-    let parts = boards.filter_map(|record| BoardPart::read(round, row.entry, record).transpose());
+fn contents(round: &Round, row: &Standing, ranked: usize) -> Result<Contents> {
+    let Standing { entry, scores, place, .. } = *row;
+    let boards = scores.boards.iter().filter(|_| place.is_some());
+    let parts = boards.filter_map(|scores| BoardPart::read(round, entry, scores).transpose());
     let parts = parts.collect::<Result<Vec<_>>>()?;
-    let notes = &row.scores.load;
     let checks = results_files::boards(round, row).map(|&BoardScores { board, .. }| {
-        let commands = results_files::commands_to_play_again(round, row, board);
-        context! { board => board_name(board), path => results_files::path(&row.entry.name, board), commands }
+        let commands = commands::play_again(round, entry, board);
+        context! { board => board_name(board), path => results_files::path(&entry.name, board), commands }
     });
+    let needs_mending = row.failure().is_some() || scores.boards.iter().any(|board| board.refusal.is_some());
     let words = context! {
-        rank => row.place.map(|place| place.rank),
-        level => row.place.and_then(text::possible_ranks),
-        merit => row.place.map(|place| format!("{:.1}", place.merit)),
-        interval => row.place.and_then(text::interval),
+        rank => place.map(|place| place.rank),
+        ranked,
+        range => place.and_then(text::possible_ranks),
+        merit => place.map(|place| format!("{:.1}", place.merit)),
+        interval => place.and_then(text::interval),
         reason => text::reason(row, round.settings.games),
-        yardstick => row.entry.is_yardstick(),
-        file => row.entry.file.as_deref().map(printable),
-        identity => row.entry.identity,
-        version => notes.version,
-        description => notes.description,
-        debug_build => notes.debug_build,
-        built => row.entry.built.is_some(),
+        to_mend => (needs_mending && !entry.is_yardstick()).then(|| commands::check(&entry.argument(), &round.settings)),
+        sealed => round.settings.limits.sealed,
+        yardstick => entry.is_yardstick(),
+        file => entry.file.as_deref().map(printable),
+        identity => entry.identity,
+        version => scores.load.version,
+        description => scores.load.description,
+        debug_build => scores.load.debug_build,
+        built => entry.built.is_some(),
         times => Value::from_iter(parts.iter().filter_map(BoardPart::time)),
-        places => row.place.map(|_| html::table("Places", &places(row))).transpose()?,
-        scores => scores(&parts).map(|table| html::table("Games", &table)).transpose()?,
+        places => place.map(|_| html::table("Places", &places(row))).transpose()?,
+        scores => score_table(&parts).map(|table| html::table("Games", &table)).transpose()?,
         losses => parts.iter().map(BoardPart::losses).collect::<Result<Vec<_>>>()?,
-        faults => Value::from_iter(parts.iter().filter_map(BoardPart::faults)),
+        faults => Value::from_iter(parts.iter().filter_map(|part| part.faults(round, entry))),
         checks => Value::from_iter(checks),
-        hash_command => CommandLine::new("list").argument(&row.entry.argument()).to_string(),
+        hash_command => CommandLine::new("list").argument(&entry.argument()).to_string(),
         history => Value::from_iter(row.history.iter().rev().map(reference::version)),
     };
-    let games: Vec<_> = parts.into_iter().filter_map(|part| Some(part.public?.0)).collect();
-    frame.entry_page(&row.entry.name, words, &games)
+    Ok((words, parts.into_iter().filter_map(|part| Some(part.public?.0)).collect()))
 }
 
 impl BoardPart {
-    fn read(round: &Round, entry: &Entry, record: &BoardScores) -> Result<Option<Self>> {
-        let board = record.board;
-        let Some(results) = round.ranked_games(entry, board).results_below(record.ranked.totals.games)? else {
-            return Ok(None);
-        };
+    fn read(round: &Round, entry: &Entry, scores: &BoardScores) -> Result<Option<Self>> {
+        let counted = round.ranked_games(entry, scores.board).results_below(scores.ranked.totals.games)?;
+        let Some(results) = counted else { return Ok(None) };
         let mut ranked = Report::of(&results)?;
         let mut losses = Losses::default();
         results.for_each_record(|_, game| {
@@ -87,20 +106,13 @@ impl BoardPart {
         })?;
         ranked.solvers[0].losses = Some(losses);
 
-        let name = board_name(board);
-        let public = |results: Results, command: CommandLine| {
-            let games = BoardGames::featured(&name, &results, |game| command.clone().flag("game", game))?;
-            anyhow::Ok((games, Report::of(&results)?))
+        let with_report = |(games, results)| {
+            let mut report = Report::of(&results)?;
+            report.solvers[0].limits = commands::limits(&round.settings);
+            anyhow::Ok((games, report))
         };
-        let public = if round.published_seed().is_some() {
-            Some(public(results, CommandLine::new("replay").argument(&results_files::path(&entry.name, board)))?)
-        } else {
-            let shows = round.show_games(entry, board).map(|shows| shows.results()).transpose()?.flatten();
-            let command = CommandLine::new("watch").argument(&entry.argument()).flag("size", board);
-            let command = command.rule_flags(round.settings.rules.unusual());
-            shows.filter(|shows| shows.game_count() > 0).map(|shows| public(shows, command)).transpose()?
-        };
-        Ok(Some(Self { name, ranked, public }))
+        let public = public_games(round, entry, scores)?.map(with_report).transpose()?;
+        Ok(Some(Self { name: board_name(scores.board), ranked, public }))
     }
 
     fn time(&self) -> Option<String> {
@@ -115,12 +127,18 @@ impl BoardPart {
         Ok(context! { board => self.name, table })
     }
 
-    fn faults(&self) -> Option<Value> {
-        let groups = self.ranked.solvers[0].totals.fault_groups();
-        let counts: Vec<_> = groups.iter().map(|group| (group.cause, numbers::games(group.games))).collect();
-        let public = self.public.as_ref().and_then(|(_, report)| report.fault_summaries().pop());
-        let (causes, command) = public.map(|summary| (summary.causes, summary.command)).unzip();
-        (!counts.is_empty() || causes.is_some()).then(|| context! { board => self.name, counts, causes, command })
+    fn faults(&self, round: &Round, entry: &Entry) -> Option<Value> {
+        let totals = &self.ranked.solvers[0].totals;
+        let counts: Vec<_> = totals.fault_groups().iter().map(|it| (it.cause, numbers::games(it.games))).collect();
+        let (causes, command) = match self.public.as_ref().and_then(|(_, report)| report.fault_summaries().pop()) {
+            Some(summary) => (summary.causes, summary.command),
+            None if counts.is_empty() => return None,
+            None => {
+                let games = (FAULTS_TO_EXPECT * totals.games).div_ceil(totals.faults());
+                (Vec::new(), commands::run(&entry.argument(), self.ranked.rules.board, games, &round.settings))
+            }
+        };
+        Some(context! { board => self.name, counts, causes, command })
     }
 }
 
@@ -129,12 +147,11 @@ fn by_board(names: impl Iterator<Item = String>, columns: Vec<Column>) -> Table 
 }
 
 fn places(row: &Standing) -> Table {
-    let columns = text::columns(&row.board_places);
-    by_board(row.scores.boards.iter().map(|record| board_name(record.board)), columns)
+    by_board(row.scores.boards.iter().map(|scores| board_name(scores.board)), text::columns(&row.board_places))
 }
 
 /// The report's main table, with a row for each board.
-fn scores(parts: &[BoardPart]) -> Option<Table> {
+fn score_table(parts: &[BoardPart]) -> Option<Table> {
     let columns = parts.iter().map(|part| part.ranked.score_columns()).reduce(|mut all, more| {
         all.retain(|column| more.iter().any(|other| other.heading == column.heading));
         for column in &mut all {

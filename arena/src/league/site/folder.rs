@@ -4,11 +4,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{BufWriter, Write as _};
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
 use arena_league::{SITE_MANIFEST as MANIFEST, files, parallel};
 
+/// The one folder in the archive of a site.
+pub(crate) const ARCHIVED_FOLDER: &str = "site";
 /// The key of a file that may be half way between two versions.
 const IN_DOUBT: &str = "-";
 
@@ -30,6 +33,20 @@ impl<'a> SiteFile<'a> {
         Self { path, key, write: Box::new(write) }
     }
 
+    /// A tar file of `files`, which lie in `folder`. It unpacks into one folder.
+    pub fn archive(path: String, folder: &'a Path, files: &'a [SiteFile]) -> Self {
+        let keys: Vec<_> = files.iter().map(|file| (&file.path, &file.key)).collect();
+        Self::new(path, &format!("{keys:?}"), move |target| {
+            let mut archive = tar::Builder::new(BufWriter::new(fs::File::create(target)?));
+            // Otherwise it would tell of the organiser's account.
+            archive.mode(tar::HeaderMode::Deterministic);
+            for file in files {
+                archive.append_path_with_name(folder.join(&file.path), Path::new(ARCHIVED_FOLDER).join(&file.path))?;
+            }
+            Ok(archive.into_inner()?.flush()?)
+        })
+    }
+
     pub fn with_text(path: String, text: String) -> Self {
         let key = files::short_hash(&text);
         Self { path, key, write: Box::new(move |file| Ok(fs::write(file, &text)?)) }
@@ -45,11 +62,12 @@ pub(super) fn claim(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn update(folder: &Path, files: &[SiteFile], jobs: usize) -> Result<()> {
+/// The `archive` is written after the `files`, since it is made of them.
+pub(super) fn update(folder: &Path, files: &[SiteFile], archive: Option<&SiteFile>, jobs: usize) -> Result<()> {
     let old = read_manifest(folder)?;
-    let new: Manifest = files.iter().map(|file| (file.path.clone(), file.key.clone())).collect();
+    let new: Manifest = files.iter().chain(archive).map(|file| (file.path.clone(), file.key.clone())).collect();
     let is_stale = |file: &&SiteFile| old.get(&file.path) != Some(&file.key) || !folder.join(&file.path).exists();
-    let stale: Vec<_> = files.iter().filter(is_stale).collect();
+    let stale: Vec<_> = files.iter().chain(archive).filter(is_stale).collect();
     if stale.is_empty() && old == new {
         return Ok(());
     }
@@ -60,10 +78,12 @@ pub(super) fn update(folder: &Path, files: &[SiteFile], jobs: usize) -> Result<(
     let mut meanwhile = old.clone();
     meanwhile.extend(stale.iter().map(|file| (file.path.clone(), IN_DOUBT.into())));
     write_manifest(folder, &meanwhile)?;
-    parallel::map(&stale, jobs, |file| {
-        let path = folder.join(&file.path);
-        files::replace_with(&path, &file.write).with_context(|| format!("cannot write {}", path.display()))
-    })?;
+    for batch in [files.iter().filter(is_stale).collect(), Vec::from_iter(archive.filter(is_stale))] {
+        parallel::map(&batch, jobs, |file| {
+            let path = folder.join(&file.path);
+            files::replace_with(&path, &file.write).with_context(|| format!("cannot write {}", path.display()))
+        })?;
+    }
     for path in old.keys().filter(|path| !new.contains_key(*path)).map(Path::new) {
         let file = folder.join(path);
         if file.exists() {

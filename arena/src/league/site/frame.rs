@@ -1,5 +1,8 @@
 //! What every page has around its own part, and where the pages are.
 
+use std::fs;
+use std::time::SystemTime;
+
 use anyhow::Result;
 use arena_league::{Stage, Standings, files};
 use arena_results::text::printable;
@@ -14,6 +17,8 @@ pub(super) const INDEX: &str = "index.html";
 pub(super) const RULES: &str = "rules.html";
 pub(super) const HISTORY: &str = "history.html";
 pub(super) const CHECK: &str = "check.html";
+pub(super) const STANDINGS: &str = "league.json";
+pub(super) const ARCHIVE: &str = "site.tar";
 
 pub(super) fn board_path(board: Board) -> String {
     format!("board-{board}.html")
@@ -27,6 +32,14 @@ pub(super) fn entry_path(name: &str) -> String {
 pub(super) fn board_name(board: Board) -> String {
     format!("{}×{}", board.width(), board.height())
 }
+
+/// A time in RFC 3339 as a page spells it, like `2000-01-31 09:00`.
+pub(super) fn to_the_minute(time: &str) -> String {
+    time.chars().take("2000-01-31T09:00".len()).collect::<String>().replace('T', " ")
+}
+
+/// A page's own part: the words for its template, and the games that it plays back.
+pub(super) type Contents = (Value, Vec<BoardGames>);
 
 #[derive(Debug)]
 pub(super) struct Frame {
@@ -60,19 +73,32 @@ impl Frame {
         }
     }
 
-    /// A page whose heading is the league's title.
-    pub fn file(&self, page: LeaguePage, path: String, words: Value) -> Result<SiteFile<'static>> {
-        let html = page.render(&self.title, &self.caption, self.around(&path, words), &[])?;
-        Ok(SiteFile::with_text(path, html))
+    /// A page that is made only when its `inputs` change, which must spell out all that `contents` depends on. The front
+    /// page has the league's title in place of its `heading`.
+    pub fn page<'a>(
+        &'a self,
+        page: LeaguePage,
+        path: &str,
+        heading: &str,
+        inputs: &str,
+        contents: impl Fn() -> Result<Contents> + Sync + 'a,
+    ) -> SiteFile<'a> {
+        let (heading, caption, site) = match path {
+            INDEX => (self.title.clone(), self.caption.clone(), heading.to_owned()),
+            _ => (printable(heading).into(), format!("{} · {}", self.title, self.caption), self.title.clone()),
+        };
+        let (root, here) = ("../".repeat(path.matches('/').count()), path.to_owned());
+        SiteFile::new(path.into(), &format!("{self:?} {inputs}"), move |file| {
+            let (words, games) = contents()?;
+            let updated = to_the_minute(&humantime::format_rfc3339(SystemTime::now()).to_string());
+            let Self { links, warnings, stage, .. } = self;
+            let words = context! { site, root, here, links, warnings, stage, updated, ..words };
+            Ok(fs::write(file, page.render(&heading, &caption, words, &games)?)?)
+        })
     }
 
-    pub fn entry_page(&self, name: &str, words: Value, games: &[BoardGames]) -> Result<String> {
-        let caption = format!("{} · {}", self.title, self.caption);
-        LeaguePage::Entry.render(&printable(name), &caption, self.around(&entry_path(name), words), games)
-    }
-
-    fn around(&self, path: &str, words: Value) -> Value {
-        let root = "../".repeat(path.matches('/').count());
-        context! { root, here => path, links => self.links, warnings => self.warnings, stage => self.stage, ..words }
+    /// A page that depends on nothing but its `words`.
+    pub fn plain_page(&self, page: LeaguePage, path: &str, heading: &str, words: Value) -> Result<SiteFile<'_>> {
+        Ok(self.page(page, path, heading, &serde_json::to_string(&words)?, move || Ok((words.clone(), Vec::new()))))
     }
 }

@@ -1,22 +1,25 @@
 //! The pages to publish: static files that work from a disk or any host, and fetch nothing.
 
+mod commands;
 mod entry_page;
 mod folder;
 mod frame;
 mod leaderboard;
 mod reference;
 mod results_files;
+mod rules_page;
+mod verify;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use arena_league::{Folders, Site, SiteError, Standings, files};
 
+pub(crate) use self::folder::ARCHIVED_FOLDER;
 use self::folder::SiteFile;
-use self::frame::Frame;
+use self::frame::{ARCHIVE, Frame, STANDINGS};
+pub(crate) use self::verify::{check_site, is_site};
 use super::data;
-
-const STANDINGS: &str = "league.json";
 
 pub(crate) struct SiteFolder {
     folder: PathBuf,
@@ -40,17 +43,19 @@ impl SiteFolder {
     /// Writes the files that have changed, and removes those that it wrote earlier and no longer needs.
     fn update(&self, standings: &Standings) -> Result<()> {
         let frame = Frame::new(standings);
-        let mut files = Vec::new();
+        let ranked = standings.rows.iter().filter(|row| row.place.is_some()).count();
+        let mut files = vec![rules_page::page(&frame, &standings.round.settings)?];
         for row in &standings.rows {
             files.extend(results_files::of(standings.round, row));
-            files.push(entry_page::file(&frame, standings.round, row));
+            files.push(entry_page::file(&frame, standings.round, row, ranked));
         }
         files.extend(reference::pages(&frame, standings)?);
         files.extend(leaderboard::pages(&frame, standings)?);
         files.push(SiteFile::with_text(STANDINGS.into(), data::json(standings, None)?));
         let suite = standings.round.settings.rules.variant.start.suite();
         files.extend(suite.map(|suite| SiteFile::with_text(suite.file().into(), suite.to_string())));
-        folder::update(&self.folder, &files, self.jobs)
+        let archive = standings.round.published_seed().map(|_| SiteFile::archive(ARCHIVE.into(), &self.folder, &files));
+        folder::update(&self.folder, &files, archive.as_ref(), self.jobs)
     }
 }
 

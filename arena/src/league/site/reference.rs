@@ -1,56 +1,23 @@
-//! The pages to look things up in: the rules, the history, and how to check a final.
+//! The pages to look things up in: the history, and how to check a final.
 
 use std::collections::HashSet;
-use std::env::consts::{ARCH, DLL_EXTENSION, OS};
-use std::time::Duration;
 
 use anyhow::Result;
-use arena_game::FaultStreak;
-use arena_league::{LeagueRules, Round, Standings, Version};
-use arena_results::text::{printable, printable_lines};
+use arena_league::{Standings, Version};
+use arena_results::text::printable;
 use minijinja::{Value, context};
 
 use super::folder::SiteFile;
 use super::frame::{self, Frame, board_name};
 use super::results_files;
-use crate::command_line::CommandLine;
 use crate::html::LeaguePage;
-use crate::report::numbers;
 
-pub(super) fn pages(frame: &Frame, standings: &Standings) -> Result<Vec<SiteFile<'static>>> {
-    let mut pages = vec![
-        frame.file(LeaguePage::Rules, frame::RULES.into(), rules(standings.round))?,
-        frame.file(LeaguePage::History, frame::HISTORY.into(), history(standings))?,
-    ];
+pub(super) fn pages<'a>(frame: &'a Frame, standings: &Standings) -> Result<Vec<SiteFile<'a>>> {
+    let mut pages = vec![frame.plain_page(LeaguePage::History, frame::HISTORY, "History", history(standings))?];
     if let Some(seed) = standings.round.published_seed() {
-        pages.push(frame.file(LeaguePage::Check, frame::CHECK.into(), check(standings, seed))?);
+        pages.push(frame.plain_page(LeaguePage::Check, frame::CHECK, "Check the final", check(standings, seed))?);
     }
     Ok(pages)
-}
-
-fn rules(round: &Round) -> Value {
-    let settings = &round.settings;
-    let limits = settings.limits;
-    let time = |time: Duration| humantime::format_duration(time).to_string();
-    let trial = CommandLine::new("run").argument("mine/").flag("size", settings.boards[0]).flag("seed", "random");
-    let LeagueRules { stall, variant } = &settings.rules;
-    context! {
-        stall => stall.map(numbers::grouped),
-        rules => Value::from_serialize(variant.reported()),
-        note => printable_lines(&settings.note),
-        boards => Value::from_iter(settings.boards.iter().copied().map(board_name)),
-        games => numbers::games(settings.games),
-        yardsticks => settings.yardsticks,
-        move_timeout => limits.move_timeout.map(time),
-        game_timeout => limits.game_timeout.map(time),
-        fuel => limits.fuel.map(numbers::grouped),
-        memory => numbers::grouped(limits.memory >> 20),
-        sealed => limits.sealed,
-        streak => FaultStreak::LIMIT,
-        system => format!("{OS} on {ARCH}"),
-        library => DLL_EXTENSION,
-        trial => trial.rule_flags(settings.rules.unusual()).flag("games", 100).unusual_limits(limits).to_string(),
-    }
 }
 
 fn history(standings: &Standings) -> Value {
@@ -64,13 +31,14 @@ fn history(standings: &Standings) -> Value {
 }
 
 pub(super) fn version(version: &Version) -> Value {
-    let minute = |time: &str| time.chars().take("2000-01-01T00:00".len()).collect::<String>().replace('T', " ");
     context! {
-        since => minute(&version.since),
-        until => version.until.as_deref().map(minute),
+        since => frame::to_the_minute(&version.since),
+        until => version.until.as_deref().map(frame::to_the_minute),
         version => version.version,
         hash => version.identity.trim_start_matches("sha256:").chars().take(12).collect::<String>(),
         merit => version.merit.map(|merit| format!("{merit:.1}")),
+        round => if version.is_final { "final" } else { "provisional" },
+        reason => version.reason,
     }
 }
 
@@ -82,5 +50,5 @@ fn check(standings: &Standings, seed: u64) -> Value {
         let files: Vec<_> = files.collect();
         context! { name => printable(name), path => frame::entry_path(name), identity => row.entry.identity, files }
     });
-    context! { seed => seed.to_string(), entries => Value::from_iter(entries) }
+    context! { seed => seed.to_string(), archive => frame::ARCHIVE, entries => Value::from_iter(entries) }
 }

@@ -1,14 +1,15 @@
-//! The games of a final that is over, and the commands that check them.
+//! The games of a final that is over.
 
 use arena_league::{BoardScores, Round, Standing, files};
 use arena_results::{Header, IfExists, Writer};
 use solver_api::Board;
 
 use super::folder::SiteFile;
-use crate::command_line::CommandLine;
+
+pub(super) const FOLDER: &str = "results";
 
 pub(super) fn path(name: &str, board: Board) -> String {
-    format!("results/{board}/{}.jsonl", files::slug(name))
+    format!("{FOLDER}/{board}/{}.jsonl", files::slug(name))
 }
 
 /// The boards on which the entry has games to publish. There are none while the seed is secret.
@@ -42,17 +43,4 @@ pub(super) fn of<'a>(round: &'a Round, row: &Standing<'a>) -> impl Iterator<Item
             Ok(writer.flush()?)
         })
     })
-}
-
-/// Plays the entry's games on a board again, and has them compared with the published ones.
-pub(super) fn commands_to_play_again(round: &Round, row: &Standing, board: Board) -> [String; 2] {
-    let again = format!("again-{board}.jsonl");
-    let run = CommandLine::new("run")
-        .argument(&row.entry.argument())
-        .rules(&round.ranked_games(row.entry, board).rules)
-        .flag("games", round.settings.games)
-        .unusual_limits(round.settings.limits)
-        .flag("out", &again);
-    let report = CommandLine::new("report").argument(&path(&row.entry.name, board)).argument(&again);
-    [format!("{run} --force"), format!("{report} --verify")]
 }

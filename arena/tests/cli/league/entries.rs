@@ -15,7 +15,10 @@ fn whatever_is_no_document_is_listed_and_stops_nobody() {
     let league = League::new();
     league.script("sound", "1", ":");
     league.copy("wrapped/libmine.so", &plugin("solver-random"));
-    for document in ["README", "rules.pdf", ".hidden.py", ".git/config"] {
+    league.folder("utf16", ":");
+    let utf16: Vec<_> = "\u{feff}run = ['./play']\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(league.path("entries/utf16/solver.toml"), utf16).unwrap();
+    for document in ["README", "#sound#", "sound.orig", "rules.pdf", ".hidden.py", ".git/config"] {
         league.write(document, "text");
     }
     let failures = [
@@ -24,6 +27,9 @@ fn whatever_is_no_document_is_listed_and_stops_nobody() {
         ("Main.rb", "puts 1", "Main", "nor any other solver"),
         ("loose/main.py", "pass", "loose", "only wraps `main.py`"),
         ("nested/inner/solver.toml", "", "nested", "only wraps `inner`"),
+        ("notepad/solver.toml.txt", "", "notepad", "must be named exactly `solver.toml`"),
+        ("capital/Solver.toml", "", "capital", "must be named exactly `solver.toml`"),
+        ("hello/solver.toml", r#"run = ["echo", "hello"]"#, "hello", "must greet the arena"),
         ("plain.sh", "#!/bin/sh\n", "plain", "chmod +x"),
         ("quits/solver.toml", r#"run = ["sh", "-c", "echo no way >&2; exit 3"]"#, "quits", "no way"),
         ("typo/solver.toml", "rnu = []", "typo", "unknown field `rnu`"),
@@ -36,8 +42,11 @@ fn whatever_is_no_document_is_listed_and_stops_nobody() {
     let flags = "--size 2 -n 3 --state entries/state";
     league.call(&format!("{flags} --site entries/site"));
     let standings = league.call(flags);
-    assert_eq!(names(&standings, "ranked"), "sound wrapped");
-    assert_eq!(names(&standings, "failed"), r#""caf\xE9" Main archive empty loose nested plain quits typo windows"#);
+    assert_eq!(names(&standings, "ranked"), "sound utf16 wrapped");
+    assert_eq!(
+        names(&standings, "failed"),
+        r#""caf\xE9" Main archive capital empty hello loose nested notepad plain quits typo windows"#
+    );
     failures.iter().for_each(|(.., name, words)| assert_reason(&standings, name, words));
     assert!(!standings.to_string().contains(league.0.path().to_str().unwrap()), "{standings:#}");
     assert_eq!(entrant(&standings, "typo")["rank"], json!(null));

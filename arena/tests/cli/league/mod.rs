@@ -7,6 +7,7 @@ mod season;
 mod secrecy;
 mod sharing;
 mod state;
+mod verify;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{League, read};
 use crate::fixtures::write;
+use crate::support::Exits;
 
 fn state_version(league: &League) -> Value {
     serde_json::from_str::<Value>(&read(&league.path("entries/.league/state.json"))).unwrap()["version"].take()
@@ -41,4 +42,6 @@ fn a_league_keeps_its_positions_and_publishes_them() {
     assert_eq!(league.call("-n 6 --site site")["played"], 2);
     assert_eq!(read(&league.path("site/positions.txt")), positions);
     assert!(league.site().contains("--start positions.txt") && !league.site().contains("mine.txt"));
+    league.call("--final --site site");
+    league.arena("verify site").exits(0);
 }

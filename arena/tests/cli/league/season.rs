@@ -87,6 +87,8 @@ fn a_league_goes_through_a_kill_an_update_and_a_final() {
     assert!(last["seed"].is_u64() && last["seed"] != secret && !league.site().contains(&secret.to_string()));
     assert!(read(&league.path("site/check.html")).contains(entrant(&last, "native")["identity"].as_str().unwrap()));
 
+    league.arena("verify site").exits(0);
+
     // Its files give its figures, and the commands on an entry's page play the same games.
     for name in ["native", "portable", "late", "greedy"] {
         let merit_on = |board| {

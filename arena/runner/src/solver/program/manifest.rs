@@ -1,6 +1,7 @@
 //! The `solver.toml` of a program's folder.
 
-use std::fs;
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -23,7 +24,10 @@ pub(super) struct Manifest {
 impl Manifest {
     pub fn read(folder: &Path) -> Result<Self, ProgramError> {
         let path = folder.join(MANIFEST);
-        let text = fs::read_to_string(&path).map_err(ProgramError::unreadable(path))?;
+        let text = File::open(&path)
+            .map(arena_results::decoded)
+            .and_then(io::read_to_string)
+            .map_err(ProgramError::unreadable(path))?;
         toml::from_str(&text).map_err(|error| ProgramError::BadManifest(error.into()))
     }
 

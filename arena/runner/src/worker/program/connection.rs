@@ -16,6 +16,8 @@ use crate::worker::child::{Child, ExitWaiter};
 use crate::worker::link::Link;
 
 const LONGEST_LINE: usize = 16 << 20;
+const NO_SOLVER: &str =
+    "; a solver must greet the arena and then keep answering it, as one from `snake-arena new` does";
 
 pub(super) struct Connection {
     link: &'static Link,
@@ -133,8 +135,9 @@ impl Connection {
     fn explain_exit(&mut self) -> CallError {
         let ended = self.ending.take().and_then(|(exit, last_words)| Some((exit.wait()?, last_words.join().ok()?)));
         let Some((status, last_words)) = ended else { return CallError::Child(Fault::Crash, "vanished".into()) };
+        let is_loading = Heartbeat::of(&self.link.journal).stage == Stage::Loading;
         // The supervisor tries again if it sees a worker killed. A program that has seen a game must not earn that.
-        if status.code().is_none() && os::is_kill(status) && Heartbeat::of(&self.link.journal).stage == Stage::Loading {
+        if status.code().is_none() && os::is_kill(status) && is_loading {
             os::exit_like(status);
         }
         match last_words.exception().filter(|_| may_be_exception(status)) {
@@ -145,7 +148,8 @@ impl Connection {
             Some(exception) => CallError::Child(Fault::Panic, format!("raised {exception}{}", remedy(&exception))),
             None => {
                 let words = last_words.last_line().map(|line| format!(" after printing: {line}"));
-                CallError::Child(Fault::Crash, os::describe_exit(status) + &words.unwrap_or_default())
+                let remedy = if is_loading && status.success() { NO_SOLVER } else { "" };
+                CallError::Child(Fault::Crash, os::describe_exit(status) + &words.unwrap_or_default() + remedy)
             }
         }
     }
@@ -166,7 +170,10 @@ fn may_be_exception(status: ExitStatus) -> bool {
 }
 
 fn remedy(exception: &str) -> &'static str {
-    if exception.starts_with("ModuleNotFoundError") {
+    let is_missing = exception.starts_with("ModuleNotFoundError") || exception.contains("Cannot find module");
+    if is_missing && ["'sdk'", "/sdk/", "player.js'"].iter().any(|part| exception.contains(part)) {
+        "; that is part of the folder which `snake-arena new` makes, so give the whole folder, not one file"
+    } else if exception.starts_with("ModuleNotFoundError") {
         "; install that module for the Python that runs the solver, or name another Python in a solver.toml"
     } else if exception.contains("Cannot find module") || exception.contains("Cannot find package") {
         "; install that module beside the solver"

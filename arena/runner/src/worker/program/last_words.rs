@@ -58,8 +58,23 @@ impl LastWords {
                 (names_an_exception(line) && (is_from_node || after.iter().all(is_stack))).then(|| line.clone())
             }
         })?;
-        Some(shortened(text.as_bytes()))
+        // A syntax error's own text does not say where it is.
+        let is_syntax = ["SyntaxError", "IndentationError", "TabError"].iter().any(|name| text.starts_with(name));
+        let place = lines.iter().rev().find_map(|line| file_and_line(line)).filter(|_| is_syntax);
+        Some(
+            shortened(text.as_bytes())
+                + &place.map(|(file, line)| format!(", in {file} at line {line}")).unwrap_or_default(),
+        )
     }
+}
+
+/// The file's name and the line in Python's `  File "/a/main.py", line 3`, or in Node.js's `/a/main.js:3`.
+fn file_and_line(text: &str) -> Option<(&str, u32)> {
+    let (path, line) = match text.trim_start().strip_prefix("File \"") {
+        Some(rest) => rest.rsplit_once("\", line ")?,
+        None => text.rsplit_once(':').filter(|(path, _)| path.ends_with("js"))?,
+    };
+    Some((path.rsplit(['/', '\\']).next()?, line.parse().ok()?))
 }
 
 /// Whether `line` starts like `TypeError: …` or `Error [CODE]: …`.
@@ -79,7 +94,14 @@ mod tests {
     fn an_exception_is_found_in_each_languages_form() {
         for (stderr, expected) in [
             ("Traceback (most recent call last):\n  File \"a.py\", line 1\n    f()\nStuck: no\nway", "Stuck: no way"),
-            ("  File \"a.py\", line 1\n    (\n    ^\nSyntaxError: never closed", "SyntaxError: never closed"),
+            (
+                "  File \"a.py\", line 1\n    (\n    ^\nSyntaxError: never closed",
+                "SyntaxError: never closed, in a.py at line 1",
+            ),
+            (
+                "file:///b/a.js:7\n)\n^\nSyntaxError: bad\n    at f (node:esm:1:1)\nNode.js v20.0.0",
+                "SyntaxError: bad, in a.js at line 7",
+            ),
             ("a.js:1\nthrow e\n^\nTypeError: bad\n    at f (a.js:1:1)\nNode.js v20.0.0", "TypeError: bad"),
             ("Error: old\na.js:1\nthrow 'oops'\n^\noops\n(Use `node --trace-uncaught ...`)\nNode.js v20.0.0", "oops"),
             ("thread 'main' (7) panicked at a.rs:1:1:\nstuck\nnote: run with `RUST_BACKTRACE=1`", "stuck"),
