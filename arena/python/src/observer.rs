@@ -124,10 +124,7 @@ pub fn observe_diagram<'py>(
     reverse: &str,
 ) -> PyResult<Observed<'py>> {
     let position = diagram.parse::<Position>().map_err(|error| PyValueError::new_err(error.to_string()))?;
-    let observer = Observer {
-        board: position.board(),
-        reverse: rules::parse_reverse(reverse)?,
-        encoding: observation.parse()?,
-    };
+    let observer =
+        Observer { board: position.board(), reverse: rules::parse_reverse(reverse)?, encoding: observation.parse()? };
     observer.observe_one(py, &position)
 }

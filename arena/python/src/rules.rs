@@ -47,7 +47,8 @@ impl PyRules {
     ) -> PyResult<Self> {
         let read = |start: PathBuf| match positions {
             Some(text) => Ok(Start::Positions(Suite::parse(&start.to_string_lossy(), text).map_err(refusal)?)),
-            None => read_start(&start).map_err(|reason| refusal(format!("bad start '{}': {reason}", printable_path(&start)))),
+            None => read_start(&start)
+                .map_err(|reason| refusal(format!("bad start '{}': {reason}", printable_path(&start)))),
         };
         let variant = Variant { reverse: parse_reverse(reverse)?, max_moves, ..Variant::default() };
         let variant = variant.starting(start.map(read).transpose()?, start_length).map_err(refusal)?;

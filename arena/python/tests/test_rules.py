@@ -12,7 +12,9 @@ import pytest
 import snake_arena
 from snake_arena import SnakeEnv, SnakeVectorEnv
 
-POSITIONS = "# an endgame\n* U . .\n> ^ . .\n^ < < .\n\n# trapped\nL < . .\n> ^ . .\n^ < * .\n\n. . . .\n> > R .\n. . . .\n"
+POSITIONS = (
+    "# an endgame\n* U . .\n> ^ . .\n^ < < .\n\n# trapped\nL < . .\n> ^ . .\n^ < * .\n\n. . . .\n> > R .\n. . . .\n"
+)
 
 
 @pytest.fixture(autouse=True)

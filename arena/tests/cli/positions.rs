@@ -214,3 +214,13 @@ fn replay_offers_them_and_prints_one_for_a_solver_that_is_not_in_rust() {
     let body: Vec<_> = position.view().body().iter().map(|tile| [tile.x, tile.y]).collect();
     assert_eq!(again["body"], json!(body));
 }
+
+#[test]
+fn the_example_is_what_its_commands_write() {
+    let example = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/hard.txt")).unwrap();
+    let (preface, positions) = example.split_once("\n\n").unwrap();
+    let folder = Folder::new();
+    let commands = preface.lines().filter_map(|line| line.strip_prefix("#     snake-arena "));
+    let printed: Vec<_> = commands.map(|command| folder.ok(command).stdout).collect();
+    assert_eq!(printed[1].trim_end(), positions.trim_end());
+}

@@ -1,6 +1,6 @@
 // The page of `run` and `report`.
 
-/** @import { ReportData, Solver } from "./data.js" */
+/** @import { Board, ReportData, Solver, Start } from "./data.js" */
 import { linearScale, logScale } from "./axes.js";
 import { BoardView } from "./board.js";
 import { pageData } from "./data.js";
@@ -87,8 +87,11 @@ function drawPace(solvers) {
   ]);
 }
 
-/** @param {ReportData} data */
-function drawStarts({ board, starts }) {
+/**
+ * @param {Board} board
+ * @param {Start[]} starts
+ */
+function drawStarts(board, starts) {
   document.querySelectorAll(".position").forEach((place, index) => {
     const { body, heading, fruit } = starts[index];
     const view = new BoardView(board);
@@ -99,7 +102,8 @@ function drawStarts({ board, starts }) {
 }
 
 function showReport() {
-  const { board, solvers, leader } = /** @type {ReportData} */ (pageData());
+  const { board, solvers, leader, starts } = /** @type {ReportData} */ (pageData());
+  drawStarts(board, starts);
   drawScores(byId("scores", HTMLElement), solvers);
   drawSurvival(solvers);
   drawPace(solvers);
