@@ -108,8 +108,8 @@ impl Solver for Champion {
             self.tree.cover.loops = Loops::comb(&self.graph);
             self.tree.cover.loops.lap(&self.graph)
         };
-        if let Some(direction) = self.homing.next_move(view, adopt_comb) {
-            return Some(direction);
+        if !self.homing.is_home(view, adopt_comb) {
+            return self.homing.next_move(view);
         }
         self.route.pop_front();
         if self.route.is_empty() {

@@ -80,8 +80,8 @@ impl Grandmaster {
                     (*route, *proof) = (plan.route.into(), plan.proof);
                     return;
                 }
-                if let Some(way) = homing.next_move(view, || Loops::comb(graph).lap(graph)) {
-                    return route.push_back(graph.step(head, way));
+                if !homing.is_home(view, || Loops::comb(graph).lap(graph)) {
+                    return route.extend(homing.next_move(view).map(|way| graph.step(head, way)));
                 }
                 proof.insert(Proof::at_start(graph, comb, head, behind))
             }

@@ -159,11 +159,12 @@ fn holds_a_proof_after_the_first_fruit_of_every_straight_start() {
 fn finds_its_way_back(mut player: Grandmaster, mut position: Position, rng: &mut Rng) -> bool {
     while !position.is_won() && player.proof.is_none() && position.view().tick() < 200 * position.board().area() as u64
     {
-        match position.advance(player.next_move(&position.view()).unwrap()) {
-            Ok(Step::Moved) => {}
-            Ok(Step::Ate) => position.place_random_fruit(rng),
-            Err(_) if starts::is_over(&position) => return false,
-            Err(collision) => panic!("{collision} at {position:?}"),
+        let Some(way) = player.next_move(&position.view()) else {
+            assert!(position.view().legal_moves().is_empty(), "gave up at {position:?}");
+            return false;
+        };
+        if position.advance(way).unwrap() == Step::Ate {
+            position.place_random_fruit(rng);
         }
     }
     let has_proof = player.proof.is_some();

@@ -17,8 +17,8 @@ impl Solver for Hamiltonian {
     }
 
     fn next_move(&mut self, view: &View) -> Option<Direction> {
-        if let Some(direction) = self.homing.next_move(view, || self.cycle.tiles().to_vec()) {
-            return Some(direction);
+        if !self.homing.is_home(view, || self.cycle.tiles().to_vec()) {
+            return self.homing.next_move(view);
         }
         Some(self.cycle.follow(view))
     }

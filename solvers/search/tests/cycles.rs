@@ -34,8 +34,8 @@ impl<const SEVENTHS: usize> Player for OnCycle<SEVENTHS> {
     }
 
     fn next_move(&mut self, view: &View) -> Direction {
-        if let Some(direction) = self.1.next_move(view, || self.0.tiles().to_vec()) {
-            return direction;
+        if !self.1.is_home(view, || self.0.tiles().to_vec()) {
+            return self.1.next_move(view).expect("the snake is not shut in");
         }
         let cuts = 7 * view.body().len() < SEVENTHS * view.board().area();
         if cuts { self.0.shortcut(view) } else { self.0.follow(view) }

@@ -17,8 +17,8 @@ impl Solver for Shortcut {
     }
 
     fn next_move(&mut self, view: &View) -> Option<Direction> {
-        if let Some(direction) = self.homing.next_move(view, || self.cycle.tiles().to_vec()) {
-            return Some(direction);
+        if !self.homing.is_home(view, || self.cycle.tiles().to_vec()) {
+            return self.homing.next_move(view);
         }
         let is_short = 7 * view.body().len() < 3 * view.board().area();
         Some(if is_short { self.cycle.shortcut(view) } else { self.cycle.follow(view) })

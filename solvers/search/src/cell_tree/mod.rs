@@ -86,10 +86,12 @@ impl CellTree {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn next_move(&mut self, view: &View) -> Option<Direction> {
-        if (self.expected != Some((view.tick(), view.head())) || self.homing.is_some())
-            && let Some(direction) = self.start_from(view)
-        {
-            return Some(direction);
+        let is_expected = self.expected == Some((view.tick(), view.head()));
+        if !is_expected || self.homing.is_some() {
+            let homing = self.homing.take().filter(|_| is_expected);
+            if !self.start_from(view) {
+                return self.head_home(view, homing.unwrap_or_default());
+            }
         }
         let next = self.route.pop().or_else(|| self.choose(view))?;
         self.trail.extend(&self.lanes, next);
@@ -121,9 +123,9 @@ impl CellTree {
         }
     }
 
-    /// Lays the trail along the body. If that is on no cycle along the lanes, returns a move towards one.
+    /// Lays the trail along the body, and tells whether that is on a cycle along the lanes.
     #[cold]
-    fn start_from(&mut self, view: &View) -> Option<Direction> {
+    fn start_from(&mut self, view: &View) -> bool {
         self.lanes = Lanes::facing(self.board, view.head(), view.heading());
         self.trail = Trail::new(self.board);
         let Self { board, lanes, trail, .. } = self;
@@ -136,13 +138,16 @@ impl CellTree {
         }
         self.route.clear();
         self.fed = self.trail.now();
+        is_on_cycle
+    }
 
-        let homing = self.homing.take().filter(|_| self.expected == Some((view.tick(), view.head())));
-        if is_on_cycle {
-            return None;
-        }
-        let direction =
-            self.homing.insert(homing.unwrap_or_default()).next_move(view, || self.lanes.comb(self.board))?;
+    /// A move towards the comb, for a body that is on no cycle along the lanes.
+    #[cold]
+    fn head_home(&mut self, view: &View, homing: Homing) -> Option<Direction> {
+        let homing = self.homing.insert(homing);
+        let is_home = homing.is_home(view, || self.lanes.comb(self.board));
+        debug_assert!(!is_home, "the comb is a cycle along the lanes");
+        let direction = homing.next_move(view)?;
         self.expected = Some((view.tick() + 1, view.head().step(direction)));
         Some(direction)
     }

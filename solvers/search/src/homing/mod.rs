@@ -29,7 +29,8 @@ const LONGEST_APPROACH: usize = 5;
 /// let (mut homing, mut cycle, mut rng) = (Homing::new(), Cycle::new(position.board()), Rng::new(1));
 /// while !position.is_won() {
 ///     let view = position.view();
-///     let direction = homing.next_move(&view, || cycle.tiles().to_vec()).unwrap_or_else(|| cycle.follow(&view));
+///     let is_home = homing.is_home(&view, || cycle.tiles().to_vec());
+///     let direction = if is_home { cycle.follow(&view) } else { homing.next_move(&view).unwrap() };
 ///     if position.advance(direction)? == Step::Ate {
 ///         position.place_random_fruit(&mut rng);
 ///     }
@@ -54,32 +55,44 @@ impl Homing {
         Self::default()
     }
 
-    /// The next move, which the caller must make, or `None` from the time that the snake is home. The move is fatal only
-    /// if all are.
+    /// Whether the snake is home, or has been: one tile long, or an unbroken stretch of the cycle in either direction.
     ///
-    /// A snake is home if it is one tile long, or an unbroken stretch of the cycle in either direction. `cycle` gives the
-    /// tiles of the cycle in order, and is called at most once in a game.
+    /// Ask before every move. `cycle` gives the tiles of the cycle in order, and is called at most once in a game.
     ///
     /// ```
     /// # use solver_api::*;
     /// # use solver_search::{Cycle, Homing};
     /// let position: Position = "> > R . \n . . * .".parse()?;
     /// let cycle = Cycle::new(position.board());
-    /// assert_eq!(Homing::new().next_move(&position.view(), || cycle.tiles().to_vec()), None);
+    /// assert!(Homing::new().is_home(&position.view(), || cycle.tiles().to_vec()));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[inline]
-    pub fn next_move(&mut self, view: &View, cycle: impl FnOnce() -> Vec<Tile>) -> Option<Direction> {
-        if self.is_home { None } else { self.steer(view, cycle) }
+    pub fn is_home(&mut self, view: &View, cycle: impl FnOnce() -> Vec<Tile>) -> bool {
+        self.is_home || self.has_arrived(view, cycle)
+    }
+
+    /// The next move of a snake that [`is_home`](Self::is_home) has just found not to be. The caller must make it. It is
+    /// legal, and there is none only if the snake is shut in.
+    ///
+    /// ```
+    /// # use solver_api::*;
+    /// # use solver_search::{Cycle, Homing};
+    /// let position: Position = "L < * \n > ^ . \n ^ . .".parse()?;
+    /// let (mut homing, cycle) = (Homing::new(), Cycle::new(position.board()));
+    /// assert!(!homing.is_home(&position.view(), || cycle.tiles().to_vec()));
+    /// assert_eq!(homing.next_move(&position.view()), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn next_move(&mut self, view: &View) -> Option<Direction> {
+        self.journey.as_mut()?.next_move(view)
     }
 
     #[cold]
-    fn steer(&mut self, view: &View, cycle: impl FnOnce() -> Vec<Tile>) -> Option<Direction> {
+    fn has_arrived(&mut self, view: &View, cycle: impl FnOnce() -> Vec<Tile>) -> bool {
         let start = || Box::new(Journey::new(view, cycle()));
-        let direction =
-            (view.body().len() > 1).then(|| self.journey.get_or_insert_with(start).next_move(view)).flatten();
-        self.is_home = direction.is_none();
-        direction
+        self.is_home = view.body().len() == 1 || self.journey.get_or_insert_with(start).is_on_cycle(view);
+        self.is_home
     }
 }
 
@@ -103,10 +116,11 @@ impl Journey {
         Self { cycle, places, route: Vec::new(), circuit: Circuit::default(), moves_unfed: 0, rng: Rng::new(0) }
     }
 
+    fn is_on_cycle(&self, view: &View) -> bool {
+        self.stretches(view, view.head()).any(|stretch| stretch.eq(view.body()[1..].iter().copied()))
+    }
+
     fn next_move(&mut self, view: &View) -> Option<Direction> {
-        if self.stretches(view, view.head()).any(|stretch| stretch.eq(view.body()[1..].iter().copied())) {
-            return None;
-        }
         if self.route.is_empty() {
             let mut walk = Walk::new(view);
             let laps = self.moves_unfed / view.board().area();
@@ -114,7 +128,7 @@ impl Journey {
             self.route = way_home.unwrap_or_else(|| self.circuit.advance(view, &mut walk, laps, &mut self.rng));
             self.route.reverse();
         }
-        let next = self.route.pop().unwrap_or(view.head().step(view.heading()));
+        let next = self.route.pop()?;
         self.moves_unfed = if next == view.fruit() { 0 } else { self.moves_unfed + 1 };
         view.head().direction_to(next)
     }

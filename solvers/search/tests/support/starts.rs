@@ -37,7 +37,8 @@ pub fn straight(board: Board) -> impl Iterator<Item = Position> {
 pub fn assert_straight_starts_get_home(board: Board, cycle: &[Tile]) {
     let way_home = |start: Position| {
         let (mut homing, mut position, mut way) = (Homing::new(), start.clone(), Vec::new());
-        while let Some(direction) = homing.next_move(&position.view(), || cycle.to_vec()) {
+        while !homing.is_home(&position.view(), || cycle.to_vec()) {
+            let direction = homing.next_move(&position.view()).unwrap();
             assert_eq!(position.advance(direction), Ok(Step::Moved), "{start:?}");
             way.push(position.view().head());
             assert!(way.len() <= LONGEST_WAY_HOME, "{start:?}");
