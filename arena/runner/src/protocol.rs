@@ -29,7 +29,7 @@ const LONGEST_LINE: u64 = 64 << 20;
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Role {
     /// It answers `Loaded` or `Unloadable`.
-    Worker(Startup),
+    Worker(Box<Startup>),
     /// A worker's child, which is told nothing of the seed. It answers [`Confined`].
     Child(Launch),
 }

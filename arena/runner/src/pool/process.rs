@@ -168,7 +168,7 @@ impl Process {
         thread::Builder::new().spawn(move || end_output.send(listen()))?;
 
         let startup = Startup { launch, journal: process.journal.path(), config: assignment.config.clone() };
-        process.send(&Role::Worker(startup));
+        process.send(&Role::Worker(startup.into()));
         Ok(process)
     }
 

@@ -41,7 +41,7 @@ pub fn serve() -> Result<(), ServeError> {
     let (input, output) = os::take_standard_streams()?;
     let mut input = BufReader::new(input);
     match protocol::receive(&mut input).ok_or(ServeError::NoSupervisor)? {
-        Role::Worker(startup) => os::with_solver_stack(move || work(startup, input, output))?,
+        Role::Worker(startup) => os::with_solver_stack(move || work(*startup, input, output))?,
         Role::Child(what) => Ok(launch(what, input, output)?),
     }
 }
