@@ -20,13 +20,13 @@ const ARCHIVE_ENDINGS: [&str; 7] = [".zip", ".tar", ".gz", ".tgz", ".xz", ".7z",
 const NOT_BUILT: &str = "it was not built; the organiser must pass --build, or be sent the built file";
 
 /// Where a league's entries are, and what runs them.
-pub(crate) struct Venue {
+pub(crate) struct Context {
     pub folders: Folders,
     pub host: Arc<dyn Host>,
     pub runner: Runner,
 }
 
-impl Venue {
+impl Context {
     pub fn new(folders: Folders, host: Arc<dyn Host>) -> Self {
         Self { folders, runner: host::quiet_runner(&host, None), host }
     }
@@ -54,10 +54,21 @@ impl Venue {
     pub fn changed_files(&self, earlier: &[Entry], is_sealed: bool) -> Result<Vec<String>> {
         let by_file: HashMap<_, _> = earlier.iter().filter_map(|entry| Some((entry.file.as_ref()?, entry))).collect();
         let is_same = |entry: &&Entry| {
-            let hashes = self.open(entry, is_sealed).ok().and_then(|source| Hashes::of(&source, is_sealed));
-            hashes.is_some_and(|hashes| entry.has(&hashes)) && entry.built.iter().all(|it| *it == self.sources(entry))
+            self.hashes_if_unchanged(entry, is_sealed).is_some()
+                && entry.built.iter().all(|it| *it == self.sources(entry))
         };
         Ok(self.touched_files(earlier)?.into_iter().filter(|file| !by_file.get(file).is_some_and(is_same)).collect())
+    }
+
+    /// Fixes the other files of an entry whose final release 2 drew, so that they cannot change from now on.
+    pub fn add_missing_hashes(&self, entry: &mut Entry, is_sealed: bool) {
+        if entry.hashes.is_none() && entry.identity.is_some() {
+            entry.hashes = self.hashes_if_unchanged(entry, is_sealed);
+        }
+    }
+
+    fn hashes_if_unchanged(&self, entry: &Entry, is_sealed: bool) -> Option<Hashes> {
+        Hashes::of(&self.open(entry, is_sealed).ok()?, is_sealed).filter(|hashes| entry.has(hashes))
     }
 
     fn sources(&self, entry: &Entry) -> String {
@@ -128,7 +139,7 @@ fn wrapped_file(folder: &Path) -> Option<String> {
 
 /// How one call takes in entries.
 pub(crate) struct Admission<'a> {
-    pub venue: &'a Venue,
+    pub context: &'a Context,
     pub limits: Limits,
     pub may_build: bool,
     /// For a final, every entry is opened and hashed afresh.
@@ -139,7 +150,7 @@ impl Admission<'_> {
     /// Gives a `listed` entry an identity or a failure. `earlier` is what the last call made of it, and stands if its
     /// files have the same times, unless it `is_in_doubt`.
     pub fn admit(&self, listed: &Entry, earlier: Option<&Entry>, is_in_doubt: bool) -> Result<Entry> {
-        let mut entry = Entry { file_times: self.venue.file_times(listed), ..listed.clone() };
+        let mut entry = Entry { file_times: self.context.file_times(listed), ..listed.clone() };
         let untouched = earlier.filter(|earlier| earlier.file_times == entry.file_times);
         let known = untouched.filter(|known| known.identity.is_some() && !self.is_final);
         let as_before = |known: &Entry| Entry { name: listed.name.clone(), ..known.clone() };
@@ -150,13 +161,13 @@ impl Admission<'_> {
         // A copy or a `chmod` changes the times, but calls for no new build. The copy may lack what the build made,
         // though, so a call that may build does so.
         let still_holds =
-            |built: &String| untouched.is_some() || !self.may_build && *built == self.venue.sources(listed);
+            |built: &String| untouched.is_some() || !self.may_build && *built == self.context.sources(listed);
         entry.built = earlier.and_then(|earlier| earlier.built.clone()).filter(still_holds);
         let failure = match self.build(&mut entry, untouched).and_then(|()| self.identify(&mut entry, earlier)) {
             Ok(()) => return Ok(entry),
             Err(EntryError::League(error)) => return Err(error),
             // Whatever interrupted the call may have killed a worker too.
-            Err(_) if self.venue.host.is_cancelled() => return Err(LeagueError::Cancelled),
+            Err(_) if self.context.host.is_cancelled() => return Err(LeagueError::Cancelled),
             Err(EntryError::Failed(failure)) => failure,
             Err(EntryError::Changed | EntryError::Touched) => Failure::new(Owner::Entry, "it changed as it was read"),
         };
@@ -164,28 +175,28 @@ impl Admission<'_> {
         if let Some(known) = known.filter(|_| failure.owner != Owner::Entry) {
             return Ok(as_before(known));
         }
-        let failure = Failure { reason: self.venue.folders.publishable(&failure.reason), ..failure };
+        let failure = Failure { reason: self.context.folders.publishable(&failure.reason), ..failure };
         Ok(Entry { failure: Some(failure), built: None, ..entry })
     }
 
     fn build(&self, entry: &mut Entry, untouched: Option<&Entry>) -> Result<(), EntryError> {
         let Some(file) = &entry.file else { return Ok(()) };
-        if entry.built.is_some() || !arena_runner::needs_build(&self.venue.folders.entries.join(file)) {
+        if entry.built.is_some() || !arena_runner::needs_build(&self.context.folders.entries.join(file)) {
             return Ok(());
         }
-        seal::check_links(&self.venue.folders, file)?;
+        seal::check_links(&self.context.folders, file)?;
         if !self.may_build {
             let last_failure = untouched.and_then(|earlier| earlier.failure.clone());
             return Err(EntryError::Failed(last_failure.unwrap_or(Failure::new(Owner::EntryOrMachine, NOT_BUILT))));
         }
-        let built = self.venue.build(file);
-        entry.built = built.is_ok().then(|| self.venue.sources(entry));
-        entry.file_times = self.venue.file_times(entry);
+        let built = self.context.build(file);
+        entry.built = built.is_ok().then(|| self.context.sources(entry));
+        entry.file_times = self.context.file_times(entry);
         built
     }
 
     fn identify(&self, entry: &mut Entry, earlier: Option<&Entry>) -> Result<(), EntryError> {
-        let source = self.venue.open(entry, self.limits.sealed)?;
+        let source = self.context.open(entry, self.limits.sealed)?;
         entry.hashes = Hashes::of(&source, self.limits.sealed);
         entry.identity = match &entry.hashes {
             // Release 2 left a program's other files out. Its identities last until the final, and so do their games.
@@ -194,7 +205,7 @@ impl Admission<'_> {
                 None => Some(hashes.identity()),
             },
             // A stock solver is known by the version that it declares, and is safe to ask.
-            None => Some(self.venue.runner.load(&entry.name, source, self.limits)?.entry.identity),
+            None => Some(self.context.runner.load(&entry.name, source, self.limits)?.entry.identity),
         };
         Ok(())
     }

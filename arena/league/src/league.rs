@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::admission::Venue;
+use crate::admission::Context;
 use crate::error::{LeagueError, Result};
 use crate::folders::{Folders, Lock};
 use crate::host::{Event, Host};
-use crate::play::{Contestant, Playing};
+use crate::play::{EntryPlayer, QueuedEntry};
 use crate::round::Round;
 use crate::scores::Scores;
 use crate::settings::ChooseSettings;
@@ -35,7 +35,7 @@ pub trait Site {
 
 /// A league that this call has claimed. Call [`play`](Self::play) and then [`publish`](Self::publish).
 pub struct League<'a> {
-    venue: Venue,
+    context: Context,
     site: Option<&'a dyn Site>,
     request: Request,
     state: State,
@@ -63,10 +63,10 @@ impl<'a> League<'a> {
         {
             return Err(LeagueError::SiteOfAnotherLeague);
         }
-        let venue = Venue::new(folders, host);
-        let state = update(&venue, request, settings)?;
-        let round = Round::current(&state, &venue.folders);
-        let mut league = Self { venue, site, request, state, round, scores: Vec::new(), played: 0.into(), _claim };
+        let context = Context::new(folders, host);
+        let state = update(&context, request, settings)?;
+        let round = Round::current(&state, &context.folders);
+        let mut league = Self { context, site, request, state, round, scores: Vec::new(), played: 0.into(), _claim };
         league.read_scores()?;
         Ok(league)
     }
@@ -82,11 +82,11 @@ impl<'a> League<'a> {
         let mut slices_had = HashMap::new();
         while self.play_until_folder_changes(&mut slices_had)? {
             let request = Request { jobs: self.request.jobs, ..Request::default() };
-            match update(&self.venue, request, &|_| Ok(self.round.settings.clone())) {
-                Err(_) if self.venue.host.is_cancelled() => break,
+            match update(&self.context, request, &|_| Ok(self.round.settings.clone())) {
+                Err(_) if self.context.host.is_cancelled() => break,
                 state => self.state = state?,
             }
-            self.round = Round::current(&self.state, &self.venue.folders);
+            self.round = Round::current(&self.state, &self.context.folders);
             self.read_scores()?;
         }
         Ok(())
@@ -95,25 +95,25 @@ impl<'a> League<'a> {
     /// Returns whether the folder has changed. Those that have had the fewest slices of time go first, so that a folder
     /// which keeps changing starves nobody.
     fn play_until_folder_changes(&mut self, slices_had: &mut HashMap<String, u32>) -> Result<bool> {
-        let Self { venue, site, request, state, round, scores, played, .. } = self;
-        let (venue, state, round, shard) = (&*venue, &*state, &*round, request.shard);
+        let Self { context, site, request, state, round, scores, played, .. } = self;
+        let (context, state, round, shard) = (&*context, &*state, &*round, request.shard);
         let mut waiting: Vec<_> = state.entries.iter().enumerate().collect();
         waiting.retain(|&(number, entry)| scores[number].calls_for_loading(entry, round.stage));
         waiting.sort_by_key(|(_, entry)| slices_had.get(&entry.name).copied());
         let games = waiting.iter().flat_map(|&(number, _)| &scores[number].boards).map(|it| it.ranked.lacking).sum();
-        venue.host.notify(Event::Playing { games });
+        context.host.notify(Event::Playing { games });
 
         let must_repeat_itself = round.stage == Stage::Final && !request.end_anyway;
-        let earlier_round = Round::provisional(state, &venue.folders).filter(|_| must_repeat_itself);
+        let earlier_round = Round::provisional(state, &context.folders).filter(|_| must_repeat_itself);
         let on_game = &|| {
             played.fetch_add(1, Ordering::Relaxed);
-            venue.host.notify(Event::GamePlayed);
+            context.host.notify(Event::GamePlayed);
         };
-        let playing = Playing { venue, round, earlier_round: earlier_round.as_ref(), shard, on_game };
-        let play = |(number, contestant): &mut (usize, Contestant), slice| {
-            let wants_more = playing.play(contestant, slice)?;
-            let scores = Scores::read(round, contestant.entry, shard)?;
-            let wants_more = wants_more && scores.calls_for_loading(contestant.entry, round.stage);
+        let player = EntryPlayer { context, round, earlier_round: earlier_round.as_ref(), shard, on_game };
+        let play = |(number, queued): &mut (usize, QueuedEntry), slice| {
+            let wants_more = player.play(queued, slice)?;
+            let scores = Scores::read(round, queued.entry, shard)?;
+            let wants_more = wants_more && scores.calls_for_loading(queued.entry, round.stage);
             Ok(((*number, scores), wants_more))
         };
 
@@ -127,22 +127,22 @@ impl<'a> League<'a> {
                 *slices_had.entry(state.entries[number].name.clone()).or_default() += 1;
             }
             if let Some(refresher) = &mut refresher
-                && refresher.refresh(has_news, venue, round, state, scores)?
+                && refresher.refresh(has_news, context, round, state, scores)?
             {
                 has_folder_changed.store(true, Ordering::Relaxed);
             }
             Ok(())
         };
-        let is_cancelled = || venue.host.is_cancelled() || has_folder_changed.load(Ordering::Relaxed);
-        let contestants = waiting.into_iter().map(|(number, entry)| (number, Contestant::new(entry, round)));
-        schedule::run(contestants, request.jobs, is_cancelled, play, on_result)?;
-        Ok(has_folder_changed.into_inner() && !venue.host.is_cancelled())
+        let is_cancelled = || context.host.is_cancelled() || has_folder_changed.load(Ordering::Relaxed);
+        let queue = waiting.into_iter().map(|(number, entry)| (number, QueuedEntry::new(entry, round)));
+        schedule::run(queue, request.jobs, is_cancelled, play, on_result)?;
+        Ok(has_folder_changed.into_inner() && !context.host.is_cancelled())
     }
 
     /// Ends a final that is complete, saves the history, and writes the site.
     pub fn publish(&mut self) -> Result<()> {
-        let _lock = self.venue.folders.lock_state(&*self.venue.host)?;
-        let file = self.venue.folders.state_file();
+        let _lock = self.context.folders.lock_state(&*self.context.host)?;
+        let file = self.context.folders.state_file();
         if self.request.shard.is_some() {
             // A shard's copy of the state may be out of date, so it saves none. If another shard has drawn the final
             // meanwhile, this one's pages would hide that.
@@ -153,7 +153,7 @@ impl<'a> League<'a> {
         } else {
             let before = self.state.clone();
             // With no other call at work, every entry has now played or failed.
-            let is_over = self.round.stage == Stage::Final && !self.venue.host.is_cancelled();
+            let is_over = self.round.stage == Stage::Final && !self.context.host.is_cancelled();
             if is_over && (self.request.end_anyway || self.standings().awaited().next().is_none()) {
                 self.state.publish_final();
                 self.round.stage = Stage::Published;
@@ -193,7 +193,7 @@ impl<'a> Refresher<'a> {
     fn refresh(
         &mut self,
         has_news: bool,
-        venue: &Venue,
+        context: &Context,
         round: &Round,
         state: &State,
         scores: &[Scores],
@@ -208,7 +208,7 @@ impl<'a> Refresher<'a> {
         }
         // An entry that is not sealed can change its own files, and might then be taken in without end.
         let takes_entries = round.stage == Stage::Provisional && round.settings.limits.sealed;
-        let has_folder_changed = takes_entries && !venue.touched_files(&state.entries)?.is_empty();
+        let has_folder_changed = takes_entries && !context.touched_files(&state.entries)?.is_empty();
         self.next = Instant::now() + REFRESH_PERIOD.max(started.elapsed() * REFRESH_SHARE);
         Ok(has_folder_changed)
     }

@@ -3,7 +3,7 @@
 //! A ranked game that has a result is never played again on the strength of that result. Where the machine may have been
 //! at fault, the show games decide, since nothing is gained by trying those twice.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use std::{fs, slice};
 
 use arena_game::GameRecord;
@@ -12,7 +12,7 @@ use arena_results::{GameSet, Header, IfExists, Shard, SolverEntry, Writer};
 use arena_runner::{BatchEnd, Entrant, Observer, Plan};
 use solver_api::Board;
 
-use crate::admission::Venue;
+use crate::admission::Context;
 use crate::entry::Entry;
 use crate::error::{LeagueError, Result, cannot_write};
 use crate::failure::{EntryError, Failure, Owner};
@@ -23,17 +23,14 @@ use crate::schedule::TimeSlice;
 use crate::scores::{BoardScores, LoadFailure, LoadReport, Progress, Scores};
 use crate::state::Stage;
 
-/// A failure that takes this long, as a hang does, is remembered. Any other is tried again at each call, since its cause
-/// may be a missing package that has been installed since.
-const SLOW_FAILURE: Duration = Duration::from_secs(3);
 /// A slice lasts at least this many times as long as the entry takes to load.
 const LOADS_PER_SLICE: u32 = 4;
 /// How often in one call an entry is loaded anew because it was killed as it loaded, or its files were touched.
 const MOST_RELOADS: u32 = 2;
 
 /// What all the entries of a call share.
-pub(crate) struct Playing<'a> {
-    pub venue: &'a Venue,
+pub(crate) struct EntryPlayer<'a> {
+    pub context: &'a Context,
     pub round: &'a Round,
     /// In a final, the provisional round. An entry must still be able to do what it did there.
     pub earlier_round: Option<&'a Round>,
@@ -43,18 +40,19 @@ pub(crate) struct Playing<'a> {
 }
 
 /// An entry that queues for time, with what it keeps from one slice to the next.
-pub(crate) struct Contestant<'a> {
+pub(crate) struct QueuedEntry<'a> {
     pub entry: &'a Entry,
+    is_program: bool,
     are_boards_reviewed: bool,
     reloads: u32,
     /// One for each board.
     restarts: Vec<RestartBudget>,
 }
 
-impl<'a> Contestant<'a> {
+impl<'a> QueuedEntry<'a> {
     pub fn new(entry: &'a Entry, round: &Round) -> Self {
         let restarts = vec![RestartBudget(round.settings.time_for_restarts()); round.settings.boards.len()];
-        Self { entry, are_boards_reviewed: false, reloads: 0, restarts }
+        Self { entry, is_program: false, are_boards_reviewed: false, reloads: 0, restarts }
     }
 }
 
@@ -65,20 +63,20 @@ struct Loaded {
     watch: Option<FileWatch>,
 }
 
-impl Playing<'_> {
+impl EntryPlayer<'_> {
     /// Returns whether the entry wants more time. A failure goes into its load report.
-    pub fn play(&self, contestant: &mut Contestant, slice: TimeSlice) -> Result<bool> {
+    pub fn play(&self, queued: &mut QueuedEntry, slice: TimeSlice) -> Result<bool> {
         let started = Instant::now();
-        let failure = match self.load_and_play(contestant, slice) {
+        let failure = match self.load_and_play(queued, slice) {
             Ok(end) => return Ok(end != BatchEnd::Finished),
             Err(EntryError::League(LeagueError::Cancelled)) => return Ok(false),
             Err(EntryError::League(error)) => return Err(error),
             // Whatever interrupted the call may have killed a worker too.
-            Err(_) if self.venue.host.is_cancelled() => return Ok(false),
+            Err(_) if self.context.host.is_cancelled() => return Ok(false),
             Err(EntryError::Touched | EntryError::Failed(Failure { owner: Owner::Machine, .. }))
-                if contestant.reloads < MOST_RELOADS =>
+                if queued.reloads < MOST_RELOADS =>
             {
-                contestant.reloads += 1;
+                queued.reloads += 1;
                 return Ok(true);
             }
             Err(EntryError::Failed(failure)) => failure,
@@ -89,33 +87,35 @@ impl Playing<'_> {
             ),
             Err(EntryError::Changed) => Failure::new(Owner::Entry, "it changed after the final was drawn"),
         };
+        // A hang is remembered. Any other failure is tried again at each call, since a package may have been installed.
+        let time_to_load = arena_runner::time_to_load(self.round.settings.limits, queued.is_program);
         let is_lasting = self.round.stage == Stage::Provisional
             && failure.owner != Owner::Machine
-            && started.elapsed() >= SLOW_FAILURE;
+            && time_to_load.is_some_and(|limit| started.elapsed() >= limit);
         let remark = if is_lasting { "; it is tried again once it is changed or touched" } else { "" };
         let failure = LoadFailure {
-            failure: Failure { reason: self.venue.folders.publishable(&failure.reason) + remark, ..failure },
-            lasts_for_file_times: is_lasting.then(|| contestant.entry.file_times.clone()),
+            failure: Failure { reason: self.context.folders.publishable(&failure.reason) + remark, ..failure },
+            lasts_for_file_times: is_lasting.then(|| queued.entry.file_times.clone()),
         };
-        LoadReport::change(&self.round.folder_of(contestant.entry), |report| report.failure = Some(failure))?;
+        LoadReport::change(&self.round.folder_of(queued.entry), |report| report.failure = Some(failure))?;
         Ok(false)
     }
 
-    fn load_and_play(&self, contestant: &mut Contestant, slice: TimeSlice) -> Result<BatchEnd, EntryError> {
-        let entry = contestant.entry;
+    fn load_and_play(&self, queued: &mut QueuedEntry, slice: TimeSlice) -> Result<BatchEnd, EntryError> {
+        let entry = queued.entry;
         let started = Instant::now();
-        let mut loaded = self.load(entry)?;
+        let mut loaded = self.load(queued)?;
         let time = slice.time.max(started.elapsed() * LOADS_PER_SLICE);
-        if !contestant.are_boards_reviewed {
+        if !queued.are_boards_reviewed {
             for scores in &Scores::read(self.round, entry, self.shard)?.boards {
                 self.review(entry, &loaded.entrant, scores)?;
             }
-            contestant.are_boards_reviewed = true;
+            queued.are_boards_reviewed = true;
         }
 
         let deadline = Instant::now() + time;
         let refusals = LoadReport::read(&self.round.folder_of(entry))?.refusals;
-        for (&board, restarts) in self.round.settings.boards.iter().zip(&mut contestant.restarts) {
+        for (&board, restarts) in self.round.settings.boards.iter().zip(&mut queued.restarts) {
             if refusals.contains_key(&board.to_string()) {
                 continue;
             }
@@ -132,10 +132,11 @@ impl Playing<'_> {
         Ok(BatchEnd::Finished)
     }
 
-    fn load(&self, entry: &Entry) -> Result<Loaded, EntryError> {
+    fn load(&self, queued: &mut QueuedEntry) -> Result<Loaded, EntryError> {
+        let entry = queued.entry;
         let limits = self.round.settings.limits;
-        let watch = entry.file.as_ref().map(|file| FileWatch::new(&self.venue.folders.entries.join(file)));
-        let source = self.venue.open(entry, limits.sealed).map_err(|error| match error {
+        let watch = entry.file.as_ref().map(|file| FileWatch::new(&self.context.folders.entries.join(file)));
+        let source = self.context.open(entry, limits.sealed).map_err(|error| match error {
             // It could be opened when it was taken in, so an interpreter has gone.
             EntryError::Failed(failure @ Failure { owner: Owner::EntryOrMachine, .. }) => {
                 EntryError::Failed(Failure { owner: Owner::Machine, ..failure })
@@ -148,9 +149,10 @@ impl Playing<'_> {
         if !is_untouched && Hashes::of(&source, limits.sealed).is_some_and(|hashes| !entry.has(&hashes)) {
             return Err(EntryError::Changed);
         }
-        let watch = watch.filter(|_| limits.sealed && source.is_program());
+        queued.is_program = source.is_program();
+        let watch = watch.filter(|_| limits.sealed && queued.is_program);
 
-        let entrant = self.venue.runner.load(&entry.argument(), source, limits)?;
+        let entrant = self.context.runner.load(&entry.argument(), source, limits)?;
         // What a solver declares is cut short, so that it fits a header and a page.
         let [name, version] = [&entrant.info.name, &entrant.info.version].map(|text| excerpt(text));
         LoadReport::change(&self.round.folder_of(entry), |report| {
@@ -188,9 +190,9 @@ impl Playing<'_> {
         }
         if scores.ranked.stored == 0 {
             let rules = self.round.rules(board, PUBLIC_SEED);
-            let refusal = self.venue.runner.refusal(entrant, &rules, self.round.settings.limits)?;
+            let refusal = self.context.runner.refusal(entrant, &rules, self.round.settings.limits)?;
             LoadReport::change(&self.round.folder_of(entry), |report| match refusal {
-                Some(why) => _ = report.refusals.insert(board.to_string(), self.venue.folders.publishable(&why)),
+                Some(why) => _ = report.refusals.insert(board.to_string(), self.context.folders.publishable(&why)),
                 None => _ = report.refusals.remove(&board.to_string()),
             })?;
         }
@@ -224,7 +226,7 @@ impl Playing<'_> {
         let plan =
             Plan { rules, entrants: slice::from_ref(entrant), games, jobs: 1, limits: self.round.settings.limits };
         let mut trial = Trial(Vec::new(), is_enough);
-        match self.venue.runner.play(&plan, &mut trial)? {
+        match self.context.runner.play(&plan, &mut trial)? {
             BatchEnd::Cancelled => Err(LeagueError::Cancelled.into()),
             BatchEnd::Finished | BatchEnd::StoppedEarly => Ok(trial.0),
         }
@@ -247,10 +249,10 @@ impl Playing<'_> {
         let header = Header { rules: rules.clone(), game_set: games, limits, solvers: vec![entrant.entry.clone()] };
         fs::create_dir_all(&files.folder).map_err(cannot_write(&files.folder))?;
         let (writer, _) = Writer::open(&files.file(self.shard), IfExists::Resume, &header, drop)?;
-        let (folders, watch, played) = (&self.venue.folders, watch.as_mut(), Played::default());
+        let (folders, watch, played) = (&self.context.folders, watch.as_mut(), Played::default());
         let mut recorder = Recorder { folders, writer, earlier, deadline, watch, restarts, on_saved, played };
         let plan = Plan { rules, entrants: slice::from_ref(entrant), games, jobs, limits };
-        let end = self.venue.runner.play(&plan, &mut recorder)?;
+        let end = self.context.runner.play(&plan, &mut recorder)?;
         recorder.finish(rules, games)?;
         Ok(end)
     }

@@ -9,6 +9,7 @@ use crate::entry::Entry;
 use crate::history::{self, Version};
 use crate::round::Round;
 use crate::scores::Scores;
+use crate::settings::MOST_GAMES;
 use crate::state::{Stage, State};
 
 pub struct Standings<'a> {
@@ -76,7 +77,8 @@ impl<'a> Standings<'a> {
                 return None;
             }
             let [ahead, behind] = [pair[0].scores.merits()?, pair[1].scores.merits()?];
-            Some(([&pair[0], &pair[1]], Place::games_to_part(&ahead, &behind, ranked, self.round.interval_floor)?))
+            let games = Place::games_to_part(&ahead, &behind, ranked, self.round.interval_floor)?;
+            (games <= MOST_GAMES).then_some(([&pair[0], &pair[1]], games))
         })
     }
 }

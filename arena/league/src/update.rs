@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use arena_results::Shard;
 
-use crate::admission::{Admission, Venue};
+use crate::admission::{Admission, Context};
 use crate::entry::Entry;
 use crate::error::{LeagueError, Result};
 use crate::host::Event;
@@ -28,8 +28,8 @@ pub struct Request {
 }
 
 /// The new state, which is saved. After an error the old one stands.
-pub(crate) fn update(venue: &Venue, request: Request, settings: ChooseSettings) -> Result<State> {
-    let Venue { folders, host, runner } = venue;
+pub(crate) fn update(context: &Context, request: Request, settings: ChooseSettings) -> Result<State> {
+    let Context { folders, host, runner } = context;
     let _lock = folders.lock_state(&**host)?;
     let file = folders.state_file();
     let old = State::read(&file)?;
@@ -59,9 +59,12 @@ pub(crate) fn update(venue: &Venue, request: Request, settings: ChooseSettings) 
     state.settings = settings;
 
     if takes_entries {
-        take_in_entries(venue, request, old.as_ref(), &mut state)?;
-    } else if let files @ [_, ..] = &venue.changed_files(&state.entries, state.settings.limits.sealed)?[..] {
+        take_in_entries(context, request, old.as_ref(), &mut state)?;
+    } else if let files @ [_, ..] = &context.changed_files(&state.entries, state.settings.limits.sealed)?[..] {
         host.notify(Event::TooLate { files });
+    }
+    if state.stage() == Stage::Final {
+        state.entries.iter_mut().for_each(|entry| context.add_missing_hashes(entry, state.settings.limits.sealed));
     }
     if old.as_ref() != Some(&state) {
         state.write(&file)?;
@@ -69,21 +72,21 @@ pub(crate) fn update(venue: &Venue, request: Request, settings: ChooseSettings) 
     Ok(state)
 }
 
-fn take_in_entries(venue: &Venue, request: Request, old: Option<&State>, state: &mut State) -> Result<()> {
-    state.go_to_provisional(&*venue.host)?;
-    let round = Round::current(state, &venue.folders);
+fn take_in_entries(context: &Context, request: Request, old: Option<&State>, state: &mut State) -> Result<()> {
+    state.go_to_provisional(&*context.host)?;
+    let round = Round::current(state, &context.folders);
     let limits = state.settings.limits;
-    let admission = Admission { venue, limits, may_build: request.may_build, is_final: request.draw_final };
+    let admission = Admission { context, limits, may_build: request.may_build, is_final: request.draw_final };
     let earlier: HashMap<_, _> = old.iter().flat_map(|old| &old.entries).map(|it| (id(it), it)).collect();
     let has_other_limits = old.is_some_and(|old| old.settings.limits != limits);
-    state.entries = parallel::map(&venue.list(&state.settings.yardsticks)?, request.jobs, |listed| {
+    state.entries = parallel::map(&context.list(&state.settings.yardsticks)?, request.jobs, |listed| {
         let earlier = earlier.get(&id(listed)).copied();
         // Its files' times miss a change outside its folder, which it may have met when it was last loaded.
         let has_failed = |entry| LoadReport::read(&round.folder_of(entry)).is_ok_and(|it| it.failure.is_some());
         admission.admit(listed, earlier, has_other_limits || earlier.is_some_and(has_failed))
     })?;
     if let Some(old) = old {
-        note_last_scores(venue, old, state, request.draw_final);
+        note_last_scores(context, old, state, request.draw_final);
     }
     history::update(&mut state.history, &state.entries, SystemTime::now());
     if !request.draw_final {
@@ -106,7 +109,7 @@ fn take_in_entries(venue: &Venue, request: Request, old: Option<&State>, state: 
         return Err(LeagueError::NobodyCanPlay);
     }
     // Every build has ended, and every identity is fixed.
-    state.draw(Stage::Final, &*venue.host)
+    state.draw(Stage::Final, &*context.host)
 }
 
 /// What an entry is known by from one call to the next.
@@ -116,8 +119,8 @@ fn id(entry: &Entry) -> (bool, &str) {
 
 /// Gives the history what a shard, or a call that was killed, has not saved: of the versions that are leaving, or of all
 /// if the round is ending.
-fn note_last_scores(venue: &Venue, old: &State, state: &mut State, is_round_ending: bool) {
-    let round = Round::current(old, &venue.folders);
+fn note_last_scores(context: &Context, old: &State, state: &mut State, is_round_ending: bool) {
+    let round = Round::current(old, &context.folders);
     let staying: HashSet<_> = state.entries.iter().map(|entry| (&entry.file, &entry.identity)).collect();
     for entry in old.entries.iter().filter(|it| is_round_ending || !staying.contains(&(&it.file, &it.identity))) {
         let mut versions = state.history.iter_mut().filter(|version| version.until.is_none());

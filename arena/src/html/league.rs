@@ -55,10 +55,10 @@ impl LeaguePage {
         };
         let top = page::render(include_str!("templates/league/top.html"), words.clone())?;
         let filter = include_str!("templates/league/filter.html");
-        let chooser = (!games.is_empty()).then_some(include_str!("templates/league/games.html"));
+        let chooser = (!games.is_empty()).then_some(include_str!("templates/league/chooser.html"));
         let has_list = matches!(self, Self::Leaderboard | Self::History | Self::Check);
         let page =
             Page { template, styles: STYLES, scripts: if has_list || chooser.is_some() { SCRIPTS } else { &[] } };
-        page.render(title, caption, context! { top, filter, games => chooser, ..words }, LeagueData { boards: games })
+        page.render(title, caption, context! { top, filter, chooser, ..words }, LeagueData { boards: games })
     }
 }

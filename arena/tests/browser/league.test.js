@@ -133,7 +133,7 @@ test("the front page leads with a game that plays, unless the reader wants no mo
     async (page) => {
       const board = await page.locator(".floor").boundingBox();
       assert.ok(board && board.y + board.height < PHONE.viewport.height);
-      assert.equal(await page.getAttribute("#play", "aria-label"), "Pause");
+      await page.waitForSelector("#play[aria-label=Pause]");
       assert.match(await page.innerText("#updated"), /^Updated \d{4}-\d\d-\d\d \d\d:\d\d UTC$/);
     },
     PHONE,

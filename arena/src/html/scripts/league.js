@@ -23,12 +23,23 @@ function offerFilter(filter) {
   filter.hidden = false;
 }
 
+/** Plays the game over and over, until the reader takes the controls. */
+function playUntilTouched() {
+  const slider = byId("slider", HTMLInputElement);
+  const playIfOver = () => slider.value === slider.max && byId("play", HTMLElement).click();
+  const timer = setInterval(playIfOver, 3000);
+  for (const kind of ["pointerdown", "focusin"]) {
+    byId("playback", HTMLElement).addEventListener(kind, () => clearInterval(timer));
+  }
+  playIfOver();
+}
+
 const { boards } = /** @type {LeagueData} */ (pageData());
 if (boards.length > 0) {
   const chooser = byId("size", HTMLSelectElement);
   offerGames(chooser, boards, 0);
   chooser.hidden = boards.length === 1;
   const mayMove = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  if (mayMove && document.querySelector("[data-autoplay] #player:not([hidden])")) byId("play", HTMLElement).click();
+  if (mayMove && document.querySelector("[data-autoplay] #player:not([hidden])")) playUntilTouched();
 }
 if (document.getElementById("filter")) offerFilter(byId("filter", HTMLInputElement));

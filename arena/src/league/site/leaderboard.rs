@@ -49,7 +49,7 @@ fn page<'a>(frame: &'a Frame, standings: &'a Standings, board: Option<usize>) ->
     let words = context! {
         featured => featured.map(who),
         winners => Value::from_iter(leaders.iter().filter(|_| is_over && board.is_none()).map(|(row, _)| who(row))),
-        best => leaders.first().map(|&(_, place)| figures(place, place.merit.max(1.0))),
+        best_merit => leaders.first().map(|(_, place)| format!("{:.1}", place.merit)),
         games_needed => board.is_none().then(|| text::games_needed(standings)).flatten(),
         others => Value::from_iter(others),
         ..table(standings, &ranked, board)

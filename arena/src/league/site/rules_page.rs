@@ -44,7 +44,7 @@ fn version_of(interpreter: &Path) -> Option<String> {
 
 fn words(settings: &Settings) -> Value {
     let limits = settings.limits;
-    let time = |time: Duration| humantime::format_duration(time).to_string();
+    let seconds = |time: Duration| format!("{}s", time.as_secs_f64());
     let board = settings.boards[0];
     let [try_python, try_javascript, try_rust, try_cpp] = STARTERS.map(|folder| {
         [vec![commands::run(folder, board, TRIAL_GAMES, settings)], commands::check(folder, settings)]
@@ -63,11 +63,11 @@ fn words(settings: &Settings) -> Value {
         top_scores => Value::from_iter(top_scores),
         games => numbers::games(settings.games),
         yardsticks => settings.yardsticks,
-        move_timeout => limits.move_timeout.map(time),
-        game_timeout => limits.game_timeout.map(time),
-        program_loading => arena_runner::time_to_load(limits, true).map(time),
-        plugin_loading => arena_runner::time_to_load(limits, false).map(time),
-        restarts => settings.time_for_restarts().map(time),
+        move_timeout => limits.move_timeout.map(seconds),
+        game_timeout => limits.game_timeout.map(seconds),
+        program_loading => arena_runner::time_to_load(limits, true).map(seconds),
+        plugin_loading => arena_runner::time_to_load(limits, false).map(seconds),
+        restarts => settings.time_for_restarts().map(seconds),
         fuel => limits.fuel.map(numbers::grouped),
         memory => numbers::grouped(limits.memory >> 20),
         sealed => limits.sealed,

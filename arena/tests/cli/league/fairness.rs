@@ -120,7 +120,6 @@ fn a_package_that_is_installed_later_undoes_refusals_and_withdrawals() {
     assert_eq!(league.call("")["played"], 0);
 
     write(league.path("package"), "");
-    league.write("imports/solver.toml", &read(&league.path("entries/imports/solver.toml")));
     let after = league.call("");
     assert_eq!(after["played"], 3 * 12);
     assert_eq!(["imports", "crashes", "refuses"].map(|name| entrant(&after, name)["rank"].clone()), [1; 3]);
