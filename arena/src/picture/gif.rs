@@ -33,11 +33,14 @@ pub(crate) struct Clip {
     pub speed: Option<u64>,
 }
 
-pub(crate) fn gif(traces: &[Trace], Clip { from, to, speed }: Clip) -> Result<Vec<u8>> {
+pub(crate) fn gif(traces: &[Trace], clip: Clip) -> Result<Vec<u8>> {
+    thinned(traces, clip, if clip.speed.is_some() { usize::MAX } else { MOST_BYTES })
+}
+
+fn thinned(traces: &[Trace], Clip { from, to, speed }: Clip, most_bytes: usize) -> Result<Vec<u8>> {
     let scene = Scene::new(traces, paintable)?;
     let to = to.min(scene.length());
     ensure!(from <= to, "--from {from} is past the end of the game, which has {}", replay::moves(scene.length()));
-    let most_bytes = if speed.is_some() { usize::MAX } else { MOST_BYTES };
     let speed = speed.unwrap_or((to - from).div_ceil(PLAYING_SECONDS).max(USUAL_SPEED));
     let mut stride = speed.div_ceil(MOST_FRAMES_A_SECOND);
     ensure!(
@@ -52,8 +55,8 @@ pub(crate) fn gif(traces: &[Trace], Clip { from, to, speed }: Clip) -> Result<Ve
         if bytes.len() < most_bytes || shown.len() <= 2 {
             return Ok(bytes);
         }
-        // Frames that lie further apart differ more, so this aims a little below the limit.
-        stride = (1.15 * stride as f64 * bytes.len() as f64 / most_bytes as f64).ceil() as u64;
+        // Frames that lie further apart differ more, so this aims well below the limit.
+        stride = (1.25 * stride as f64 * bytes.len() as f64 / most_bytes as f64).ceil() as u64;
     }
 }
 
@@ -90,4 +93,20 @@ fn encode(scene: &Scene, solvers: usize, shown: &[u64], speed: u64) -> Result<Ve
         canvas.pixels.copy_from_slice(&backdrop);
     }
     Ok(encoder.into_inner()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use arena_analysis::samples;
+
+    use super::*;
+
+    #[test]
+    fn frames_are_skipped_until_the_file_is_small_enough() {
+        let traces = [samples::trace("4x4", 0, samples::round_the_board)];
+        let size = |most_bytes| thinned(&traces, Clip { from: 0, to: 20, speed: None }, most_bytes).unwrap().len();
+        let whole = size(usize::MAX);
+        assert!((whole / 5..whole / 2).contains(&size(whole / 2)));
+        assert!(size(1) < whole / 3);
+    }
 }

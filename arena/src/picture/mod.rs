@@ -5,6 +5,7 @@
 mod canvas;
 mod colours;
 mod gif;
+mod grid;
 mod scene;
 mod shapes;
 mod svg;
