@@ -32,6 +32,7 @@ jobs:
     timeout-minutes: 90
     env:
       CHROMIUM: google-chrome
+      FIREFOX: firefox
       # A later Rust has more lints, so it is taken on by a change that meets them.
       RUSTUP_TOOLCHAIN: 1.95.0
     steps:

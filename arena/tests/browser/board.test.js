@@ -36,7 +36,8 @@ test("a number and a note's flag lie on their tiles, and go with the other marks
       const { x, y } = await placeOf(page, selector, 30);
       assert.ok(Math.abs(x - centre) < 0.5 && Math.abs(y - centre) < 0.5, `${selector} is at ${x}, ${y}`);
     }
-    assert.ok((await placeOf(page, ".number", 30)).width <= 1, "the number is wider than its tile");
+    const width = await page.locator(".number").evaluate((it) => /** @type {SVGGElement} */ (it).getBBox().width);
+    assert.ok(width <= 1, "the number is wider than its tile");
 
     const marked = page.locator(".number, .note, .notes li");
     for (const [key, count] of /** @type {const} */ ([

@@ -1,12 +1,13 @@
 // Running the arena, and opening the pages that it writes.
 
-/** @import { BrowserContextOptions, Page } from "playwright-core" */
+/** @import { Browser, BrowserContextOptions, Locator, Page } from "playwright-core" */
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
@@ -25,18 +26,37 @@ export const HOSTILE_LABEL = "</script><b>&amp;<!--\"'";
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };
 
+/** The tests use Firefox if it is named, and otherwise Chromium. */
 const { SNAKE_ARENA = "", CHROMIUM = "", FIREFOX = "" } = process.env;
-assert.ok(SNAKE_ARENA && CHROMIUM, "run these tests through .ci/browser");
+assert.ok(SNAKE_ARENA && (CHROMIUM || FIREFOX), "run these tests through .ci/browser");
 
 /** The arena's working directory. */
 export const folder = mkdtempSync(join(tmpdir(), "snake-arena-browser-"));
-const browser = await (FIREFOX
-  ? firefox.launch({ executablePath: FIREFOX, channel: "moz-firefox" })
-  : chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] }));
+const downloadsPath = join(folder, "downloads");
+mkdirSync(downloadsPath);
+
+/** @type {Map<boolean, Browser>} */
+const browsers = new Map();
 after(async () => {
-  await browser.close();
+  for (const browser of browsers.values()) await browser.close();
   rmSync(folder, { recursive: true });
 });
+
+/**
+ * Playwright cannot set a page's theme in a stock Firefox, so dark pages get a Firefox of their own.
+ * @param {BrowserContextOptions} device
+ */
+async function browserFor({ colorScheme }) {
+  const isDarkFirefox = FIREFOX !== "" && colorScheme === "dark";
+  const firefoxUserPrefs = { "layout.css.prefers-color-scheme.content-override": isDarkFirefox ? 0 : 1 };
+  const launch = () =>
+    FIREFOX
+      ? firefox.launch({ executablePath: FIREFOX, downloadsPath, channel: "moz-firefox", firefoxUserPrefs })
+      : chromium.launch({ executablePath: CHROMIUM, downloadsPath, args: ["--disable-gpu", "--disable-quic"] });
+  const browser = browsers.get(isDarkFirefox) ?? (await launch());
+  browsers.set(isDarkFirefox, browser);
+  return browser;
+}
 
 /**
  * What the arena prints: on stdout, or on stderr if it is to refuse.
@@ -82,7 +102,7 @@ export function visit(html, drive, device = {}) {
  */
 export async function visitFile(name, drive, device = {}) {
   const url = pathToFileURL(join(folder, name));
-  const page = await browser.newPage({ offline: true, ...device });
+  const page = await (await browserFor(device)).newPage({ offline: true, ...device });
   /** @type {string[]} */
   const complaints = [];
   page.on("console", (message) => complaints.push(`${message.type()}: ${message.text()}`));
@@ -111,7 +131,26 @@ export async function visitFile(name, drive, device = {}) {
 export async function leaveAndReturn(page) {
   writeFileSync(join(folder, "elsewhere.html"), '<!doctype html><meta charset="utf-8">');
   await page.goto(pathToFileURL(join(folder, "elsewhere.html")).href);
-  await page.goBack();
+  // Firefox may restore the page without loading it, and `goBack` would wait for the load.
+  await page.evaluate(() => void window.setTimeout(() => history.back()));
+  await page.waitForSelector(".panel");
+}
+
+/**
+ * The text of the file that a button saves. Playwright hears of no download in Firefox, so this watches the folder.
+ * @param {Locator} button
+ */
+export async function savedBy(button) {
+  const before = readdirSync(downloadsPath);
+  await button.click();
+  for (let tries = 0; tries < 600; tries++) {
+    await setTimeout(50);
+    const [name, unfinished] = readdirSync(downloadsPath).filter((name) => !before.includes(name));
+    const isWhole = name && !unfinished && !/^\.|\.(part|crdownload)$/.test(name);
+    const text = isWhole && readFileSync(join(downloadsPath, name), "utf8");
+    if (text) return text;
+  }
+  assert.fail("nothing was saved");
 }
 
 /**
