@@ -8,8 +8,9 @@ use crate::support::{Exits, arena, played};
 
 #[test]
 fn a_call_that_sleeps_through_a_short_limit_is_a_timeout() {
-    let (_, games) = played(&mut arena(["run", &unruly("do=nap-5ms,at=new"), "-n", "1", "--move-timeout", "4ms"]), 1);
-    assert_eq!(games[0]["message"], "took longer than 4ms in `new`");
+    let (_, games) =
+        played(&mut arena(["run", &unruly("do=nap-105ms,at=new"), "-n", "1", "--move-timeout", "100ms"]), 1);
+    assert_eq!(games[0]["message"], "took longer than 100ms in `new`");
 }
 
 #[test]

@@ -15,14 +15,16 @@ fn waiting_for_a_core_is_no_timeout() {
     }
 }
 
+/// The calls are over the limit by less than the supervisor's samples can tell. The limit is long enough that a busy
+/// machine cannot push an innocent call over it.
 #[test]
 fn a_call_a_little_over_a_short_limit_is_a_timeout() {
-    for deed in ["think-5ms", "nap-5ms"] {
+    for deed in ["think-105ms", "nap-105ms"] {
         for (at, call) in [("new", "`new`"), ("3", "`next_move`"), ("drop", "`drop`")] {
             let solver = unruly(&format!("do={deed},at={at}"));
-            let (_, games) = played(&mut arena(["run", &solver, "-n", "4", "--move-timeout", "4ms"]), 1);
+            let (_, games) = played(&mut arena(["run", &solver, "-n", "2", "--move-timeout", "100ms"]), 1);
             let messages: Vec<_> = games.iter().map(|game| game["message"].as_str()).collect();
-            assert_eq!(messages, [Some(&*format!("took longer than 4ms in {call}")); 4], "{deed}");
+            assert_eq!(messages, [Some(&*format!("took longer than 100ms in {call}")); 2], "{deed}");
         }
     }
     let report = arena(["check", &unruly("do=think-5ms"), "--move-timeout", "1ms"]).exits(1).stdout;
