@@ -7,6 +7,7 @@ use std::hint::black_box;
 use std::io::read_to_string;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -54,10 +55,18 @@ pub enum Quantity {
     PeakMemory,
 }
 
-/// The library that cargo built beside this benchmark.
+/// A stock solver's library, built as its author would build it.
 pub fn plugin(stock: &str) -> OsString {
-    let file = format!("{DLL_PREFIX}solver_{}{DLL_SUFFIX}", stock.replace('-', "_"));
-    Path::new(ARENA).with_file_name("deps").join(file).into()
+    static MESSAGES: LazyLock<Vec<Value>> = LazyLock::new(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--quiet", "--release", "--package=solver-*", "--message-format=json-render-diagnostics"]);
+        let output = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).stderr(Stdio::inherit()).output();
+        let messages = output.expect("cargo starts").stdout;
+        serde_json::Deserializer::from_slice(&messages).into_iter().flatten().collect()
+    });
+    let name = format!("{DLL_PREFIX}solver_{}{DLL_SUFFIX}", stock.replace('-', "_"));
+    let files = MESSAGES.iter().filter_map(|message| message["filenames"].as_array()).flatten();
+    files.filter_map(Value::as_str).find(|file| file.ends_with(&name)).expect("the stock solvers build").into()
 }
 
 fn words(text: &str) -> impl Iterator<Item = OsString> {
