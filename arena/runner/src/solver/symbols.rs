@@ -10,7 +10,7 @@ pub(super) fn exported_names(library: &object::File) -> object::Result<Vec<Strin
         object::File::Elf64(library) if library.elf_section_table().is_empty() => {
             Ok(dynamic_strings(library)?.unwrap_or_default().split(|&byte| byte == 0).map(text).collect())
         }
-        _ => library.exports()?.map(|export| Ok(text(export?.name().into_name().unwrap_or_default()))).collect(),
+        _ => Ok(library.exports()?.iter().map(|export| text(export.name())).collect()),
     }
 }
 
@@ -19,7 +19,8 @@ fn dynamic_strings<'a>(library: &ElfFile64<'a>) -> object::Result<Option<&'a [u8
     let endian = library.endian();
     let mut headers = library.elf_program_headers().iter();
     let entries = headers.find_map(|header| header.dynamic(endian, library.data()).transpose()).transpose()?;
-    let value = |tag| entries?.iter().find(|entry| entry.tag(endian) == tag).map(|entry| entry.val(endian));
+    let entry = |tag| entries?.iter().find(|entry| entry.tag32(endian) == Some(tag));
+    let value = |tag| entry(tag).map(|entry| entry.d_val(endian));
     let Some((address, size)) = value(elf::DT_STRTAB).zip(value(elf::DT_STRSZ)) else { return Ok(None) };
     library.segments().find_map(|segment| segment.data_range(address, size).transpose()).transpose()
 }
