@@ -1,24 +1,15 @@
 //! What the runner needs from the program that uses it. The runner itself prints nothing and handles no signal.
 
 use std::fmt;
-use std::path::Path;
-use std::process::Stdio;
 
-/// Its methods may be called from any thread.
-pub trait Host: Send + Sync {
-    /// Whether to stop as soon as the finished games are safe.
-    fn is_cancelled(&self) -> bool;
+use arena_plugin_files::cargo::BuildHost;
 
+/// Its methods may be called from any thread. Once it is cancelled, a batch stops as soon as the finished games are safe.
+pub trait Host: BuildHost + Send + Sync {
     fn warn(&self, warning: Warning);
 
     /// Takes a line that a solver printed, exactly as it was printed. This must not block, or the solver would too.
     fn solver_printed(&self, line: &str);
-
-    /// Where the messages of a solver's build go.
-    fn build_output(&self) -> Stdio;
-
-    /// Called once if a build has to wait for another arena that is building in the same folder.
-    fn waiting_for_build(&self, _folder: &Path) {}
 }
 
 /// Something that the user should know, but that stops nothing. Its texts are printable.

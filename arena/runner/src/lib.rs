@@ -27,6 +27,8 @@ mod runner;
 mod solver;
 mod worker;
 
+pub use arena_plugin_files::cargo;
+
 pub use self::admission::AdmissionError;
 pub use self::batch::{BatchEnd, Observer, Plan};
 pub use self::call_times::{Call, CallTimes};
@@ -38,5 +40,5 @@ pub use self::pool::{Turn, time_to_load};
 pub use self::protocol::WORKER_ARGUMENT;
 pub use self::runner::Runner;
 pub use self::solver::building::needs_build;
-pub use self::solver::{Entrant, MANIFEST, SolverInfo, Source, cargo, shows_seed, stock};
+pub use self::solver::{Entrant, MANIFEST, SolverInfo, Source, shows_seed, stock};
 pub use self::worker::serve;

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena_game::{GameRecord, Rules};
+use arena_plugin_files::cargo::{self, BuildError, PluginKind, SharedPlugin};
 use arena_results::Limits;
 
 use crate::admission::{Admission, AdmissionError};
@@ -15,7 +16,6 @@ use crate::host::Host;
 use crate::one_game::{self, Watching};
 use crate::pool::{Assignment, ProcessPool, Turn};
 use crate::probe::Probe;
-use crate::solver::cargo::{self, BuildError, PluginKind, SharedPlugin};
 use crate::solver::{Entrant, Source, building};
 
 /// Admits solvers and plays their games. No worker outlives the call that started it.

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use arena_plugin_files::FileError;
+use arena_plugin_files::cargo::{self, BuildError, PluginKind};
 use arena_results::text::printable_path;
 
 use super::argument::Target;
-use super::cargo::{self, BuildError, PluginKind};
-use super::inspect::FileError;
 use super::kind::{self, Kind};
 use super::native::NativeFile;
 use super::portable::{PortableError, PortableFile};

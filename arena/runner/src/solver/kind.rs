@@ -4,10 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use object::{BinaryFormat, Object, ObjectKind, ObjectSymbol, ReadCache};
-use solver_api::abi::SYMBOL_PREFIX;
+use arena_plugin_files::{is_library, without_version};
 
-use super::libraries::without_version;
 use super::portable::MAGIC;
 use super::program::{MANIFEST, interpreter_of};
 
@@ -57,21 +55,6 @@ impl Kind {
 fn is_named_as_library(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     without_version(&name).rsplit_once('.').is_some_and(|(_, extension)| LIBRARY_EXTENSIONS.contains(&extension))
-}
-
-/// Linkers mark a library as executable, and on Linux it has the same format as one. But it has nowhere to start.
-fn is_library(path: &Path) -> bool {
-    let Ok(file) = File::open(path) else { return false };
-    let cache = ReadCache::new(file);
-    object::File::parse(&cache).is_ok_and(|file| match file.format() {
-        BinaryFormat::Elf => file.entry() == 0 || exports_a_solver(&file),
-        _ => file.kind() == ObjectKind::Dynamic,
-    })
-}
-
-/// Older linkers give even a library an entry point.
-fn exports_a_solver<'a>(file: &impl Object<'a>) -> bool {
-    file.dynamic_symbols().any(|symbol| symbol.name().is_ok_and(|name| name.starts_with(SYMBOL_PREFIX)))
 }
 
 /// Whether the file starts with `#!`.

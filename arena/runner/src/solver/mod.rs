@@ -2,13 +2,10 @@
 
 mod argument;
 pub(crate) mod building;
-pub mod cargo;
 mod entrant;
 mod find;
 mod info;
-mod inspect;
 mod kind;
-mod libraries;
 mod native;
 mod portable;
 mod program;
@@ -16,8 +13,6 @@ mod readable;
 mod source;
 pub mod stock;
 mod suggestion;
-mod symbols;
-mod universal;
 
 pub(crate) use self::argument::{Argument, ArgumentError, Target};
 pub use self::entrant::Entrant;

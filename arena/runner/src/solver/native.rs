@@ -7,10 +7,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use arena_plugin_files::{FileError, Libraries, check_format, solver_symbol};
 use sha2::{Digest, Sha256};
 
-use super::inspect::{FileError, check_format, solver_symbol};
-use super::libraries::Libraries;
 use crate::os::SharedFile;
 
 /// glibc keeps 512 bytes of each thread for libraries that are loaded late and want their thread-local variables at a

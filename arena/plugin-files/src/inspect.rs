@@ -1,14 +1,15 @@
 //! Reads a native plugin without running any of it, since the system's loader would crash on a truncated one.
 
 use std::env::consts::{ARCH, OS};
+use std::fs::File;
 use std::io;
+use std::path::Path;
 
 use arena_results::text::printable;
-use object::{Architecture, BinaryFormat, Object, ObjectKind, ObjectSegment};
+use object::read::elf::{Dyn, ElfFile64, ProgramHeader};
+use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
+use object::{Architecture, BinaryFormat, FileKind, Object, ObjectKind, ObjectSegment, ObjectSymbol, ReadCache, elf};
 use solver_api::abi::SYMBOL_PREFIX;
-
-use super::symbols::exported_names;
-use super::universal;
 
 /// Why a file is not a plugin for this machine.
 #[derive(Debug, thiserror::Error)]
@@ -36,7 +37,23 @@ pub enum FileError {
     SeveralSolvers(Vec<String>),
 }
 
-pub(super) fn check_format(magic: &[u8]) -> Result<(), FileError> {
+/// Linkers mark a library as executable, and on Linux it has the same format as one. But it has nowhere to start.
+pub fn is_library(path: &Path) -> bool {
+    let Ok(file) = File::open(path) else { return false };
+    let cache = ReadCache::new(file);
+    object::File::parse(&cache).is_ok_and(|file| match file.format() {
+        BinaryFormat::Elf => file.entry() == 0 || exports_a_solver(&file),
+        _ => file.kind() == ObjectKind::Dynamic,
+    })
+}
+
+/// Older linkers give even a library an entry point.
+fn exports_a_solver<'a>(file: &impl Object<'a>) -> bool {
+    file.dynamic_symbols().any(|symbol| symbol.name().is_ok_and(|name| name.starts_with(SYMBOL_PREFIX)))
+}
+
+/// Checks that a file which starts with these four bytes is in this system's format for libraries.
+pub fn check_format(magic: &[u8]) -> Result<(), FileError> {
     let format = match magic {
         [] => return Err(FileError::Empty),
         b"\x7fELF" => BinaryFormat::Elf,
@@ -52,10 +69,11 @@ pub(super) fn check_format(magic: &[u8]) -> Result<(), FileError> {
     if format == native { Ok(()) } else { Err(FileError::OtherSystem(format)) }
 }
 
-pub(super) fn solver_symbol(bytes: &[u8]) -> Result<String, FileError> {
+/// The name under which the library exports its one solver.
+pub fn solver_symbol(bytes: &[u8]) -> Result<String, FileError> {
     let known = [("x86_64", Architecture::X86_64), ("aarch64", Architecture::Aarch64)];
     let native = known.into_iter().find_map(|(name, architecture)| (name == ARCH).then_some(architecture));
-    let library = object::File::parse(universal::part_for(native, bytes)?)?;
+    let library = object::File::parse(part_for(native, bytes)?)?;
     if native.is_some_and(|native| native != library.architecture()) {
         return Err(FileError::OtherProcessor(library.architecture()));
     }
@@ -74,6 +92,43 @@ pub(super) fn solver_symbol(bytes: &[u8]) -> Result<String, FileError> {
         Err(symbols) if symbols.is_empty() => Err(FileError::NoSolver),
         Err(symbols) => Err(FileError::SeveralSolvers(symbols)),
     }
+}
+
+/// A universal file of macOS holds a library for each of several processors. This is the one for `processor`, or else the
+/// first. Any other file is its own only part.
+fn part_for(processor: Option<Architecture>, file: &[u8]) -> object::Result<&[u8]> {
+    match FileKind::parse(file)? {
+        FileKind::MachOFat32 => choose_part(MachOFatFile32::parse(file)?.arches(), processor, file),
+        FileKind::MachOFat64 => choose_part(MachOFatFile64::parse(file)?.arches(), processor, file),
+        _ => Ok(file),
+    }
+}
+
+fn choose_part<'a>(parts: &[impl FatArch], processor: Option<Architecture>, file: &'a [u8]) -> object::Result<&'a [u8]> {
+    let part = parts.iter().find(|part| Some(part.architecture()) == processor).or(parts.first());
+    part.map_or(Ok(&[]), |part| part.data(file))
+}
+
+/// For a library without section headers, this also gives the names that it imports.
+fn exported_names(library: &object::File) -> object::Result<Vec<String>> {
+    let text = |name: &[u8]| String::from_utf8_lossy(name).into_owned();
+    match library {
+        object::File::Elf64(library) if library.elf_section_table().is_empty() => {
+            Ok(dynamic_strings(library)?.unwrap_or_default().split(|&byte| byte == 0).map(text).collect())
+        }
+        _ => Ok(library.exports()?.iter().map(|export| text(export.name())).collect()),
+    }
+}
+
+/// The loader's table of names, found as the loader finds it: through the program headers.
+fn dynamic_strings<'a>(library: &ElfFile64<'a>) -> object::Result<Option<&'a [u8]>> {
+    let endian = library.endian();
+    let mut headers = library.elf_program_headers().iter();
+    let entries = headers.find_map(|header| header.dynamic(endian, library.data()).transpose()).transpose()?;
+    let entry = |tag| entries?.iter().find(|entry| entry.tag32(endian) == Some(tag));
+    let value = |tag| entry(tag).map(|entry| entry.d_val(endian));
+    let Some((address, size)) = value(elf::DT_STRTAB).zip(value(elf::DT_STRSZ)) else { return Ok(None) };
+    library.segments().find_map(|segment| segment.data_range(address, size).transpose()).transpose()
 }
 
 impl From<object::Error> for FileError {

@@ -8,12 +8,11 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::Message;
 use tempfile::NamedTempFile;
 
-use super::build_folder::BuildFolder;
+use super::build_folder::{BuildFolder, BuildHost};
 use super::command::{Toolchain, lacks_target, output_of};
 use super::error::{BuildError, Result, cannot_write};
 use super::packages::{local_packages, solver_package, workspace};
-use crate::host::Host;
-use crate::solver::libraries::Libraries;
+use crate::libraries::Libraries;
 
 const PORTABLE_TARGET: &str = "wasm32-unknown-unknown";
 /// This gives a portable plugin the stack that a native one has on Linux, in place of 1 MiB.
@@ -34,7 +33,7 @@ pub struct SharedPlugin {
 }
 
 /// A finished build. The next one may replace `plugin` as soon as this is dropped.
-pub(crate) struct Built {
+pub struct Built {
     pub plugin: PathBuf,
     /// The shared libraries that build scripts made for the plugin, if any.
     pub libraries: Option<Libraries>,
@@ -51,7 +50,7 @@ impl Built {
 }
 
 /// Builds the crate in `folder`, in release mode.
-pub(crate) fn build(folder: &Path, kind: PluginKind, host: &dyn Host) -> Result<Built> {
+pub fn build(folder: &Path, kind: PluginKind, host: &dyn BuildHost) -> Result<Built> {
     if !folder.join("Cargo.toml").is_file() {
         return Err(folder.metadata().map_or_else(Into::into, |_| BuildError::NotACrate));
     }

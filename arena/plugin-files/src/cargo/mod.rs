@@ -6,7 +6,7 @@ mod command;
 mod error;
 mod packages;
 
-pub(crate) use self::build::build;
-pub use self::build::{PluginKind, SharedPlugin};
+pub use self::build::{Built, PluginKind, SharedPlugin, build};
+pub use self::build_folder::BuildHost;
 pub use self::error::BuildError;
 pub use self::packages::workspace;

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 /// Private copies, so that a later build changes nothing. They are in a folder, as the loader finds them by name.
 #[derive(Debug)]
-pub(crate) struct Libraries {
+pub struct Libraries {
     folder: TempDir,
     /// The SHA-256 of their names and contents.
     pub hash: [u8; 32],
@@ -56,6 +56,6 @@ fn is_library_name(name: &OsStr) -> bool {
 }
 
 /// On Linux a version may follow a library's name, as in `libm.so.6`.
-pub(super) fn without_version(name: &str) -> &str {
+pub fn without_version(name: &str) -> &str {
     name.trim_end_matches(|symbol: char| symbol == '.' || symbol.is_ascii_digit())
 }

@@ -9,7 +9,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 use std::{io, thread};
 
@@ -19,7 +19,18 @@ use serde::{Deserialize, Serialize};
 use super::command::{Toolchain, cargo, output_of};
 use super::error::{BuildError, Result, cannot_write};
 use super::packages::LocalPackage;
-use crate::host::Host;
+
+/// What a build needs from the program that asks for it.
+pub trait BuildHost {
+    /// Whether the user has interrupted, so that nothing more should be waited for or started.
+    fn is_cancelled(&self) -> bool;
+
+    /// Where the messages of a solver's build go.
+    fn build_output(&self) -> Stdio;
+
+    /// Called once if a build has to wait for another arena that is building in the same folder.
+    fn waiting_for_build(&self, _folder: &Path) {}
+}
 
 /// No other arena builds in the folder until this is dropped.
 pub(super) struct BuildFolder {
@@ -44,7 +55,7 @@ type Holders = BTreeMap<String, BTreeSet<Holder>>;
 
 impl BuildFolder {
     /// Waits until no other arena is building in the folder that `workspace` uses.
-    pub fn lock(workspace: &Metadata, host: &dyn Host) -> Result<Self> {
+    pub fn lock(workspace: &Metadata, host: &dyn BuildHost) -> Result<Self> {
         let parent = workspace.build_directory.as_ref().unwrap_or(&workspace.target_directory);
         let path = PathBuf::from(parent.join("snake-arena"));
         for folder in [&workspace.target_directory, parent].map(|folder| folder.as_std_path()) {
@@ -75,7 +86,7 @@ impl BuildFolder {
     }
 
     /// `cargo SUBCOMMAND` for a release build of the crate in `folder`, with all its output in this folder.
-    pub fn cargo(&self, subcommand: &str, folder: &Path, toolchain: &Toolchain, host: &dyn Host) -> Result<Command> {
+    pub fn cargo(&self, subcommand: &str, folder: &Path, toolchain: &Toolchain, host: &dyn BuildHost) -> Result<Command> {
         let mut command = cargo(folder, host.build_output())?;
         let output = self.path.join("target");
         command.args([subcommand, "--release", "--target", &toolchain.target]).env("CARGO_TARGET_DIR", &output);
@@ -91,7 +102,7 @@ impl BuildFolder {
         packages: &[LocalPackage],
         folder: &Path,
         toolchain: &Toolchain,
-        host: &dyn Host,
+        host: &dyn BuildHost,
     ) -> Result<()> {
         let note = self.path.join("holders.json");
         // Without a readable note no package holds its name, so all are cleaned.
