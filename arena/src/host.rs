@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use arena_results::text;
+use arena_runner::cargo::BuildHost;
 use arena_runner::{Host, Runner, Warning};
 
 use crate::{interrupt, stderr};
@@ -23,10 +24,6 @@ struct ProcessHost {
 }
 
 impl Host for ProcessHost {
-    fn is_cancelled(&self) -> bool {
-        interrupt::requested()
-    }
-
     fn warn(&self, warning: Warning) {
         stderr::warn(warning);
     }
@@ -41,6 +38,12 @@ impl Host for ProcessHost {
                 MOST_PRINTED >> 20
             ));
         }
+    }
+}
+
+impl BuildHost for ProcessHost {
+    fn is_cancelled(&self) -> bool {
+        interrupt::requested()
     }
 
     fn build_output(&self) -> Stdio {

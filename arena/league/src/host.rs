@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Stdio;
 use std::sync::Arc;
 
+use arena_runner::cargo::BuildHost;
 use arena_runner::{Runner, Warning};
 
 /// Its methods may be called from any thread.
@@ -53,14 +54,16 @@ struct QuietHost {
 }
 
 impl arena_runner::Host for QuietHost {
-    fn is_cancelled(&self) -> bool {
-        self.host.is_cancelled()
-    }
-
     /// A warning may quote a fault's message.
     fn warn(&self, _: Warning) {}
 
     fn solver_printed(&self, _: &str) {}
+}
+
+impl BuildHost for QuietHost {
+    fn is_cancelled(&self) -> bool {
+        self.host.is_cancelled()
+    }
 
     fn build_output(&self) -> Stdio {
         self.build_log.as_ref().and_then(|log| log.try_clone().ok()).map_or_else(Stdio::null, Stdio::from)

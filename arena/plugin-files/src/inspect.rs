@@ -104,7 +104,11 @@ fn part_for(processor: Option<Architecture>, file: &[u8]) -> object::Result<&[u8
     }
 }
 
-fn choose_part<'a>(parts: &[impl FatArch], processor: Option<Architecture>, file: &'a [u8]) -> object::Result<&'a [u8]> {
+fn choose_part<'a>(
+    parts: &[impl FatArch],
+    processor: Option<Architecture>,
+    file: &'a [u8],
+) -> object::Result<&'a [u8]> {
     let part = parts.iter().find(|part| Some(part.architecture()) == processor).or(parts.first());
     part.map_or(Ok(&[]), |part| part.data(file))
 }

@@ -70,7 +70,7 @@ impl Runner {
     }
 
     /// Plays a batch, and tells `observer` of its games.
-    pub fn play<O: Observer>(&self, plan: &Plan, observer: &mut O) -> Result<BatchEnd, O::Error> {
+    pub fn play<E: From<RunError>>(&self, plan: &Plan, observer: &mut dyn Observer<Error = E>) -> Result<BatchEnd, E> {
         Supervisor::new(plan, observer, ProcessPool::new(&self.host), &*self.host).run()
     }
 

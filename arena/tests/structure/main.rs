@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use self::imports::{Module, imports_of_crate};
 
 /// Each internal crate's folder, and the others that it may use.
-const LAYERS: [(&str, &[&str]); 7] = [
+const LAYERS: [(&str, &[&str]); 8] = [
     ("game", &[]),
     ("results", &["game"]),
     ("analysis", &["game"]),

@@ -86,7 +86,13 @@ impl BuildFolder {
     }
 
     /// `cargo SUBCOMMAND` for a release build of the crate in `folder`, with all its output in this folder.
-    pub fn cargo(&self, subcommand: &str, folder: &Path, toolchain: &Toolchain, host: &dyn BuildHost) -> Result<Command> {
+    pub fn cargo(
+        &self,
+        subcommand: &str,
+        folder: &Path,
+        toolchain: &Toolchain,
+        host: &dyn BuildHost,
+    ) -> Result<Command> {
         let mut command = cargo(folder, host.build_output())?;
         let output = self.path.join("target");
         command.args([subcommand, "--release", "--target", &toolchain.target]).env("CARGO_TARGET_DIR", &output);

@@ -18,9 +18,9 @@ use crate::protocol::Order;
 
 const TICK_PERIOD: Duration = Duration::from_millis(100);
 
-pub(crate) struct Supervisor<'a, O, W> {
+pub(crate) struct Supervisor<'a, E, W> {
     plan: &'a Plan<'a>,
-    observer: &'a mut O,
+    observer: &'a mut dyn Observer<Error = E>,
     host: &'a dyn Host,
     schedule: Schedule,
     rows: Rows,
@@ -29,15 +29,15 @@ pub(crate) struct Supervisor<'a, O, W> {
     retried: BTreeSet<(usize, u64)>,
 }
 
-impl<'a, O: Observer, W: WorkerPool> Supervisor<'a, O, W> {
-    pub fn new(plan: &'a Plan<'a>, observer: &'a mut O, pool: W, host: &'a dyn Host) -> Self {
+impl<'a, E: From<RunError>, W: WorkerPool> Supervisor<'a, E, W> {
+    pub fn new(plan: &'a Plan<'a>, observer: &'a mut dyn Observer<Error = E>, pool: W, host: &'a dyn Host) -> Self {
         let solvers = plan.entrants.len();
         let schedule = Schedule::new(solvers, plan.games.count(), plan.jobs);
         let tasks = WorkerTasks::new(pool, solvers, plan.jobs);
         Self { plan, observer, host, schedule, rows: Rows::new(solvers), tasks, retried: BTreeSet::new() }
     }
 
-    pub fn run(mut self) -> Result<BatchEnd, O::Error> {
+    pub fn run(mut self) -> Result<BatchEnd, E> {
         let mut ticked = Instant::now();
         while !self.host.is_cancelled() {
             let first_unfinished = self.rows.front();
@@ -110,7 +110,7 @@ impl<'a, O: Observer, W: WorkerPool> Supervisor<'a, O, W> {
         self.tasks.start(&assignment)
     }
 
-    fn handle(&mut self, worker: WorkerId, event: Event) -> Result<(), O::Error> {
+    fn handle(&mut self, worker: WorkerId, event: Event) -> Result<(), E> {
         let Some(solver) = self.tasks.by_worker.get(&worker).map(|task| task.solver) else { return Ok(()) };
         // A process that has just started, or has failed to, may have read an edited file.
         if matches!(event, Event::Loaded(_) | Event::Failed { .. }) {
@@ -164,7 +164,7 @@ impl<'a, O: Observer, W: WorkerPool> Supervisor<'a, O, W> {
     }
 
     /// Takes `games`, which are the next of the worker's task.
-    fn accept(&mut self, worker: WorkerId, games: &[GameRecord]) -> Result<(), O::Error> {
+    fn accept(&mut self, worker: WorkerId, games: &[GameRecord]) -> Result<(), E> {
         if let Some(task) = self.tasks.by_worker.get(&worker).filter(|_| !games.is_empty()) {
             self.ensure_unchanged(task.solver, false)?;
         }
@@ -191,7 +191,7 @@ impl<'a, O: Observer, W: WorkerPool> Supervisor<'a, O, W> {
     }
 
     /// Gives the observer each row that `pop` takes.
-    fn deliver_rows(&mut self, pop: impl Fn(&mut Rows) -> Option<Row<'_>>) -> Result<ControlFlow<()>, O::Error> {
+    fn deliver_rows(&mut self, pop: impl Fn(&mut Rows) -> Option<Row<'_>>) -> Result<ControlFlow<()>, E> {
         while let Some((index, row)) = pop(&mut self.rows) {
             let game = self.plan.games.nth(index);
             for (solver, cell) in row.iter_mut().enumerate().filter(|(_, cell)| cell.is_none()) {
@@ -205,7 +205,7 @@ impl<'a, O: Observer, W: WorkerPool> Supervisor<'a, O, W> {
     }
 
     /// When the batch ends early, delivers every game that was finished, and blames nobody for the rest.
-    fn keep_finished_games(&mut self) -> Result<(), O::Error> {
+    fn keep_finished_games(&mut self) -> Result<(), E> {
         for (worker, games) in self.tasks.pool.dismiss_all() {
             self.accept(worker, &games)?;
         }

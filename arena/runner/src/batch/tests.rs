@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use arena_game::{Fault, GameRecord, GameSummary, Moves, Outcome, Rules};
+use arena_plugin_files::cargo::BuildHost;
 use arena_results::{GameSet, Limits, Shard, SolverEntry};
 use solver_api::Rng;
 
@@ -24,13 +25,15 @@ struct TestHost {
 }
 
 impl Host for TestHost {
-    fn is_cancelled(&self) -> bool {
-        self.is_cancelled.load(Ordering::Relaxed)
-    }
-
     fn warn(&self, _: Warning) {}
 
     fn solver_printed(&self, _: &str) {}
+}
+
+impl BuildHost for TestHost {
+    fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::Relaxed)
+    }
 
     fn build_output(&self) -> Stdio {
         Stdio::null()
