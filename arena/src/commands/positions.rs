@@ -75,7 +75,9 @@ pub(super) fn execute(args: Args) -> Result<Status> {
     if let Some(out) = args.out.filter(|out| out.is_file()) {
         let arguments = solvers.iter().map(|&solver| &results.solvers()[solver].argument);
         let run = arguments.fold(CommandLine::new("run"), |run, argument| run.argument(argument));
-        stderr::tell(format_args!("to play them: {}", run.flag("start", start_value(&out))));
+        let reverse = Some(results.rules().variant.reverse).filter(|&rule| rule != arena_game::Reverse::Fatal);
+        let run = run.flag("start", start_value(&out)).optional_flag("reverse", reverse);
+        stderr::tell(format_args!("to play them: {run}"));
     }
     Ok(Status::Done)
 }

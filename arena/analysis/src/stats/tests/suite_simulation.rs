@@ -58,14 +58,13 @@ fn equal_solvers_are_rarely_parted_however_the_suite_is_ordered() {
     for (positions, (name, players)) in [4, 100, 1000].into_iter().flat_map(|count| CASES.map(|case| (count, case))) {
         let rules = rules(positions);
         let mut play = |game: u64| players(game % positions < positions / 2, &mut rng);
-        let mut rate = |is_wrong: &dyn Fn(&mut dyn FnMut(u64) -> [GameSummary; 2]) -> bool| {
-            (0..RUNS).filter(|_| is_wrong(&mut play)).count() as f64 / f64::from(RUNS)
-        };
-        let rates = [
-            rate(&|play| gives_a_false_verdict(&rules, false, play)),
-            rate(&|play| gives_a_false_verdict(&rules, true, play)),
-            rate(&|play| passes_the_gate(&rules, play)),
-        ];
+        let mut wrong = [0; 3];
+        for _ in 0..RUNS {
+            wrong[0] += u32::from(gives_a_false_verdict(&rules, false, &mut play));
+            wrong[1] += u32::from(gives_a_false_verdict(&rules, true, &mut play));
+            wrong[2] += u32::from(passes_the_gate(&rules, &mut play));
+        }
+        let rates = wrong.map(|runs| f64::from(runs) / f64::from(RUNS));
         println!("{positions} positions, {name}: {rates:?} at a fixed size, until decided and at the gate");
         // That is two standard errors above 5%.
         assert!(rates.iter().all(|&rate| rate <= 0.07), "{positions} positions, {name}: {rates:?}");
@@ -74,7 +73,7 @@ fn equal_solvers_are_rarely_parted_however_the_suite_is_ordered() {
 
 /// This is why both stop only at the end of a pass.
 #[test]
-fn a_stop_within_a_pass_would_mostly_be_wrong() {
+fn a_stop_within_a_pass_would_be_wrong() {
     let mut rng = Rng::new(2);
     let mut play = |game: u64| CASES[2].1(game % 1000 < 500, &mut rng);
     assert!(gives_a_false_verdict(&classic(), true, &mut play) && passes_the_gate(&classic(), &mut play));
