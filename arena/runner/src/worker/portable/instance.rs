@@ -17,6 +17,8 @@ use crate::worker::seam::shortened;
 /// The fuel for a call that only fetches an answer. It ends the call even if no time limit would.
 pub(super) const FUEL_TO_ANSWER: u64 = 100_000_000;
 
+pub(super) const NO_FUEL_LIMIT: u64 = u64::MAX;
+
 /// What the arena keeps beside an instance.
 pub(super) struct Surroundings {
     /// The most bytes that its memory may grow to.
@@ -116,7 +118,8 @@ impl Instance {
     ) -> Result<R, CallError> {
         let result = function.call(&mut self.store, arguments).map_err(|error| self.diagnose(&error))?;
         // The module's own code looks at its fuel only where a function or a loop begins.
-        if self.fuel_left() == 0 { Err(self.diagnose(&Trap::OutOfFuel.into())) } else { Ok(result) }
+        let has_run_out = self.budget != NO_FUEL_LIMIT && self.fuel_left() == 0;
+        if has_run_out { Err(self.diagnose(&Trap::OutOfFuel.into())) } else { Ok(result) }
     }
 
     /// Makes calls that have `fuel` of their own, and so use none of the budget.

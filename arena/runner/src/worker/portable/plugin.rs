@@ -7,7 +7,7 @@ use arena_game::{Player, Reverse, Variant};
 use solver_api::{Board, Direction, View, abi};
 use wasmtime::{InstancePre, Module, TypedFunc};
 
-use super::instance::{self, FUEL_TO_ANSWER, Instance, Surroundings};
+use super::instance::{self, FUEL_TO_ANSWER, Instance, NO_FUEL_LIMIT, Surroundings};
 use super::memory::BadAddress;
 use super::snapshot::Snapshot;
 use crate::protocol::{CallError, WireMark, WorkerConfig};
@@ -56,7 +56,7 @@ impl PortablePlugin {
             defaults,
             module,
             refusal: running.body.is_none().then(|| refusal_of_interface_1(&config.rules.variant)).flatten(),
-            fuel: config.fuel.unwrap_or(u64::MAX),
+            fuel: config.fuel.unwrap_or(NO_FUEL_LIMIT),
             memory_limit: config.memory,
             fuel_used: Cell::new(0),
             mover: RefCell::new(None),
