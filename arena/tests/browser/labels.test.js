@@ -80,6 +80,8 @@ for (const [name, device] of Object.entries({ phone: PHONE, desktop: DESKTOP }))
         for (const row of [0, 12, 24]) {
           const bars = page.locator(".histogram .chart").nth(row);
           await bars.evaluate((chart) => chart.scrollIntoView({ block: "center" }));
+          // Firefox reports no move to a point where the pointer already is.
+          await page.mouse.move(0, 0);
           await bars.hover();
           assert.match(await page.innerText("#scores .readout"), new RegExp(`crowd-${row} scored \\d+ in \\d+ game`));
           for (const part of [".readout", ".axis"]) assert.ok(await isOnScreen(page.locator(`#scores ${part}`)), part);

@@ -120,7 +120,7 @@ test("the page of an entry with a long name in any script is a link away, and fi
         assert.equal(await page.textContent("h1"), name);
         assert.match(await page.innerText("#summary"), /<i>\d+[^]*sha256:[0-9a-f]{64}/);
         assert.equal(await page.locator("main img, main i").count(), 0);
-        assert.equal(await page.locator("html").evaluate(({ scrollWidth }) => scrollWidth), PHONE.viewport.width);
+        assert.ok((await page.locator("html").evaluate(({ scrollWidth }) => scrollWidth)) <= PHONE.viewport.width);
         await page.getByText("Leaderboard", { exact: true }).click();
       }
     },

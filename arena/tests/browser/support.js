@@ -48,7 +48,11 @@ after(async () => {
  */
 async function browserFor({ colorScheme }) {
   const isDarkFirefox = FIREFOX !== "" && colorScheme === "dark";
-  const firefoxUserPrefs = { "layout.css.prefers-color-scheme.content-override": isDarkFirefox ? 0 : 1 };
+  const firefoxUserPrefs = {
+    "layout.css.prefers-color-scheme.content-override": isDarkFirefox ? 0 : 1,
+    // Back then loads a page again, as it does in Chromium here. Playwright loses track of one that is only woken.
+    "browser.sessionhistory.max_total_viewers": 0,
+  };
   const launch = () =>
     FIREFOX
       ? firefox.launch({ executablePath: FIREFOX, downloadsPath, channel: "moz-firefox", firefoxUserPrefs })
@@ -131,9 +135,7 @@ export async function visitFile(name, drive, device = {}) {
 export async function leaveAndReturn(page) {
   writeFileSync(join(folder, "elsewhere.html"), '<!doctype html><meta charset="utf-8">');
   await page.goto(pathToFileURL(join(folder, "elsewhere.html")).href);
-  // Firefox may restore the page without loading it, and `goBack` would wait for the load.
-  await page.evaluate(() => void window.setTimeout(() => history.back()));
-  await page.waitForSelector(".panel");
+  await page.goBack();
 }
 
 /**
