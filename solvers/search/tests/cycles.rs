@@ -1,5 +1,8 @@
 //! The cycle players win from every start, whatever the fruit, and find their cycles from other positions.
 
+#[path = "../src/cell_tree/lanes.rs"]
+#[allow(dead_code, reason = "only the comb is tested here, and it is private")]
+mod lanes;
 #[path = "support/starts.rs"]
 mod starts;
 
@@ -8,6 +11,7 @@ use std::collections::HashSet;
 use solver_api::{Board, Direction, Position, Rng, Step, Tile, View};
 use solver_search::{CellTree, Cycle, Homing};
 
+use self::lanes::Lanes;
 use self::starts::{LONGEST_WAY_HOME, boards, open_tiles};
 
 trait Player: Clone {
@@ -184,17 +188,27 @@ fn a_fresh_cell_tree_takes_over_a_game_after_any_meal() {
     }
 }
 
-#[test]
-fn every_straight_start_gets_home_before_it_eats() {
-    starts::sides_from_six(11)
-        .for_each(|board| starts::assert_straight_starts_get_home(board, Cycle::new(board).tiles()));
+fn assert_straight_starts_get_onto_each_cycle(board: Board) {
+    starts::assert_straight_starts_get_home(board, Cycle::new(board).tiles());
+    if CellTree::new(board).is_some() {
+        // The lanes run either way, to suit the snake's heading, and must give one comb.
+        let [comb, mut reversed] =
+            [Direction::Right, Direction::Left].map(|way| Lanes::facing(board, Tile::new(0, 0), way).comb(board));
+        reversed[1..].reverse();
+        assert_eq!(comb, reversed, "{board}");
+        starts::assert_straight_starts_get_home(board, &comb);
+    }
 }
 
 #[test]
-#[ignore = "takes 15 s, and matters only after a change to the cycle or to the way home"]
+fn every_straight_start_gets_home_before_it_eats() {
+    starts::sides_from_six(11).for_each(assert_straight_starts_get_onto_each_cycle);
+}
+
+#[test]
+#[ignore = "takes 30 s, and matters only after a change to a cycle or to the way home"]
 fn every_straight_start_gets_home_on_every_board() {
-    starts::sides_from_six(23)
-        .for_each(|board| starts::assert_straight_starts_get_home(board, Cycle::new(board).tiles()));
+    starts::sides_from_six(23).for_each(assert_straight_starts_get_onto_each_cycle);
 }
 
 #[test]
