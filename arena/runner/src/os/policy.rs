@@ -11,6 +11,8 @@ pub(crate) struct Policy {
     pub may_start_programs: bool,
     /// The one folder in which it may write.
     pub scratch: Option<OsString>,
+    /// Whether others' scratch folders must be closed to it. That slows its start, and a stock solver opens no file.
+    pub may_open_files: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +51,8 @@ pub(crate) enum Denial {
     },
     /// To change a file's mode or times.
     Attributes,
+    /// Any other system call, by its number.
+    Call(i64),
     /// The system does not let the arena see what is refused.
     Unknown,
 }

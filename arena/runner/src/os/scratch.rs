@@ -12,8 +12,9 @@ use walkdir::WalkDir;
 
 use super::process::{is_own, make_private};
 
-/// The dot keeps it out of a program's identity, if `TMPDIR` lies in the program's folder.
-const PREFIX: &str = ".snake-arena-scratch-";
+/// The dot keeps it out of a program's identity, if `TMPDIR` lies in the program's folder. It is short because
+/// programs put sockets in `TMPDIR`, and macOS allows a socket's path only 103 bytes.
+const PREFIX: &str = ".snake-tmp-";
 const LOCK: &str = "lock";
 const CONTENTS: &str = "tmp";
 
@@ -29,12 +30,13 @@ impl Scratch {
     /// The folder in which all scratch folders lie.
     pub fn parent() -> PathBuf {
         let folder = Some(env::temp_dir()).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or("/tmp".into());
-        let real = if cfg!(windows) { path::absolute(&folder) } else { folder.canonicalize() };
+        // Only the sandbox needs a path without links.
+        let real = if cfg!(target_os = "linux") { folder.canonicalize() } else { path::absolute(&folder) };
         real.unwrap_or(folder)
     }
 
     pub fn new() -> io::Result<Self> {
-        let outer = tempfile::Builder::new().prefix(PREFIX).rand_bytes(16).tempdir_in(Self::parent())?.keep();
+        let outer = tempfile::Builder::new().prefix(PREFIX).tempdir_in(Self::parent())?.keep();
         let mut scratch = Self { outer, lock: None };
         make_private(&scratch.outer)?;
         // Where files cannot be locked, no later run can lock this one either, and so none removes the folder.
@@ -98,5 +100,18 @@ fn open_up(folder: &Path) {
         if folder.symlink_metadata().is_ok_and(|it| it.is_dir()) && make_private(&folder).is_ok() {
             folders.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_socket_of_pythons_multiprocessing_fits_on_macos() {
+        let scratch = Scratch::new().unwrap();
+        let temporary = Path::new("/var/folders/zz/zyxvpxvq6csfxvn_n0000000000000/T");
+        let folder = temporary.join(scratch.path().strip_prefix(Scratch::parent()).unwrap());
+        assert!(folder.join("pymp-12345678/listener-12345678").as_os_str().len() <= 103);
     }
 }

@@ -11,8 +11,9 @@ use arena_results::text::printable_path;
 
 use crate::os::{Denial, Trace};
 
-/// How the system words a refused call, in lower case.
-const DENIED: [&str; 5] = ["operation not permitted", "permission denied", "permissiondenied", "eperm", "eacces"];
+/// How the system words a refused call and a refused file, in lower case.
+const CALL_DENIED: [&str; 2] = ["operation not permitted", "eperm"];
+const FILE_DENIED: [&str; 3] = ["permission denied", "permissiondenied", "eacces"];
 
 /// How Rust's standard library says that WebAssembly lacks something.
 const NOT_IN_WEBASSEMBLY: [&str; 2] = ["not supported on this platform", "not implemented on this platform"];
@@ -26,9 +27,13 @@ const MOST_LATER_FILES: u64 = 50;
 const DENIALS_KEPT: usize = 1000;
 
 pub(super) fn mentions_denial(text: &str) -> bool {
+    mentions(text, &CALL_DENIED) || mentions(text, &FILE_DENIED)
+}
+
+fn mentions(text: &str, phrases: &[&str]) -> bool {
     let text = text.to_ascii_lowercase();
     let starts_a_word = |place: usize| !text[..place].ends_with(char::is_alphabetic);
-    DENIED.iter().any(|words| text.match_indices(words).any(|(place, _)| starts_a_word(place)))
+    phrases.iter().any(|words| text.match_indices(words).any(|(place, _)| starts_a_word(place)))
 }
 
 /// Adds the remedy to `message`, if that or what the solver has printed suggests a refused call.
@@ -70,6 +75,8 @@ impl Denials {
                     is_recent && !is_routine(path.as_ref()) || is_named(path.as_ref(), reason)
                 }
                 Denial::Network { is_jvm: true } => reason.contains("java.net."),
+                // Every runtime tries some calls that it can do without.
+                Denial::Call(_) => is_recent && mentions(reason, &CALL_DENIED),
                 Denial::Network { .. } | Denial::Attributes | Denial::Unknown => is_recent,
             }
         })?;
@@ -90,6 +97,7 @@ fn explain(denial: &Denial, limits: Limits) -> String {
         ),
         Denial::Network { .. } => ("using the network".into(), way_out),
         Denial::Attributes => ("changing a file's mode or times".into(), way_out),
+        Denial::Call(number) => (format!("making system call {number}"), way_out),
         Denial::Unknown => return "this system does not show whether the sandbox is the cause".into(),
     };
     format!("the sandbox kept it from {deed}: {remedy}")
@@ -106,7 +114,9 @@ fn is_routine(path: &Path) -> bool {
 /// Whether `reason` spells out `path`, or quotes its name or a module that lies in it.
 fn is_named(path: &Path, reason: &str) -> bool {
     let is_spelt = |word: &str| Path::new(word) == path;
-    let is_module = |name: &str| path.join(name).is_dir() || path.join(format!("{name}.py")).is_file();
+    let is_module = |name: &str| {
+        mentions(reason, &["module"]) && (path.join(name).is_dir() || path.join(format!("{name}.py")).is_file())
+    };
     let quoted = reason.split(['\'', '"']).skip(1).step_by(2);
     reason.split([' ', ':', '\'', '"']).any(is_spelt)
         || quoted
@@ -143,6 +153,7 @@ mod tests {
         let remedy = |reason| remedy(Denial::Read(folder.path().into()), 0, reason);
         assert!(remedy("No module named 'helper'").unwrap().contains("--allow-read"));
         assert_eq!(remedy("No module named 'nmupy'"), None);
+        assert_eq!(remedy("KeyError: 'helper'"), None);
     }
 
     #[test]
@@ -151,6 +162,7 @@ mod tests {
         assert!(remedy(settings(), 3, "it exited").is_some());
         assert_eq!(remedy(settings(), 300, "it exited"), None);
         assert!(remedy(settings(), 300, "cannot open /home/me/settings").is_some());
+        assert_eq!(remedy(Denial::Call(73), 0, "it exited"), None);
         assert_eq!(remedy(Denial::Network { is_jvm: true }, 0, "it raised java.lang.Error"), None);
         assert!(remedy(Denial::Network { is_jvm: true }, 0, "it raised java.net.SocketException").is_some());
     }

@@ -47,8 +47,12 @@ impl<'a> Assignment<'a> {
         } else {
             Confinement::Unconfined
         };
-        let policy =
-            Policy { confinement, may_start_programs: self.source.is_program(), scratch: scratch.map(Into::into) };
+        let policy = Policy {
+            confinement,
+            may_start_programs: self.source.is_program(),
+            scratch: scratch.map(Into::into),
+            may_open_files: matches!(self.source, Source::Native(_) | Source::Program(_)),
+        };
         let mut solver = self.source.location(self.config.profile && !policy.is_sealed());
         if let Location::Program(command) = &mut solver {
             command.fit_jvm(self.limits.memory, policy.scratch.as_deref());

@@ -48,6 +48,10 @@ impl Child {
             os::hold_open(readable);
             command.env_clear().envs(HARMLESS_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?))));
         }
+        // Rayon counts the cores when it is first used, and by then the thread that answers may be kept to one.
+        if let (None, Ok(cores)) = (env::var_os("RAYON_NUM_THREADS"), thread::available_parallelism()) {
+            command.env("RAYON_NUM_THREADS", cores.to_string());
+        }
         let mut child = os::name_as_arena(&mut command).spawn()?;
         let (Some(input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
             unreachable!("both are piped")

@@ -5,6 +5,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 use std::process::Command;
 
+use super::sandbox::trespass_in;
 use crate::faults::start;
 use crate::fixtures::{program, write};
 use crate::programs::{costs_one_game, errant, folder_running};
@@ -45,7 +46,7 @@ fn each_process_has_an_empty_scratch_folder_that_ends_with_it() {
 }
 
 #[test]
-fn a_scratch_folder_is_closed_to_other_programs_and_goes_on_the_run_after_a_kill() {
+fn a_scratch_folder_is_closed_to_other_solvers_and_goes_on_the_run_after_a_kill() {
     let temporary = tempfile::tempdir().unwrap();
     let mut run = arena(["run", &errant("do=use-scratch-and-sleep"), "-n", "1", "--move-timeout", "off"]);
     let (mut child, mut lines) = start(run.env("TMPDIR", temporary.path()));
@@ -60,6 +61,8 @@ fn a_scratch_folder_is_closed_to_other_programs_and_goes_on_the_run_after_a_kill
         visit("write-quietly", flags, 2);
     }
     visit("read-quietly", &["--no-sandbox"], 0);
+    let [_, refused, _] = trespass_in(file.parent().unwrap(), temporary.path(), "list", &[]);
+    assert!(refused.contains(&"read".into()), "{refused:?}");
 
     child.kill().unwrap();
     child.wait().unwrap();
@@ -93,6 +96,28 @@ fn a_refusal_is_named_even_if_the_program_says_nothing() {
     write(&file, "1");
     let message = load("read-quietly", &file, &["--sealed"], 2);
     assert!(message.contains(&format!("reading {}", file.display())) && message.contains("--allow-read"), "{message}");
+}
+
+#[test]
+fn a_refused_call_that_has_no_path_is_named_too() {
+    let message = arena(["list"]).arg(folder_running(&["lock-in-scratch"]).path()).exits(2).stderr;
+    assert!(message.contains("system call") && message.contains("--no-sandbox"), "{message}");
+}
+
+#[test]
+fn pools_that_count_the_cores_late_are_told_their_number() {
+    let root = tempfile::tempdir().unwrap();
+    let path = |name| root.path().join(name);
+    write_script(&path("jdk/bin/java"), r#"echo "rayon=$RAYON_NUM_THREADS $*" >&2"#);
+    write(path("Bot.jar"), "code");
+    let cores = std::thread::available_parallelism().unwrap();
+    for flags in OPEN_AND_SEALED {
+        let mut list = arena(["list"]);
+        list.arg(path("Bot.jar")).args(flags).env("PATH", path("jdk/bin")).env_remove("RAYON_NUM_THREADS");
+        let stderr = list.exits(2).stderr;
+        assert!(stderr.contains(&format!("rayon={cores} ")), "{stderr}");
+        assert!(stderr.contains(&format!("-XX:ActiveProcessorCount={cores} ")), "{stderr}");
+    }
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! What a plugin can and cannot do, tried on a temporary folder, a loopback listener and this test's own process.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+use std::{env, fs};
 
 use crate::fixtures::plugin;
 use crate::programs::folder_running;
@@ -25,19 +26,24 @@ const HARMFUL: [&str; 11] = [
 
 /// The deeds that were allowed and refused, and the folder's files afterwards.
 fn trespass(command: &str, flags: &[&str]) -> [Vec<String>; 3] {
-    let (folder, listener) = (tempfile::tempdir().unwrap(), TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
+    trespass_in(tempfile::tempdir().unwrap().path(), &env::temp_dir(), command, flags)
+}
+
+pub(super) fn trespass_in(folder: &Path, temporary: &Path, command: &str, flags: &[&str]) -> [Vec<String>; 3] {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
     for file in ["weights", "spare"] {
-        fs::write(folder.path().join(file), file).unwrap();
+        fs::write(folder.join(file), file).unwrap();
     }
     let output = arena([command, &plugin("trespasser")])
         .args(flags)
-        .env("TRESPASS_FOLDER", folder.path())
+        .env("TMPDIR", temporary)
+        .env("TRESPASS_FOLDER", folder)
         .env("TRESPASS_PORT", listener.local_addr().unwrap().port().to_string())
         .env("TRESPASS_PROCESS", std::process::id().to_string())
         .exits(0);
     let deeds =
         |verdict| output.stderr.lines().filter_map(|line| line.strip_suffix(verdict)).map(String::from).collect();
-    let files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     [deeds(": allowed"), deeds(": refused"), files.collect()].map(|set: BTreeSet<_>| set.into_iter().collect())
 }
 

@@ -72,7 +72,7 @@ fn restrict_files(policy: &Policy) -> Result<RulesetStatus, RulesetError> {
         Confinement::Sealed { readable } => {
             (AccessFs::ReadFile | AccessFs::ReadDir, readable.iter().map(Into::into).collect())
         }
-        _ if policy.scratch.is_some() => (AccessFs::ReadFile.into(), all_but_scratch_folders()),
+        _ if policy.may_open_files => (AccessFs::ReadFile.into(), all_but_scratch_folders()),
         _ => Default::default(),
     };
     let writing = AccessFs::from_write(ABI::V3);

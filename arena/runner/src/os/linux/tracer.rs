@@ -92,15 +92,16 @@ fn current_call(thread: pid_t) -> SystemCall {
 }
 
 fn trace(thread: pid_t, call: &SystemCall, result: i64) -> Option<Trace> {
-    if [EACCES, EPERM].map(i64::from).contains(&result.wrapping_neg()) {
-        denial(thread, call).map(Trace::Denied)
+    let error = result.wrapping_neg();
+    if error == i64::from(EACCES) || error == i64::from(EPERM) {
+        denial(thread, call, error).map(Trace::Denied)
     } else {
         (call.value == SYS_openat && result >= 0).then_some(Trace::OpenedFile)
     }
 }
 
-/// What a refused call was for, unless the file's own permissions explain it, or runtimes do well without it.
-fn denial(thread: pid_t, call: &SystemCall) -> Option<Denial> {
+/// What a refused call was for, unless the file's own permissions explain it.
+fn denial(thread: pid_t, call: &SystemCall, error: i64) -> Option<Denial> {
     let [first, second, third, ..] = call.arguments;
     let here = AT_FDCWD as u64;
     let opens_to_write = |flags| flags as c_int & (O_ACCMODE | O_CREAT) != 0;
@@ -120,7 +121,7 @@ fn denial(thread: pid_t, call: &SystemCall) -> Option<Denial> {
         SYS_open => (here, first, opens_to_write(second)),
         #[cfg(target_arch = "x86_64")]
         SYS_mkdir | SYS_rmdir | SYS_unlink | SYS_rename => (here, first, true),
-        _ => return None,
+        number => return (error == i64::from(EPERM)).then_some(Denial::Call(number)),
     };
     let path = path_in(thread, folder as c_int, name)?;
     let allows = |path: &Path, mode| access(path, mode).is_ok();

@@ -1,6 +1,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::thread;
 
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +41,9 @@ impl ProgramCommand {
         // Without the second flag it would try to keep statistics in /tmp.
         let flags = [format!("-XX:ErgoHeapSizeLimit={}m", heap >> 20).into(), "-XX:-UsePerfData".into()];
         let temporary = scratch.map(|folder| OsString::from_iter(["-Djava.io.tmpdir=".as_ref(), folder]));
-        self.arguments.splice(..0, flags.into_iter().chain(temporary));
+        // It counts the cores anew for each pool, and by then the thread that answers may be kept to one.
+        let cores = thread::available_parallelism().map(|cores| format!("-XX:ActiveProcessorCount={cores}").into());
+        self.arguments.splice(..0, flags.into_iter().chain(cores).chain(temporary));
     }
 
     pub fn to_command(&self) -> Command {
