@@ -6,6 +6,23 @@
 //!
 //! The arena calls every function from one thread, and never unloads a plugin. Memory is freed by the side that
 //! allocated it, so the two may use different allocators. No panic crosses the boundary.
+//!
+//! # How it grows
+//!
+//! This package keeps its name and stays at 1.x, and `abi_stable` stays at 0.11. A new method of `View` or `Setup` is
+//! computed from the fields that exist. A new kind of mark takes the next number, which an old arena ignores.
+//!
+//! A new call, or new data for the solver, is an extension: a table with a C layout that derives `StableAbi`, under a
+//! new name such as `game-over/1`. The arena does without it if the plugin gives nothing. `Solver` gets a method with a
+//! default, so that old source still compiles. Once released, the table is frozen too, and its next form is
+//! `game-over/2`.
+//!
+//! # If `abi_stable` stops building
+//!
+//! That crate has had no release for years, but ABI 1 needs none: it is the C layouts of version 0.11. If a compiler
+//! refuses the crate, or it needs a security fix, keep a mended copy of 0.11.3 in this repository, and have
+//! `snake-arena new` put it in `sdk/`. The copy must keep the package's name and version, since the layout check
+//! compares them. Do not move ABI 1 to another crate.
 
 #![allow(unsafe_code)]
 

@@ -1,14 +1,36 @@
 //! The `champion` solver.
 //!
-//! Whenever it eats, the snake has a cycle through every tile that it could follow to a win. It leaves that cycle only
-//! by a route at whose end it has another. `docs/champion.md` gives the whole argument.
+//! For each fruit it makes one best-first search over routes, and takes the cheapest that it can prove safe. It uses
+//! integers only and never reads the clock, so a game is the same on every machine.
 //!
 //! The `search` tries the cheapest steps first, and records the routes in a `tree`. Each node of the tree has a path,
-//! which says where the snake is, and a `cover`, which is a set of loops through every tile. A route is taken only with
-//! a `proof` that the snake will still win. The graph of moves, the path and the loops are in `solver-planning`.
+//! which says where the snake is, and a `cover`, which is a set of loops through every tile. A step is dropped if the
+//! loops cannot be repaired, or if it cuts the free region in two. A route is taken only with a `proof` that the snake
+//! will still win. The graph of moves, the path and the loops are in `solver-planning`.
 //!
-//! On a large board the snake keeps to *lanes*, in which each row and column is one-way. A board with two odd sides has no
-//! full cycle, so there two tiles, the *twins*, share one place in it.
+//! The option `effort` is the nodes spent on improving the first safe route. Finding that route may take as many again,
+//! plus 40 for each tile. A repair of the loops counts as one node however far it reaches, so this does not bound a
+//! move's time.
+//!
+//! On a large board the snake keeps to *lanes*, in which each row and column is one-way. They cost a step or two a
+//! route, but keep corridors two tiles wide, so that far more routes are safe.
+//!
+//! # Why it always wins
+//!
+//! Call a snake *on a cycle* if it is one unbroken stretch of a cycle through every tile. Such a snake can follow the
+//! cycle to any fruit within a lap, and is still on it after eating. A snake of one tile is on a cycle, and
+//! `solver_search::Homing` leads a longer start onto one.
+//!
+//! A route is taken only if all its moves are legal, it is at most a lap long, and after eating the snake is on a cycle
+//! or has two *escapes*. Those are legal routes of up to six moves, with no tile in common, each of which leaves it on
+//! a cycle. The next fruit cannot lie on both, so the snake can take the other without growing. Either way it has a
+//! sure way to the next fruit, and takes that if the search finds nothing in time. The costs and the pruning have no
+//! part in the proof.
+//!
+//! A board with two odd sides has no full cycle, so there two tiles, the *twins*, share one place in it. If the fruit
+//! falls on one while the body is on the other, the snake follows its cycle until the body has left. It eats the last
+//! fruit on the move when the tail would have left the other twin. So every fruit is eaten within two laps, where the
+//! default stall limit is 50.
 
 mod costs;
 mod cover;

@@ -1,12 +1,43 @@
 //! The `grandmaster` solver.
 //!
-//! Whenever it eats, the snake has a `proof`: a sure way back onto a `cycle` through every tile, wherever the fruit
-//! falls. It takes another route only if that ends with a new proof. `docs/grandmaster.md` gives the whole argument.
-//! A snake that starts with a body has no proof yet, and `solver_search::Homing` steers it until one is found.
+//! For each fruit it makes two beam searches over routes, and takes the cheapest route that it can prove safe. It uses
+//! integers only and never reads the clock, so a game is the same on every machine.
 //!
 //! The `search` extends a `beam` of routes move by move, and ranks them by their `costs` and by a `timetable` of the
 //! ways to the fruit. Each route has a `cover`, a set of loops that a `chain` of changes repairs at every step. When a
-//! route reaches the fruit, the `prover` looks for its proof.
+//! route reaches the fruit, the `prover` looks for its `proof`.
+//!
+//! The loops need not follow the tiles that will clear within some *horizon* after the fruit. The first search has a
+//! near horizon, and its routes are nearly always safe. The second has a far one, and finds shortcuts that need a
+//! longer proof. A large board is played in one-way *lanes*, and with a narrower beam than the option `width` asks for.
+//!
+//! # Why it always wins
+//!
+//! Call a snake *on a cycle* if a cycle through every tile meets its body in order, from the tail to the head. Only in
+//! lanes may the body have gaps. The next tile of the cycle is always free or the tail, so the snake can follow the
+//! cycle to any fruit, and is still on it after eating. A snake of one tile is on a cycle. One that starts with a body
+//! has no proof yet, and `solver_search::Homing` steers it until a search finds one.
+//!
+//! A route is taken only if all its moves are legal, it is at most two laps long, and after eating the snake has a
+//! proof in two parts. The first is a *lead-in* of up to 15 moves, which are legal even if the snake finds a fruit on
+//! every tile where one could be. The second is one or two *escapes* from its end: routes that leave the snake on a
+//! cycle if it eats nothing on the way. No tile that could hold the fruit is on every escape.
+//!
+//! Wherever the fruit falls, the proof gives a way to it. If it is on the lead-in, the snake eats it there, and the
+//! rest of the proof still holds. Otherwise the snake makes the lead-in, takes an escape that avoids the fruit, and
+//! follows the cycle. It does so whenever the search finds nothing. The costs and the pruning have no part in the
+//! proof.
+//!
+//! Two facts let such proofs be found where `champion` has none. A fruit can only fall on a tile that is free at the
+//! time, so escapes may share tiles that the body covered then. And a lead-in can take the snake out of a corridor to
+//! where there is room for two escapes. It is checked for the snake that eats at every chance. One that eats less is
+//! the front part of that snake, so the same moves are legal for it and put it on the same cycle.
+//!
+//! A board with two odd sides has no full cycle. There a cycle leaves out one *spare* tile, which must have a *twin*: a
+//! diagonal neighbour that lies on the cycle between two neighbours of the spare. If the fruit falls on the spare, the
+//! snake follows its cycle until it reaches the twin with none of its body there, and steps on the spare instead. That
+//! takes at most two laps, since one lap closes every gap. The last fruit is eaten from the first of those neighbours.
+//! So every fruit is eaten within three laps and 21 moves, where the default stall limit is 50 laps.
 
 mod beam;
 mod chain;

@@ -1,4 +1,6 @@
 //! The `longest` solver.
+//!
+//! It plans once for each fruit, since a route that is stretched afresh every tick seldom arrives.
 
 use solver_api::prelude::*;
 use solver_search::{Follower, Longest, Regen};

@@ -1,4 +1,7 @@
 //! The `safe` solver.
+//!
+//! With no safe route to the fruit, it makes the move that keeps the tail in reach but furthest off. That stirs the
+//! body until a safe route turns up. Late in a game none may come, and the game stalls.
 
 use solver_api::prelude::*;
 use solver_search::{Flood, Generator, Outlook, Scout};

@@ -1,4 +1,12 @@
 //! The `shortcut` solver.
+//!
+//! It always wins. The body may have gaps, but it stays in the cycle's order. So the next tile of the cycle is free or
+//! the tail, and both are safe. No cut passes the fruit or the tail, so every move gains on the fruit, and it is
+//! reached within two laps.
+//!
+//! Two more rules are needed. The snake never cuts to the tile just behind it in the cycle, after which the way on
+//! would be backwards. And on a board with two odd sides, it leaves a fruit on one twin while the tail is on the other,
+//! unless that fruit is the last. A lap later the gaps have closed, and the twins are free.
 
 use solver_api::prelude::*;
 use solver_search::{Cycle, Homing};

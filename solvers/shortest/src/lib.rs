@@ -1,4 +1,8 @@
 //! The `shortest` solver.
+//!
+//! Jim Wright's post "The shortest path to the fruit" leaves three details open, and these choices reproduce its
+//! figures. The route does not start backwards, the search treats the tail as blocked, and with no route the solver
+//! takes a random legal move. `search=queue` is the post's breadth-first search.
 
 use solver_api::prelude::*;
 use solver_search::{Flood, Follower, Queue, Regen};

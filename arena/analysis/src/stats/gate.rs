@@ -1,4 +1,4 @@
-//! Whether a solver is at most a margin of merit below a baseline. `docs/gate.md` explains the method.
+//! Whether a solver is at most a margin of merit below a baseline. `docs/tuning.md` explains the method.
 
 use arena_game::{GameSummary, Rules};
 use serde::Serialize;

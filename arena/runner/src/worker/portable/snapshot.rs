@@ -1,6 +1,9 @@
 //! The state of a new instance, to which a used one can be put back.
 //!
 //! A new instance costs page faults and system calls, which take longer than a quick solver's whole game.
+//!
+//! A module gets a new instance all the same if it has grown its memory, is large, or can change its table. Only Linux
+//! can clear an untouched stack cheaply, so elsewhere every Rust module counts as large.
 
 use wasmtime::Val;
 
