@@ -6,11 +6,11 @@
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{self, Path, PathBuf};
 
 use walkdir::WalkDir;
-
-use super::process::{is_own, make_private};
 
 /// The dot keeps it out of a program's identity, if `TMPDIR` lies in the program's folder. It is short because
 /// programs put sockets in `TMPDIR`, and macOS allows a socket's path only 103 bytes.
@@ -101,6 +101,28 @@ fn open_up(folder: &Path) {
             folders.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
         }
     }
+}
+
+/// Opens a folder to its owner, and closes it to everyone else.
+#[cfg(unix)]
+fn make_private(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, fs::Permissions::from_mode(0o700))
+}
+
+#[cfg(unix)]
+fn is_own(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.uid() == rustix::process::geteuid().as_raw())
+}
+
+/// On Windows each user has a temporary folder of their own.
+#[cfg(windows)]
+fn make_private(_folder: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+#[cfg(windows)]
+fn is_own(_path: &Path) -> bool {
+    true
 }
 
 #[cfg(test)]

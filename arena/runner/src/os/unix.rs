@@ -1,11 +1,9 @@
 //! Processes and standard streams on any Unix.
 
-use std::fs::{self, File, Permissions};
+use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
 use std::process::{Command, ExitStatus};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -67,15 +65,6 @@ pub(crate) fn exit_like(status: ExitStatus) -> ! {
 pub(super) fn forbid_core_dumps() {
     let limit_to = |bytes| setrlimit(Resource::Core, Rlimit { current: Some(bytes), maximum: Some(bytes) });
     let _ = limit_to(1).or_else(|_| limit_to(0));
-}
-
-/// Opens a folder to its owner, and closes it to everyone else.
-pub(super) fn make_private(folder: &Path) -> io::Result<()> {
-    fs::set_permissions(folder, Permissions::from_mode(0o700))
-}
-
-pub(super) fn is_own(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|file| file.uid() == rustix::process::geteuid().as_raw())
 }
 
 /// Whether a signal ended the process that no mistake in its own code would have raised.

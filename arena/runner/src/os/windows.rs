@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::os::windows::io::AsHandle;
-use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::{io, panic, thread};
 
@@ -43,15 +42,6 @@ pub(crate) fn replace_process(command: &mut Command) -> io::Error {
 
 pub(crate) fn exit_like(status: ExitStatus) -> ! {
     std::process::exit(status.code().unwrap_or(1))
-}
-
-/// Each user has a temporary folder of their own here.
-pub(super) fn make_private(_folder: &Path) -> io::Result<()> {
-    Ok(())
-}
-
-pub(super) fn is_own(_path: &Path) -> bool {
-    true
 }
 
 /// The task manager and `taskkill` end a process with the status 1.
