@@ -26,7 +26,7 @@ pub(crate) enum Owner {
     /// A package that the machine lacks looks just like one that the entry misspells.
     #[default]
     EntryOrMachine,
-    /// It was killed, or has lost something that it had earlier in this league.
+    /// It was killed, a tool has written in its folder, or it has lost something that it had earlier in this league.
     Machine,
 }
 

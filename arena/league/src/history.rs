@@ -11,6 +11,7 @@ use crate::entry::Entry;
 pub struct Version {
     pub name: String,
     pub file: String,
+    /// It is empty if the files were no solver, and so never had one.
     pub identity: String,
     /// As the solver declares it.
     pub version: String,
@@ -28,22 +29,36 @@ pub struct Version {
     pub reason: Option<String>,
 }
 
-/// Whether the entry's last version that came to anything was ranked. `history` is oldest first.
-pub(crate) fn was_ranked(history: &[Version], name: &str) -> bool {
-    let last = history.iter().rfind(|it| it.name == name && (it.merit.is_some() || it.reason.is_some()));
-    last.is_some_and(|version| version.merit.is_some())
+impl Version {
+    /// Files that have no identity are told apart by why they fail.
+    fn is_of(&self, entry: &Entry) -> bool {
+        match &entry.failure {
+            Some(failure) => self.identity.is_empty() && self.reason.as_ref() == Some(&failure.reason),
+            None => entry.identity.as_ref() == Some(&self.identity),
+        }
+    }
 }
 
-/// Ends the versions that are no longer among `entries`, and adds those that are new. `history` is oldest first.
-pub(crate) fn update(history: &mut Vec<Version>, entries: &[Entry], now: SystemTime) {
+/// Whether the entry's last version that was tried out was ranked. `history` is oldest first.
+pub(crate) fn was_ranked(history: &[Version], name: &str) -> bool {
+    let was_tried = |it: &Version| !it.identity.is_empty() && (it.merit.is_some() || it.reason.is_some());
+    history.iter().rfind(|it| it.name == name && was_tried(it)).is_some_and(|version| version.merit.is_some())
+}
+
+/// Ends the versions that are no longer among `entries`, and adds those that are new since the `earlier` entries.
+/// `history` is oldest first.
+pub(crate) fn update(history: &mut Vec<Version>, earlier: &[Entry], entries: &[Entry], now: SystemTime) {
     let now = humantime::format_rfc3339_seconds(now).to_string();
     let by_file: HashMap<_, _> = entries.iter().filter_map(|entry| Some((entry.file.as_ref()?, entry))).collect();
     let mut new_names = HashMap::new();
     let mut known = HashSet::new();
+    // Release 2 recorded no files without an identity, so nobody can say when those were entered.
+    let mut undated: HashSet<_> = earlier.iter().filter(|it| it.failure.is_some()).flat_map(|it| &it.file).collect();
     for version in history.iter_mut().filter(|version| version.until.is_none()) {
+        undated.remove(&version.file);
         let entry = by_file.get(&version.file);
         new_names.extend(entry.map(|entry| (version.name.clone(), &entry.name)));
-        match entry.filter(|entry| entry.identity.as_ref() == Some(&version.identity)) {
+        match entry.filter(|entry| version.is_of(entry)) {
             Some(entry) => _ = known.insert(&entry.name),
             None => version.until = Some(now.clone()),
         }
@@ -56,14 +71,14 @@ pub(crate) fn update(history: &mut Vec<Version>, entries: &[Entry], now: SystemT
     history.extend(entries.iter().filter(|entry| !known.contains(&entry.name)).filter_map(|entry| {
         Some(Version {
             name: entry.name.clone(),
-            file: entry.file.clone()?,
-            identity: entry.identity.clone()?,
+            file: entry.file.clone().filter(|file| entry.identity.is_some() || !undated.contains(file))?,
+            identity: entry.identity.clone().unwrap_or_default(),
             version: String::new(),
             since: now.clone(),
             until: None,
             merit: None,
             is_final: false,
-            reason: None,
+            reason: entry.failure.as_ref().map(|failure| failure.reason.clone()),
         })
     }));
 }
@@ -82,7 +97,7 @@ mod tests {
         };
         let mut history = Vec::new();
         for entries in calls {
-            update(&mut history, &entries.iter().map(entry).collect::<Vec<_>>(), SystemTime::UNIX_EPOCH);
+            update(&mut history, &[], &entries.iter().map(entry).collect::<Vec<_>>(), SystemTime::UNIX_EPOCH);
         }
         let line = |it: Version| format!("{} {}{}", it.name, it.identity, it.until.map_or("", |_| " ended"));
         history.into_iter().map(line).collect()

@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use arena_runner::{MANIFEST, Source};
@@ -70,6 +70,12 @@ pub(crate) fn file_times(path: &Path) -> String {
     short_hash(lines.collect::<String>())
 }
 
+/// The file in `folder` that was added or written to last.
+pub(crate) fn newest_file(folder: &Path) -> Option<PathBuf> {
+    let newest = everything_in(folder, |_| false).max_by_key(|it| it.metadata().ok().map(|file| last_change(&file)))?;
+    Some(newest.into_path())
+}
+
 /// A hash of what a build starts from. It only decides whether to build again.
 pub(crate) fn sources(folder: &Path) -> String {
     let is_left_out = |found: &DirEntry| found.file_name().as_encoded_bytes().starts_with(b".") || is_cache(found);
@@ -104,13 +110,13 @@ fn hash_of_file(path: &Path) -> Option<sha2::digest::Output<Sha256>> {
 
 /// Unlike the time of modification, this cannot be set back, as `cp -p` and `unzip` do with that.
 #[cfg(unix)]
-fn last_change(file: &fs::Metadata) -> impl std::fmt::Debug + use<> {
+fn last_change(file: &fs::Metadata) -> (i64, i64) {
     use std::os::unix::fs::MetadataExt;
     (file.ctime(), file.ctime_nsec())
 }
 
 #[cfg(not(unix))]
-fn last_change(file: &fs::Metadata) -> impl std::fmt::Debug + use<> {
+fn last_change(file: &fs::Metadata) -> Option<std::time::SystemTime> {
     file.created().ok()
 }
 

@@ -16,15 +16,13 @@ use crate::admission::Context;
 use crate::entry::Entry;
 use crate::error::{LeagueError, Result, cannot_write};
 use crate::failure::{EntryError, Failure, Owner};
-use crate::identity::{FileWatch, Hashes};
-use crate::recorder::{Played, Recorder, RestartBudget};
+use crate::identity::{self, FileWatch, Hashes};
+use crate::recorder::{LOADS_PER_SLICE, Played, Recorder, RestartBudget};
 use crate::round::{GameFiles, PUBLIC_SEED, Round};
 use crate::schedule::TimeSlice;
 use crate::scores::{BoardScores, LoadFailure, LoadReport, Progress, Scores};
 use crate::state::Stage;
 
-/// A slice lasts at least this many times as long as the entry takes to load.
-const LOADS_PER_SLICE: u32 = 4;
 /// How often in one call an entry is loaded anew because it was killed as it loaded, or its files were touched.
 const MOST_RELOADS: u32 = 2;
 
@@ -146,8 +144,8 @@ impl EntryPlayer<'_> {
         // A virtual environment takes long to hash, so that is left out if no file has been touched.
         let is_untouched = watch.as_ref().is_some_and(|watch| watch.file_times == entry.file_times)
             && entry.hashes.as_ref().is_some_and(|hashes| source.identity().as_ref() == Some(&hashes.solver));
-        if !is_untouched && Hashes::of(&source, limits.sealed).is_some_and(|hashes| !entry.has(&hashes)) {
-            return Err(EntryError::Changed);
+        if !is_untouched && let Some(hashes) = Hashes::of(&source, limits.sealed).filter(|it| !entry.has(it)) {
+            return Err(self.error_for_change(entry, &hashes));
         }
         queued.is_program = source.is_program();
         let watch = watch.filter(|_| limits.sealed && queued.is_program);
@@ -164,6 +162,21 @@ impl EntryPlayer<'_> {
         let label = entry.name.clone();
         let entry = SolverEntry { label, name, version, defaults: Default::default(), ..entrant.entry };
         Ok(Loaded { entrant: Entrant { entry, ..entrant }, watch })
+    }
+
+    /// A file manager or an interpreter may leave a file in the folder of a finalist. The entry could read it, and so
+    /// must not play, but its author has not changed it.
+    fn error_for_change(&self, entry: &Entry, hashes: &Hashes) -> EntryError {
+        let is_same_solver = entry.hashes.as_ref().is_some_and(|drawn| drawn.solver == hashes.solver);
+        if self.round.stage != Stage::Final || !is_same_solver {
+            return EntryError::Changed;
+        }
+        let newest = identity::newest_file(&self.context.folders.entries.join(entry.key())).unwrap_or_default();
+        let reason = format!(
+            "it changed after the final was drawn, and plays on once that is undone; its newest file is {}",
+            newest.display()
+        );
+        EntryError::Failed(Failure::new(Owner::Machine, reason))
     }
 
     /// Finds out, once in each call and on the public seed, whether the entry can play a board on this machine.
@@ -249,11 +262,10 @@ impl EntryPlayer<'_> {
         let header = Header { rules: rules.clone(), game_set: games, limits, solvers: vec![entrant.entry.clone()] };
         fs::create_dir_all(&files.folder).map_err(cannot_write(&files.folder))?;
         let (writer, _) = Writer::open(&files.file(self.shard), IfExists::Resume, &header, drop)?;
-        let (folders, watch, played) = (&self.context.folders, watch.as_mut(), Played::default());
+        let (folders, watch, played) = (&self.context.folders, watch.as_mut(), Played::starting_now());
         let mut recorder = Recorder { folders, writer, earlier, deadline, watch, restarts, on_saved, played };
         let plan = Plan { rules, entrants: slice::from_ref(entrant), games, jobs, limits };
         let end = self.context.runner.play(&plan, &mut recorder)?;
-        recorder.finish(rules, games)?;
-        Ok(end)
+        recorder.finish(rules, games, end)
     }
 }

@@ -4,11 +4,14 @@ use std::time::{Duration, Instant};
 
 use arena_game::{Ending, Fault, Game, GameRecord, GameSummary, Moves, Outcome, Rules};
 use arena_results::{GameSet, Results, Writer};
-use arena_runner::Observer;
+use arena_runner::{BatchEnd, Observer};
 
 use crate::failure::EntryError;
 use crate::folders::Folders;
 use crate::identity::FileWatch;
+
+/// A slice lasts at least this many times as long as the entry takes to load.
+pub(crate) const LOADS_PER_SLICE: u32 = 4;
 
 /// The time that an entry has left on one board for loading again after faults.
 #[derive(Clone, Copy)]
@@ -34,15 +37,23 @@ pub(crate) struct Played {
     games: Vec<u64>,
     /// A game is saved only once the entry's files are known to have been untouched while it was played.
     unsaved: Vec<GameRecord>,
-    /// When the last game was reported, if it was a fault.
-    faulted_at: Option<Instant>,
+    /// When the batch began or a fault ended a worker, unless a game has been reported since.
+    loading_since: Option<Instant>,
     needs_unaffordable_restart: bool,
 }
 
+impl Played {
+    pub fn starting_now() -> Self {
+        Self { loading_since: Some(Instant::now()), ..Self::default() }
+    }
+}
+
 impl Recorder<'_> {
-    /// Saves the rest. An entry that cannot afford to load again forfeits those of `games` that it has not played.
-    pub fn finish(mut self, rules: &Rules, games: GameSet) -> Result<(), EntryError> {
+    /// Saves the rest. An entry that cannot afford to load again forfeits those of `games` that it has not played,
+    /// which finishes the batch whatever its `end` was.
+    pub fn finish(mut self, rules: &Rules, games: GameSet, mut end: BatchEnd) -> Result<BatchEnd, EntryError> {
         if self.played.needs_unaffordable_restart {
+            end = BatchEnd::Finished;
             self.played.games.sort_unstable();
             for game in (0..games.count()).map(|index| games.nth(index)) {
                 if self.already_played(0, game).is_none() && self.played.games.binary_search(&game).is_err() {
@@ -51,7 +62,8 @@ impl Recorder<'_> {
             }
         }
         self.save()?;
-        Ok(self.writer.sync()?)
+        self.writer.sync()?;
+        Ok(end)
     }
 
     fn save_if_due(&mut self) -> Result<(), EntryError> {
@@ -73,15 +85,21 @@ impl Recorder<'_> {
         Ok(self.writer.flush()?)
     }
 
-    /// A fault ends a worker. So the time from there to the next game, less that game's own, went on loading.
-    fn charge_restart(&mut self, record: &GameRecord) {
-        let RestartBudget(Some(left)) = self.restarts else { return };
-        if let Some(since) = self.played.faulted_at.take() {
-            *left = left.saturating_sub(since.elapsed().saturating_sub(Duration::from_nanos(record.nanos)));
+    /// The entry pays for loading after a fault. The first load is the league's doing, and earns it time to play, so that
+    /// loads stay a small share of its slices however long each takes.
+    fn account_for_loading(&mut self, record: &GameRecord) {
+        let RestartBudget(left) = self.restarts;
+        if let Some(since) = self.played.loading_since.take() {
+            let loading = since.elapsed().saturating_sub(Duration::from_nanos(record.nanos));
+            if self.played.games.is_empty() {
+                self.deadline = self.deadline.max(since + loading * LOADS_PER_SLICE);
+            } else {
+                *left = left.map(|left| left.saturating_sub(loading));
+            }
         }
         if record.outcome.is_fault() {
-            self.played.faulted_at = Some(Instant::now());
-            self.played.needs_unaffordable_restart |= left.is_zero();
+            self.played.loading_since = Some(Instant::now());
+            self.played.needs_unaffordable_restart |= *left == Some(Duration::ZERO);
         }
     }
 }
@@ -104,7 +122,7 @@ impl Observer for Recorder<'_> {
     }
 
     fn game(&mut self, _: usize, record: &GameRecord) -> Result<(), EntryError> {
-        self.charge_restart(record);
+        self.account_for_loading(record);
         // A fault's message may be published.
         let message = record.message.as_ref().map(|message| self.folders.removed_from(message));
         self.played.unsaved.push(GameRecord { message, ..record.clone() });

@@ -88,7 +88,7 @@ fn take_in_entries(context: &Context, request: Request, old: Option<&State>, sta
     if let Some(old) = old {
         note_last_scores(context, old, state, request.draw_final);
     }
-    history::update(&mut state.history, &state.entries, SystemTime::now());
+    history::update(&mut state.history, old.map_or(&[], |old| &old.entries), &state.entries, SystemTime::now());
     if !request.draw_final {
         return Ok(());
     }

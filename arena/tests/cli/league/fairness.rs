@@ -85,9 +85,24 @@ fn a_hidden_file_cannot_change_in_the_middle_of_a_final() {
     let mut call = league.command("--size 2 -n 9999 --final -j 1").stdout(Stdio::null()).spawn().unwrap();
     wait_until(|| league.stored_games("mine") > 0);
     league.write("mine/.weights", "new");
-    assert!(call.wait().unwrap().success());
-    assert_reason(&league.call(""), "mine", "it changed after the final was drawn");
+    assert_eq!(call.wait().unwrap().code(), Some(1));
+    assert_reason(&league.call("--end-anyway"), "mine", "it changed after the final was drawn");
     assert!(league.stored_lines("mine").iter().all(|line| line["outcome"] != "fault"));
+}
+
+#[test]
+fn a_stray_file_in_a_finalists_folder_holds_the_final_until_it_is_removed() {
+    let league = League::new();
+    league.folder("mine", ":");
+    league.call("--size 2 -n 2 --final --shard 0/2");
+    league.write("mine/.DS_Store", "icons");
+    let held = league.command("--format json").exits(1).json();
+    assert_reason(&held, "mine", "its newest file is mine/.DS_Store");
+    assert!(held["final"] == false && held["played"] == 0);
+
+    fs::remove_file(league.path("entries/mine/.DS_Store")).unwrap();
+    let ended = league.call("");
+    assert!(ended["final"] == true && names(&ended, "ranked") == "mine");
 }
 
 #[test]
@@ -189,8 +204,11 @@ fn an_interrupt_that_kills_an_entry_as_it_loads_is_not_held_against_it() {
 fn an_entry_that_keeps_restarting_runs_out_of_time() {
     let league = League::new();
     // Each process plays one game, and crashes in the next.
-    league.with_prelude("slow", "sleep 1.6", r#"case $line in *'"tick":0,'*) [ "$done" ] && exit 1; done=1 ;; esac"#);
-    let standings = league.call("--size 2 -n 20 --game-timeout 150ms -j 1 --final");
+    let each_turn = r#"case $line in *'"tick":0,'*) [ "$done" ] && exit 1; done=1 ;; esac"#;
+    league.with_prelude("slow", "echo >> ../../loads; sleep 1.6", each_turn);
+    let standings = league.call("--size 2 -n 20 --game-timeout 150ms -j 1 --no-sandbox");
+    // Its 3 s pay for two restarts. It is also loaded to greet, to accept the board, and for ranked and show games.
+    assert!(read(&league.path("loads")).len() <= 2 + 4);
     assert_reason(&standings, "slow", "withdrawn");
     let lines = league.stored_lines("slow");
     assert!(lines.iter().filter(|line| line["message"].to_string().contains("time for loading")).count() >= 10);

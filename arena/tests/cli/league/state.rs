@@ -72,6 +72,23 @@ fn a_published_final_is_not_replaced_by_another_leagues_pages() {
 }
 
 #[test]
+fn the_history_keeps_a_hand_in_that_was_no_solver() {
+    let league = League::new();
+    for _ in 0..2 {
+        league.write("mine.so", "junk");
+        league.call("--size 2 -n 1");
+    }
+    fs::remove_file(league.path("entries/mine.so")).unwrap();
+    league.script("mine", "1", ":");
+    let standings = league.call("--site site");
+    let [junk, mended] = &standings["history"].as_array().unwrap()[..] else { panic!("{standings:#}") };
+    assert!(junk["identity"] == "" && junk["until"].is_string() && mended["merit"].is_number());
+    for page in ["site/history.html", "site/entries/mine.html"] {
+        assert!(read(&league.path(page)).contains("It could not play: it is not a shared library"), "{page}");
+    }
+}
+
+#[test]
 fn the_history_has_the_merit_of_a_version_that_only_shards_played() {
     let league = League::new();
     league.script("mine", "1", ":");
