@@ -51,7 +51,7 @@ jobs:
       - name: Pack
         run: |
           mkdir "$NAME"
-          cp installed/bin/* README.md LICENSE-* "$NAME"
+          cp installed/bin/* README.md LICENSE-* arena/python/command/LICENSE-FONT "$NAME"
           tar -czf "$NAME.tar.gz" "$NAME"
       - uses: actions/upload-artifact@v7
         with:
