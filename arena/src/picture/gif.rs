@@ -22,6 +22,8 @@ const LEAST_DELAY: u16 = 2;
 const MOST_FRAMES_A_SECOND: u64 = 20;
 const MOST_FRAMES: u64 = 5000;
 const MOST_BYTES: usize = 5_000_000;
+/// The size of an animation is estimated from one frame in this many.
+const SAMPLE_SPACING: usize = 50;
 
 /// Which moves an animation shows, and how quickly.
 #[derive(Clone, Copy)]
@@ -49,15 +51,30 @@ fn thinned(traces: &[Trace], Clip { from, to, speed }: Clip, most_bytes: usize) 
         grouped(to - from),
         grouped(MOST_FRAMES)
     );
+    let encode = |shown: &[u64]| encode(&scene, traces.len(), shown, speed);
     loop {
         let shown: Vec<_> = (from..to).step_by(stride as usize).chain([to]).collect();
-        let bytes = encode(&scene, traces.len(), &shown, speed)?;
-        if bytes.len() < most_bytes || shown.len() <= 2 {
-            return Ok(bytes);
+        let fits = |size: usize| size < most_bytes || shown.len() <= 2;
+        let mut size = estimated_size(&shown, &encode)?;
+        if fits(size) {
+            let bytes = encode(&shown)?;
+            size = bytes.len();
+            if fits(size) {
+                return Ok(bytes);
+            }
         }
         // Frames that lie further apart differ more, so this aims well below the limit.
-        stride = (1.25 * stride as f64 * bytes.len() as f64 / most_bytes as f64).ceil() as u64;
+        stride = (1.25 * stride as f64 * size as f64 / most_bytes as f64).ceil() as u64;
     }
+}
+
+/// Measures what a few frames add when each follows its neighbour, so that a large animation is seldom encoded twice.
+fn estimated_size(shown: &[u64], encode: &dyn Fn(&[u64]) -> Result<Vec<u8>>) -> Result<usize> {
+    let size = |run: usize| {
+        let middles = shown.chunks(SAMPLE_SPACING).flat_map(|chunk| chunk[(chunk.len() - 1) / 2..].iter().take(run));
+        encode(&middles.copied().collect::<Vec<_>>()).map(|bytes| bytes.len())
+    };
+    Ok(size(2)?.saturating_sub(size(1)?) * shown.len() / shown.len().div_ceil(SAMPLE_SPACING))
 }
 
 /// Makes a frame of the position after each of the `shown` numbers of moves. A frame holds only the pixels that change.
@@ -77,9 +94,7 @@ fn encode(scene: &Scene, solvers: usize, shown: &[u64], speed: u64) -> Result<Ve
     for (place, &made) in shown.iter().enumerate() {
         let next = shown.get(place + 1);
         canvas.paint(&scene.position(made, next.is_none()));
-        for (old, &new) in before.iter_mut().zip(&canvas.pixels) {
-            *old = if *old == new { unchanged } else { new };
-        }
+        replace_by_changes(&mut before, &canvas.pixels, unchanged);
         encoder.write_frame(&Frame {
             width,
             height,
@@ -95,6 +110,15 @@ fn encode(scene: &Scene, solvers: usize, shown: &[u64], speed: u64) -> Result<Ve
     Ok(encoder.into_inner()?)
 }
 
+/// This crate is optimised for size, where an iterator would cost three calls for each pixel.
+fn replace_by_changes(old: &mut [u8], new: &[u8], unchanged: u8) {
+    let mut pixel = 0;
+    while pixel < new.len() {
+        old[pixel] = if old[pixel] == new[pixel] { unchanged } else { new[pixel] };
+        pixel += 1;
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use arena_analysis::samples;
@@ -108,5 +132,15 @@ mod tests {
         let whole = size(usize::MAX);
         assert!((whole / 5..whole / 2).contains(&size(whole / 2)));
         assert!(size(1) < whole / 3);
+    }
+
+    #[test]
+    fn the_estimate_is_near_the_size() {
+        let traces = [samples::trace("6x6", 0, samples::round_the_board)];
+        let scene = Scene::new(&traces, paintable).unwrap();
+        let encode = |shown: &[u64]| encode(&scene, 1, shown, USUAL_SPEED);
+        let shown: Vec<_> = (0..150).collect();
+        let (estimate, size) = (estimated_size(&shown, &encode).unwrap(), encode(&shown).unwrap().len());
+        assert!((size * 2 / 3..size * 3 / 2).contains(&estimate), "{estimate} for {size}");
     }
 }
