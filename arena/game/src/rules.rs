@@ -117,7 +117,7 @@ impl Rules {
 
     /// The games of one *pass*, which plays each position of a suite once. Only whole passes are a fair sample of it.
     pub fn games_per_pass(&self) -> u64 {
-        self.suite().map_or(1, |suite| suite.positions().len() as u64)
+        self.variant.games_per_pass()
     }
 
     /// The snake with which this game begins.
@@ -140,6 +140,11 @@ impl Default for Variant {
 }
 
 impl Variant {
+    /// See [`Rules::games_per_pass`].
+    pub fn games_per_pass(&self) -> u64 {
+        self.start.suite().map_or(1, |suite| suite.positions().len() as u64)
+    }
+
     pub fn is_classic(&self) -> bool {
         *self == Self::default()
     }

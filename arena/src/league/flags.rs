@@ -27,7 +27,7 @@ pub(crate) struct SettingsFlags {
     /// The boards, each counting equally, like 6,10,20x10 [default: 10x10]
     #[arg(long, value_name = "A,B,…", value_delimiter = ',', allow_hyphen_values = true)]
     size: Option<Vec<Board>>,
-    /// Games per entry on each board [default: 2000]
+    /// Games per entry on each board [default: 2000, or one for each position of a longer file]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: Option<u64>,
     /// Stock solvers that play as yardsticks, or `none` [default: none]
@@ -74,6 +74,7 @@ pub(crate) struct SettingsFlags {
 impl SettingsFlags {
     /// A new league has no `old` settings.
     pub fn applied_to(&self, old: Option<&Settings>) -> Result<Settings, RulesError> {
+        let remembered_games = old.map(|old| old.games);
         let old = &old.cloned().unwrap_or_else(default_settings);
         let sealed = !self.no_sandbox && (self.sealed || old.limits.sealed);
         let mut yardsticks = without_repeats(self.with.as_ref().unwrap_or(&old.yardsticks));
@@ -88,7 +89,7 @@ impl SettingsFlags {
             note: self.note.as_ref().unwrap_or(&old.note).clone(),
             tool_url: self.tool_url.clone().unwrap_or_else(|| old.tool_url.clone()),
             boards: without_repeats(boards.as_ref().unwrap_or(&old.boards)),
-            games: self.games.unwrap_or(old.games),
+            games: self.games.or(remembered_games).unwrap_or(DEFAULT_GAMES.max(variant.games_per_pass())),
             yardsticks,
             limits: Limits {
                 move_timeout: self.move_timeout.unwrap_or(old.limits.move_timeout),

@@ -6,7 +6,7 @@ use arena_league::{BoardScores, Stage, Standing, Standings};
 use arena_results::text::isolated;
 use solver_api::Board;
 
-use crate::report::{Column, Item, Row, Section, Table, numbers};
+use crate::report::{Column, Item, Row, Section, Table, numbers, unplayed_positions_note};
 
 /// A message names no more entries than this.
 const MOST_NAMED: usize = 10;
@@ -83,6 +83,7 @@ pub(super) fn warnings(standings: &Standings) -> Vec<String> {
     if round.stage != Stage::Provisional && round.finals > 1 {
         warnings.push(format!("This is final number {}: the organiser set aside the one before.", round.finals));
     }
+    warnings.extend(unplayed_positions_note(round.settings.games, round.settings.rules.variant.games_per_pass()));
     warnings
 }
 

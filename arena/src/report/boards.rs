@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use arena_analysis::Totals;
-use arena_game::{Rules, Variant};
+use arena_game::{ReportedVariant, Rules};
 use arena_results::{SolverEntry, text};
 use serde::Serialize;
 
@@ -43,17 +43,17 @@ pub(crate) struct Boards {
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
-    boards: Vec<BoardObject<'a>>,
+    boards: Vec<BoardObject>,
     solvers: Vec<RowObject<'a>>,
 }
 
 #[derive(Serialize)]
-struct BoardObject<'a> {
+struct BoardObject {
     width: i32,
     height: i32,
     seed: u64,
     stall: u64,
-    rules: &'a Variant,
+    rules: ReportedVariant,
 }
 
 #[derive(Serialize)]
@@ -139,7 +139,7 @@ impl Boards {
     fn json(&self) -> io::Result<String> {
         let boards = self.reports.iter().map(|report| {
             let Rules { board, seed, stall, ref variant } = report.rules;
-            BoardObject { width: board.width(), height: board.height(), seed, stall, rules: variant }
+            BoardObject { width: board.width(), height: board.height(), seed, stall, rules: variant.reported() }
         });
         let solvers = self.labels.iter().map(|name| {
             let boards = self.reports.iter().filter_map(|report| {

@@ -9,7 +9,7 @@ pub(crate) fn printable_json(document: &impl Serialize) -> io::Result<String> {
     Ok(without_commands(&serde_json::to_string_pretty(document)?))
 }
 
-pub(super) fn printable_json_line(object: &impl Serialize) -> io::Result<String> {
+pub(crate) fn printable_json_line(object: &impl Serialize) -> io::Result<String> {
     Ok(without_commands(&serde_json::to_string(object)?))
 }
 

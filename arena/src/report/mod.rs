@@ -27,8 +27,9 @@ mod table;
 mod tests;
 
 pub(crate) use self::boards::Boards;
-pub(crate) use self::escaping::{printable_json, spreadsheet_label, without_formulas};
+pub(crate) use self::escaping::{printable_json, printable_json_line, spreadsheet_label, without_formulas};
 pub(crate) use self::format::{TextFormat, sections_as_markdown, sections_as_text, write};
+pub(crate) use self::positions::unplayed_positions_note;
 pub(crate) use self::scoreboard::Scoreboard;
 pub(crate) use self::section::{Column, Item, Row, Section, Table};
 pub(crate) use self::summary::Report;

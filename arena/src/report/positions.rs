@@ -137,9 +137,18 @@ impl Report {
         // The shift is at most `positions / 2 / games` deviations, and an interval reaches `2 / √games` of them.
         let matters = games > 1 && !games.is_multiple_of(positions) && positions * positions > games;
         matters.then(|| {
+            if let Some(note) = unplayed_positions_note(games, positions) {
+                return note;
+            }
             let (played, whole) = (numbers::games(games), games.next_multiple_of(positions));
             let positions = numbers::grouped(positions);
             format!("{played} do not play the {positions} positions equally often, as --games {whole} would.")
         })
     }
+}
+
+/// Says so if a batch ends before its first pass does.
+pub(crate) fn unplayed_positions_note(games: u64, positions: u64) -> Option<String> {
+    let (played, all) = (numbers::games(games), numbers::grouped(positions));
+    (games < positions).then(|| format!("{played} cannot play all {all} positions, as --games {positions} would."))
 }

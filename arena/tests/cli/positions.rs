@@ -56,6 +56,7 @@ fn the_games_take_the_positions_in_turn_and_the_results_need_no_other_file() {
     fs::remove_file(folder.path("suite")).unwrap();
     assert_eq!(folder.figures("report file --verify"), report);
     assert_eq!(report["rules"], json!({"start": "suite", "start_length": null, "reverse": "fatal", "max_moves": null}));
+    assert_eq!(folder.ok("report file --by-board --format json").json()["boards"][0]["rules"], report["rules"]);
 
     let games = games(&folder, "file");
     let solver = &report["solvers"][0];
@@ -125,6 +126,25 @@ fn a_report_shows_the_hardest_positions_and_their_names_stay_text() {
     }
     assert!(folder.ok("run safe -n 4 --start suite").stdout.contains("watch safe --game 3 --size 4x3 --start suite"));
     assert!(folder.ok("run safe -n 6 --start suite").stdout.contains("as --games 8 would"));
+}
+
+#[test]
+fn too_few_games_for_the_positions_are_pointed_out() {
+    let folder = folder();
+    let report = folder.ok("run safe -n 3 --start suite").stdout;
+    assert!(report.contains("3 games cannot play all 4 positions, as --games 4 would"), "{report}");
+
+    folder.write("long", &[SUITE; 2].join("\n"));
+    let tune = |budget| folder.ok(&format!("tune shortest regen=tick,fruit --start long --budget {budget}")).stderr;
+    assert!(tune(79).contains("only 7 of the 8 positions; --budget 80 would play all"));
+    assert!(!tune(80).contains("positions"));
+}
+
+#[test]
+fn tune_names_its_games_in_json() {
+    let result = folder().ok("tune shortest regen=tick,fruit --start suite --seed 7 --budget 50 --format json").json();
+    assert_eq!(["width", "height", "seed", "stall"].map(|field| result[field].as_u64()), [4, 3, 7, 600].map(Some));
+    assert_eq!(result["rules"], json!({"start": "suite", "start_length": null, "reverse": "fatal", "max_moves": null}));
 }
 
 #[test]

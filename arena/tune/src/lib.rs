@@ -22,5 +22,5 @@ mod warp;
 pub use self::confirmation::Confirmation;
 pub use self::games::{Games, Played};
 pub use self::range::{Range, RangeError};
-pub use self::search::{BUDGETS, Best, MOST_OPTIONS, Problem, Tuning, tune};
+pub use self::search::{BUDGETS, Best, CONFIRMATION_DIVISOR, MOST_OPTIONS, Problem, Tuning, tune};
 pub use self::space::Setting;

@@ -17,7 +17,7 @@ pub const BUDGETS: RangeInclusive<u64> = 50..=100_000_000;
 pub const MOST_OPTIONS: usize = 32;
 
 /// The budget is divided by this to give the games of each side in the confirmation.
-const CONFIRMATION_DIVISOR: u64 = 10;
+pub const CONFIRMATION_DIVISOR: u64 = 10;
 /// The first round has this many settings, and more for each option.
 const BASE_OF_FIRST_ROUND: usize = 16;
 const MOST_IN_FIRST_ROUND: usize = 64;

@@ -4,16 +4,23 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use arena_analysis::Verdict;
+use arena_game::{ReportedVariant, Rules};
 use arena_tune::Tuning;
 use serde::Serialize;
 
 use super::subject::Subject;
+use crate::report::printable_json_line;
 
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
+    width: i32,
+    height: i32,
+    seed: u64,
+    stall: u64,
+    rules: ReportedVariant,
     best: Option<BTreeMap<String, String>>,
     argument: Option<String>,
     games: u64,
@@ -33,10 +40,15 @@ struct ConfirmationObject {
     games: u64,
 }
 
-pub(super) fn write(tuning: &Tuning, subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(tuning: &Tuning, subject: &Subject, rules: &Rules, out: &mut dyn Write) -> io::Result<()> {
     let best = tuning.best.as_ref();
     let document = Document {
         version: VERSION,
+        width: rules.board.width(),
+        height: rules.board.height(),
+        seed: rules.seed,
+        stall: rules.stall,
+        rules: rules.variant.reported(),
         best: best.map(|best| subject.values(&best.setting)),
         argument: best.map(|best| subject.argument(&best.setting)),
         games: tuning.games,
@@ -52,6 +64,5 @@ pub(super) fn write(tuning: &Tuning, subject: &Subject, out: &mut dyn Write) -> 
         settings: tuning.settings,
         lost_settings: tuning.lost_settings,
     };
-    serde_json::to_writer(&mut *out, &document)?;
-    writeln!(out)
+    out.write_all(printable_json_line(&document)?.as_bytes())
 }

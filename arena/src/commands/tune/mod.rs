@@ -9,7 +9,7 @@ use std::slice;
 use anyhow::{Result, anyhow};
 use arena_results::GameSet;
 use arena_runner::{Plan, Runner};
-use arena_tune::{BUDGETS, Problem, Tuning};
+use arena_tune::{BUDGETS, CONFIRMATION_DIVISOR, Problem, Tuning};
 
 use self::batches::{Batches, FirstFault};
 use self::subject::{OptionRanges, Subject};
@@ -17,6 +17,7 @@ use super::entrants;
 use super::output::{self, TableOrJson};
 use crate::command_line::CommandLine;
 use crate::flags::{JobsFlag, LimitFlags, RulesFlags, heading};
+use crate::report::numbers;
 use crate::status::Status;
 use crate::{interrupt, seed, stderr};
 
@@ -53,6 +54,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     }
     let subject = Subject::new(&args.solver, entrants, ranges)?;
     subject.warn_of_whole_ranges_for_reals();
+    warn_of_unplayed_positions(args.budget, rules.games_per_pass());
 
     interrupt::listen();
     let plan = Plan { rules, entrants: &[], games: GameSet::first(0), jobs: args.jobs.jobs(), limits };
@@ -80,9 +82,19 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     }
     let printed = output::print(|out| match args.format {
         TableOrJson::Table => Ok(text::write(&tuning, &subject, rules, out)?),
-        TableOrJson::Json => Ok(json::write(&tuning, &subject, out)?),
+        TableOrJson::Json => Ok(json::write(&tuning, &subject, rules, out)?),
     });
     printed.map(|()| status)
+}
+
+fn warn_of_unplayed_positions(budget: u64, positions: u64) {
+    let (games, enough) = (budget / CONFIRMATION_DIVISOR, positions * CONFIRMATION_DIVISOR);
+    if games < positions {
+        let [games, positions] = [games, positions].map(numbers::grouped);
+        stderr::warn(format_args!(
+            "the confirmation will play only {games} of the {positions} positions; --budget {enough} would play all"
+        ));
+    }
 }
 
 fn status(tuning: &Tuning) -> Status {

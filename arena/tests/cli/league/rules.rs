@@ -45,3 +45,15 @@ fn a_league_keeps_its_positions_and_publishes_them() {
     league.call("--final --site site");
     league.arena("verify site").exits(0);
 }
+
+#[test]
+fn a_new_league_plays_every_position_and_one_that_does_not_says_so() {
+    let league = League::new();
+    write(league.path("long.txt"), &"R .\n. .\n\n".repeat(2001));
+    assert_eq!(league.call("--start long.txt --site site")["games"], 2001);
+    assert!(!league.site().contains("cannot play all"));
+
+    let note = "5 games cannot play all 2,001 positions, as --games 2001 would";
+    assert!(league.command("-n 5 --site site").exits(0).stdout.contains(note));
+    assert!(league.site().contains(note));
+}
