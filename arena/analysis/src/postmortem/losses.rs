@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use arena_game::{Death, GameRecord, Outcome, Rules};
 use serde::Serialize;
 
-use super::stall;
+use super::trace::find_loop;
 
 /// How many of the worst games of each kind are kept.
 const WORST_KEPT: usize = 3;
@@ -39,7 +39,7 @@ impl LossKind {
             Outcome::Died(_) if record.ends_trapped(rules) => Self::Trapped,
             Outcome::Died(Death::GaveUp) => Self::GaveUp,
             Outcome::Died(_) => Self::FatalMove,
-            Outcome::Stalled if stall::find_loop(rules, record).is_some() => Self::Loop,
+            Outcome::Stalled if find_loop(rules, record).is_some() => Self::Loop,
             Outcome::Stalled => Self::Wandered,
             Outcome::Capped => Self::Capped,
             Outcome::Fault(_) => Self::Fault,

@@ -3,14 +3,9 @@
 mod escape;
 mod losses;
 mod marks;
-mod search;
-mod stall;
-mod tail;
-mod timeline;
 mod trace;
 
 pub use self::escape::Escape;
 pub use self::losses::{LossGroup, LossKind, Losses};
 pub use self::marks::{MarkLog, TurnMarks};
-pub use self::timeline::Timeline;
-pub use self::trace::Trace;
+pub use self::trace::{Timeline, Trace};

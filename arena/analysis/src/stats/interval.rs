@@ -1,4 +1,7 @@
-//! Confidence intervals: for a mean difference, at a fixed size or under repeated looks, and for a proportion.
+//! Confidence intervals, for a proportion and for a mean.
+//!
+//! [`Differences`] sums a pair's games into a [`Sample`]. A [`Method`] turns that into an [`Interval`], for a number of
+//! games that was fixed beforehand or for one that may stop early.
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
@@ -152,6 +155,81 @@ fn mixture_point(risk: f64, games: f64) -> Option<f64> {
     let weight = games + PRIOR_GAMES;
     let bound = -weight * ((risk * risk * PRIOR_GAMES / weight).ln() / games).exp_m1();
     (bound < games).then(|| (bound * (games - 1.0) / (games - bound)).sqrt())
+}
+
+/// Running sums of one pair's differences. They are integers, so that the same games always give the same figures.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Differences {
+    pub count: u64,
+    pub positive: u64,
+    pub negative: u64,
+    sum: i128,
+    squares: i128,
+    least: i64,
+    greatest: i64,
+}
+
+impl Differences {
+    pub fn add(&mut self, difference: i64) {
+        if self.count == 0 {
+            (self.least, self.greatest) = (difference, difference);
+        }
+        self.count += 1;
+        self.positive += u64::from(difference > 0);
+        self.negative += u64::from(difference < 0);
+        self.sum += i128::from(difference);
+        self.squares += i128::from(difference).pow(2);
+        self.least = self.least.min(difference);
+        self.greatest = self.greatest.max(difference);
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum as f64 / self.count as f64)
+    }
+
+    /// None for fewer than two games, which say nothing of the spread.
+    pub fn sample(&self) -> Option<Sample> {
+        let mean = self.mean().filter(|_| self.count > 1)?;
+        let games = self.count as f64;
+        // Squares are taken about a whole number beside the mean, exactly, so that a large mean costs no precision.
+        let centre = i128::from(mean as i64);
+        let rest = self.sum - centre * i128::from(self.count);
+        let squares = (self.squares - centre * (self.sum + rest)) as f64 - (rest as f64).powi(2) / games;
+        Some(Sample {
+            games,
+            untied: (self.positive + self.negative) as f64,
+            mean,
+            deviation: (squares.max(0.0) / (games - 1.0)).sqrt(),
+            reach: (self.greatest as f64 - mean).max(mean - self.least as f64).max(1.0),
+        })
+    }
+}
+
+/// Values are summed as whole numbers, in this many steps to a point of merit.
+const STEPS: f64 = 1e6;
+
+impl Interval {
+    /// The 95% interval for the mean of merits, or of paired differences in merit. `None` for fewer than two games.
+    pub fn of_mean(values: impl Iterator<Item = f64>) -> Option<Self> {
+        Self::of_mean_by(values, Method::new(1, false), 0.0)
+    }
+
+    /// The same, at the risk of `method`. However alike the values are, it allows for one that is `floor` away.
+    pub(super) fn of_mean_by(values: impl Iterator<Item = f64>, method: Method, floor: f64) -> Option<Self> {
+        let Self { low, high } = method.interval(sample(values, floor)?)?;
+        Some(Self { low: low / STEPS, high: high / STEPS })
+    }
+}
+
+/// About how many games in all would show that the mean of such differences is not zero.
+pub(super) fn games_to_settle(differences: impl Iterator<Item = f64>, method: Method, floor: f64) -> Option<u64> {
+    method.games_to_settle(sample(differences, floor)?)
+}
+
+fn sample(values: impl Iterator<Item = f64>, floor: f64) -> Option<Sample> {
+    let mut sums = Differences::default();
+    values.for_each(|value| sums.add((value * STEPS).round() as i64));
+    sums.sample().map(|sample| Sample { reach: sample.reach.max(floor * STEPS), ..sample })
 }
 
 /// The expected values are SciPy 1.17's, by the calls in the comments.

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::interval::{Interval, Method};
-use super::paired;
+use super::interval::{Interval, Method, games_to_settle};
 
 /// One solver's place on a leaderboard. Ranks count from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +48,7 @@ impl Place {
 
     /// About how many games in all would part two of so many `solvers`, if the gap between them is the true one.
     pub fn games_to_part(ahead: &[f64], behind: &[f64], solvers: usize, floor: f64) -> Option<u64> {
-        paired::games_to_settle(ahead.iter().zip(behind).map(|(a, b)| a - b), pair_method(solvers), floor)
+        games_to_settle(ahead.iter().zip(behind).map(|(a, b)| a - b), pair_method(solvers), floor)
     }
 
     fn alone(solver: usize, merits: &[f64], floor: f64) -> Self {
