@@ -3,9 +3,9 @@
 use nalgebra::DMatrix;
 use solver_api::Rng;
 
+use crate::games::Trial;
 use crate::model::Model;
 use crate::space::{Setting, Space};
-use crate::trial::Trial;
 
 /// A setting's possible lead over the favourite is its predicted lead plus this many standard errors.
 const OPTIMISM: f64 = 3.0;

@@ -9,18 +9,11 @@
 #![allow(missing_docs)]
 
 mod choose;
-mod confirmation;
 mod games;
-mod kernel;
 mod model;
-mod range;
 mod search;
 mod space;
-mod trial;
-mod warp;
 
-pub use self::confirmation::Confirmation;
-pub use self::games::{Games, Played};
-pub use self::range::{Range, RangeError};
+pub use self::games::{Confirmation, Games, Played};
 pub use self::search::{BUDGETS, Best, CONFIRMATION_DIVISOR, MOST_OPTIONS, Problem, Tuning, tune};
-pub use self::space::Setting;
+pub use self::space::{Range, RangeError, Setting};

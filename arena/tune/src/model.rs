@@ -1,11 +1,12 @@
 //! A Gaussian process that predicts the merit of any setting from the trials so far.
+//!
+//! Its [`Kernel`] says how alike the merits of two settings are expected to be. Its [`Warp`] is the scale on which it
+//! models merit.
 
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
-use crate::kernel::Kernel;
-use crate::space::{Setting, Space};
-use crate::trial::{Trial, mean};
-use crate::warp::Warp;
+use crate::games::{Trial, mean};
+use crate::space::{Range, Setting, Space};
 
 /// The prior variance of the level that all settings share.
 const LEVEL_VARIANCE: f64 = 4.0;
@@ -109,4 +110,131 @@ fn factorise(kernel: &Kernel, observations: &[Observation]) -> Option<Cholesky<f
         LEVEL_VARIANCE + kernel.covariance(&a.positions, &b.positions) + shared_luck + own_luck
     };
     DMatrix::from_fn(observations.len(), observations.len(), covariance).cholesky()
+}
+
+/// The covariance function of the model. Its parameters are all positive, and are fitted to the trials.
+#[derive(Clone, Debug)]
+pub(crate) struct Kernel {
+    /// The variance of merit that changes smoothly with the options.
+    smooth: Parameter,
+    /// The variance of merit that a setting does not share even with its neighbours.
+    rough: Parameter,
+    options: Vec<OptionKernel>,
+}
+
+#[derive(Clone, Debug)]
+struct OptionKernel {
+    /// The odds of the share of variance that the option can change. With small odds, options act independently.
+    odds: Parameter,
+    /// The distance over which merit changes, as a share of the range. Choices have no distances.
+    length: Option<Parameter>,
+}
+
+/// A value with a log-normal prior.
+#[derive(Clone, Copy, Debug)]
+struct Parameter {
+    value: f64,
+    median: f64,
+    deviation: f64,
+}
+
+impl Parameter {
+    fn new(median: f64, deviation: f64) -> Self {
+        Self { value: median, median, deviation }
+    }
+}
+
+impl Kernel {
+    pub fn new(ranges: &[Range]) -> Self {
+        let option = |range: &Range| OptionKernel {
+            odds: Parameter::new(6.0 / ranges.len() as f64, 1.5),
+            length: range.choices().is_none().then(|| Parameter::new(0.5, 0.7)),
+        };
+        let options = ranges.iter().map(option).collect();
+        Self { smooth: Parameter::new(2.0, 2.0), rough: Parameter::new(0.003, 2.5), options }
+    }
+
+    /// The covariance of the merits at two lists of positions.
+    pub fn covariance(&self, a: &[f64], b: &[f64]) -> f64 {
+        // Each option gives a factor of (1 + odds × nearness) / (1 + odds). The nearness of numbers is Cauchy's
+        // 1 / (1 + distance²), and that of choices is 1 or 0. One division serves all options, since this is the inner loop.
+        let mut numerator = self.smooth.value;
+        let mut denominator = 1.0;
+        for (option, (a, b)) in self.options.iter().zip(a.iter().zip(b)) {
+            let (near, all) = match option.length {
+                Some(length) => (length.value.powi(2), length.value.powi(2) + (a - b).powi(2)),
+                None => (f64::from(a == b), 1.0),
+            };
+            numerator *= all + option.odds.value * near;
+            denominator *= all * (1.0 + option.odds.value);
+        }
+        numerator / denominator + if a == b { self.rough.value } else { 0.0 }
+    }
+
+    /// Moves each parameter in turn towards the most probable kernel. One pass is enough, since each round adds another.
+    pub fn fit(&mut self, log_likelihood: impl Fn(&Self) -> f64) {
+        let log_posterior = |kernel: &mut Self| kernel.log_prior() + log_likelihood(kernel);
+        let mut highest = log_posterior(self);
+        for index in 0..self.parameters().count() {
+            for direction in [0.5, -0.5] {
+                let before = highest;
+                loop {
+                    let mut moved = self.clone();
+                    let parameter = moved.parameters().nth(index).expect("the index was counted");
+                    parameter.value *= (direction * parameter.deviation).exp();
+                    match log_posterior(&mut moved) {
+                        height if height > highest => (*self, highest) = (moved, height),
+                        _ => break,
+                    }
+                }
+                if highest > before {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn log_prior(&mut self) -> f64 {
+        self.parameters().map(|p| -0.5 * ((p.value / p.median).ln() / p.deviation).powi(2)).sum()
+    }
+
+    fn parameters(&mut self) -> impl Iterator<Item = &mut Parameter> {
+        let of_options = self.options.iter_mut().flat_map(|option| option.length.iter_mut().chain([&mut option.odds]));
+        [&mut self.smooth, &mut self.rough].into_iter().chain(of_options)
+    }
+}
+
+/// Leaves the better merits in proportion, and squeezes the worse ones logarithmically. Otherwise a setting that collapses
+/// would hide the small differences between good ones. The best merit becomes 1, and the median 0.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Warp {
+    median: f64,
+    unit: f64,
+    lowest: f64,
+}
+
+impl Warp {
+    /// There must be at least one merit. `noise` is a typical standard error, and the unit is never less.
+    pub fn new(mut merits: Vec<f64>, noise: f64) -> Self {
+        merits.sort_by(f64::total_cmp);
+        let last = merits.len() - 1;
+        let median = merits[last / 2];
+        Self { median, unit: (merits[last] - median).max(noise).max(1e-6), lowest: merits[0] }
+    }
+
+    pub fn apply(self, merit: f64) -> f64 {
+        let linear = (merit - self.median) / self.unit;
+        if linear >= 0.0 { linear } else { -(-linear).ln_1p() }
+    }
+
+    /// The derivative of [`Self::apply`].
+    pub fn slope(self, merit: f64) -> f64 {
+        1.0 / (self.unit + (self.median - merit).max(0.0))
+    }
+
+    /// The inverse of [`Self::apply`], but no lower than any merit that was seen.
+    pub fn merit(self, warped: f64) -> f64 {
+        let linear = if warped >= 0.0 { warped } else { -(-warped).exp_m1() };
+        (self.median + self.unit * linear).max(self.lowest)
+    }
 }

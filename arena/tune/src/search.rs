@@ -5,13 +5,9 @@ use std::ops::RangeInclusive;
 use solver_api::Rng;
 
 use crate::choose;
-use crate::confirmation::Confirmation;
-use crate::games::{Games, Played};
-use crate::kernel::Kernel;
-use crate::model::Model;
-use crate::range::Range;
-use crate::space::{Setting, Space};
-use crate::trial::Trial;
+use crate::games::{Confirmation, Games, Played, Trial};
+use crate::model::{Kernel, Model};
+use crate::space::{Range, Setting, Space};
 
 pub const BUDGETS: RangeInclusive<u64> = 50..=100_000_000;
 pub const MOST_OPTIONS: usize = 32;
