@@ -21,7 +21,6 @@ mod replay;
 mod report;
 mod scaffold;
 mod seed;
-mod shell;
 mod status;
 mod stderr;
 mod terminal;

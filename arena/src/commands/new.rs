@@ -3,9 +3,10 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::command_line::quote;
 use crate::scaffold::{self, Language};
 use crate::status::Status;
-use crate::{shell, stderr};
+use crate::stderr;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,7 +28,7 @@ pub(super) fn execute(Args { folder, language }: Args) -> Result<Status> {
     // A bare word might be read as a stock solver or a flag.
     let is_bare = matches!(folder.components().next(), Some(Component::Normal(_)));
     let folder = if is_bare { Path::new(".").join(folder) } else { folder };
-    let word = |path: &Path| shell::quote(&path.to_string_lossy()).into_owned();
+    let word = |path: &Path| quote(&path.to_string_lossy()).into_owned();
     let source = word(&folder.join(created.source));
     let folder = word(&folder);
     writeln!(

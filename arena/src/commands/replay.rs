@@ -6,10 +6,10 @@ use arena_game::Outcome;
 use arena_results::Results;
 
 use super::showing::{GameFormat, ShowFlags};
-use crate::command_line::CommandLine;
+use crate::command_line::{CommandLine, quote};
 use crate::status::Status;
 use crate::viewer::{self, GameList, Playback, ShownGame};
-use crate::{replay, shell, stderr};
+use crate::{replay, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -132,7 +132,7 @@ pub(super) fn find_solver(results: &Results, wanted: &str) -> Result<usize> {
     let labels = || results.solvers().iter().map(|entry| entry.label.as_str());
     let exact = labels().position(|label| label == wanted);
     exact.or_else(|| labels().position(|label| label.eq_ignore_ascii_case(wanted))).with_context(|| {
-        let known: Vec<_> = labels().map(shell::quote).collect();
-        format!("there is no solver {}; choose from {}", shell::quote(wanted), known.join(" "))
+        let known: Vec<_> = labels().map(quote).collect();
+        format!("there is no solver {}; choose from {}", quote(wanted), known.join(" "))
     })
 }

@@ -2,15 +2,12 @@
 //!
 //! Rust fills a template and embeds the data as JSON, whose shape `scripts/data.js` states; the scripts draw it.
 
-mod chart_data;
 mod featured;
 mod game;
 mod league;
-mod marks;
 mod page;
 mod replay;
 mod report;
-mod tiles;
 
 pub(crate) use self::league::{BoardGames, LeaguePage};
 pub(crate) use self::page::table;

@@ -1,11 +1,8 @@
 //! Pictures of a game: an animated GIF, and an SVG of one position.
 //!
-//! `scene` turns a position into a list of shapes. `svg` writes that list out, and `canvas` paints it for `gif`.
+//! `scene` turns a position into a list of shapes. `svg` writes that list out, and `gif` paints it.
 
-mod canvas;
-mod colours;
 mod gif;
-mod grid;
 mod scene;
 mod shapes;
 mod svg;

@@ -1,17 +1,18 @@
-//! The report for programs: JSON and CSV. Every field is a promise, and is listed in `docs/verdicts.md`.
+//! The report for programs, as JSON and CSV. Every field is a promise.
+//!
+//! The functions at the end keep text from users and solvers as text, in any JSON or CSV that the arena prints.
 
 use std::collections::BTreeMap;
 use std::io;
 
 use arena_analysis::{Comparison, LossKind, Metric, Verdict};
 use arena_game::{Death, Outcome, ReportedVariant};
+use arena_results::text;
 use serde::Serialize;
 
-use super::escaping::{printable_json, spreadsheet_label};
-use super::gate::GateObject;
-use super::losses::LossObject;
-use super::positions::PositionObject;
-use super::profile::Profile;
+use super::gate::{GateObject, gate_object};
+use super::positions::{PositionObject, position_objects};
+use super::sections::{LossObject, Profile, loss_objects};
 use super::summary::{Report, Solver};
 
 const VERSION: u32 = 1;
@@ -64,9 +65,9 @@ impl<'a> SolverObject<'a> {
             identity: &solver.entry.identity,
             argument: &solver.entry.argument,
             fuel_meter: solver.entry.fuel_meter.as_deref(),
-            why: report.loss_objects(solver),
+            why: loss_objects(report, solver),
             profile: solver.call_times.as_ref().and_then(Profile::new),
-            by_position: report.position_objects(solver),
+            by_position: position_objects(report, solver),
         }
     }
 }
@@ -197,7 +198,7 @@ pub(super) fn json(report: &Report) -> io::Result<String> {
         solvers: report.solvers.iter().map(|solver| SolverObject::new(report, solver)).collect(),
         comparisons: report.comparisons.iter().map(|pair| ComparisonObject::new(report, pair)).collect(),
         ranking: report.ranking.iter().map(|&solver| &*report.solvers[solver].entry.label).collect(),
-        gate: report.gate_object(),
+        gate: gate_object(report),
     })
 }
 
@@ -234,4 +235,40 @@ impl Deaths {
             gave_up: count(Death::GaveUp),
         }
     }
+}
+
+pub(crate) fn printable_json(document: &impl Serialize) -> io::Result<String> {
+    Ok(without_commands(&serde_json::to_string_pretty(document)?))
+}
+
+pub(crate) fn printable_json_line(object: &impl Serialize) -> io::Result<String> {
+    Ok(without_commands(&serde_json::to_string(object)?))
+}
+
+/// JSON lets the control characters above U+001F stand in a string, but a terminal obeys some of them. This escapes them.
+fn without_commands(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for symbol in json.chars() {
+        if symbol != '\n' && text::is_command(symbol) {
+            safe += &format!("\\u{:04x}", u32::from(symbol));
+        } else {
+            safe.push(symbol);
+        }
+    }
+    safe + "\n"
+}
+
+/// A label as a cell of CSV, before any quoting.
+pub(crate) fn spreadsheet_label(label: &str) -> String {
+    without_formulas(&text::printable(label))
+}
+
+/// Puts an apostrophe where a spreadsheet would see a formula. In some locales it starts a cell at each semicolon.
+pub(crate) fn without_formulas(label: &str) -> String {
+    let defuse = |cell: &str| {
+        let start = cell.trim_start_matches(|symbol: char| symbol.is_whitespace() || symbol == '"');
+        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        format!("{}{cell}", if is_formula { "'" } else { "" })
+    };
+    label.split(';').map(defuse).collect::<Vec<_>>().join(";")
 }

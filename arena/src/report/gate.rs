@@ -1,10 +1,10 @@
-//! What `run --baseline` adds: whether each solver passes.
+//! What `run --baseline` adds to a report: whether each solver passes.
 
 use arena_analysis::{Gate, GateVerdict};
 use serde::Serialize;
 
 use super::numbers;
-use super::section::{Item, Section};
+use super::parts::{Item, Section};
 use super::summary::{Baseline, Report, Solver};
 
 /// Times within this factor of each other are not told apart, since one program's own times vary as much.
@@ -27,11 +27,11 @@ struct CandidateObject<'a> {
     games_to_pass: Option<u64>,
     games_to_fail: Option<u64>,
     time_ratio: Option<f64>,
-    worst: Vec<SetbackObject>,
+    worst: Vec<ShortfallObject>,
 }
 
 #[derive(Serialize)]
-struct SetbackObject {
+struct ShortfallObject {
     game: u64,
     loss: f64,
     command: String,
@@ -141,66 +141,65 @@ fn forecast(needed: u64, effect: &str, baseline: &Baseline) -> String {
     format!("about {} {effect} (--games {needed}){lack}", numbers::games(needed))
 }
 
-impl Report {
-    /// Whether there is a baseline, and some solver is not shown to be within the margin of it.
-    pub fn fails_gate(&self) -> bool {
-        self.candidates().any(|candidate| candidate.verdict() != GateVerdict::Passed)
-    }
+/// Whether there is a baseline, and some solver is not shown to be within the margin of it.
+pub(crate) fn fails_gate(report: &Report) -> bool {
+    candidates(report).any(|candidate| candidate.verdict() != GateVerdict::Passed)
+}
 
-    pub(super) fn gate_object(&self) -> Option<GateObject<'_>> {
-        let baseline = self.baseline.as_ref()?;
-        let solvers = self.candidates().map(|candidate| CandidateObject {
-            name: &candidate.solver.entry.label,
-            verdict: candidate.verdict(),
-            games: candidate.gate.games(),
-            difference: candidate.gate.difference(),
-            games_to_pass: candidate.games_to_pass(),
-            games_to_fail: candidate.games_to_fail(),
-            time_ratio: candidate.time_ratio(baseline),
-            worst: self.shortfalls(&candidate),
-        });
-        Some(GateObject {
-            baseline: &self.solvers[baseline.solver].entry.label,
-            margin: baseline.margin,
-            passed: !self.fails_gate(),
-            solvers: solvers.collect(),
-        })
-    }
+pub(super) fn gate_object(report: &Report) -> Option<GateObject<'_>> {
+    let baseline = report.baseline.as_ref()?;
+    let solvers = candidates(report).map(|candidate| CandidateObject {
+        name: &candidate.solver.entry.label,
+        verdict: candidate.verdict(),
+        games: candidate.gate.games(),
+        difference: candidate.gate.difference(),
+        games_to_pass: candidate.games_to_pass(),
+        games_to_fail: candidate.games_to_fail(),
+        time_ratio: candidate.time_ratio(baseline),
+        worst: shortfalls(report, &candidate),
+    });
+    Some(GateObject {
+        baseline: &report.solvers[baseline.solver].entry.label,
+        margin: baseline.margin,
+        passed: !fails_gate(report),
+        solvers: solvers.collect(),
+    })
+}
 
-    pub(super) fn gate_section(&self) -> Option<Section> {
-        let baseline = self.baseline.as_ref()?;
-        let mut items = Vec::new();
-        for candidate in self.candidates() {
-            items.push(Item::plain(candidate.verdict_sentence(baseline)));
-            items.extend(candidate.speed_sentence(baseline).map(Item::plain));
-            items.extend(self.shortfalls(&candidate).into_iter().map(|SetbackObject { game, loss, command }| {
-                let places = numbers::places_to_show(loss, 1);
-                Item { command: Some(command), ..Item::plain(format!("It lost {loss:.places$} merit in game {game}.")) }
-            }));
-        }
-        let outcome = if self.fails_gate() { "failed" } else { "passed" };
-        let label = self.solvers[baseline.solver].label();
-        let scope = if self.rules.suite().is_some() { " on these positions" } else { "" };
-        let title = format!("Gate {outcome}{scope}: the baseline is {label}, and the margin {} merit", baseline.margin);
-        Some(Section { title, table: None, items })
+pub(super) fn gate_section(report: &Report) -> Option<Section> {
+    let baseline = report.baseline.as_ref()?;
+    let mut items = Vec::new();
+    for candidate in candidates(report) {
+        items.push(Item::plain(candidate.verdict_sentence(baseline)));
+        items.extend(candidate.speed_sentence(baseline).map(Item::plain));
+        items.extend(shortfalls(report, &candidate).into_iter().map(|ShortfallObject { game, loss, command }| {
+            let places = numbers::places_to_show(loss, 1);
+            Item { command: Some(command), ..Item::plain(format!("It lost {loss:.places$} merit in game {game}.")) }
+        }));
     }
+    let outcome = if fails_gate(report) { "failed" } else { "passed" };
+    let label = report.solvers[baseline.solver].label();
+    let scope = if report.rules.suite().is_some() { " on these positions" } else { "" };
+    let title = format!("Gate {outcome}{scope}: the baseline is {label}, and the margin {} merit", baseline.margin);
+    Some(Section { title, table: None, items })
+}
 
-    fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
-        let baseline = self.baseline.as_ref().map(|baseline| &self.solvers[baseline.solver]);
-        self.solvers
-            .iter()
-            .filter_map(move |solver| Some(Candidate { solver, baseline: baseline?, gate: solver.gate.as_ref()? }))
-    }
+fn candidates(report: &Report) -> impl Iterator<Item = Candidate<'_>> {
+    let baseline = report.baseline.as_ref().map(|baseline| &report.solvers[baseline.solver]);
+    report
+        .solvers
+        .iter()
+        .filter_map(move |solver| Some(Candidate { solver, baseline: baseline?, gate: solver.gate.as_ref()? }))
+}
 
-    fn shortfalls(&self, candidate: &Candidate) -> Vec<SetbackObject> {
-        // Without a results file the game is played again, which a baseline that is only a file cannot do.
-        let can_show_both =
-            !self.files.is_empty() || self.baseline.as_ref().is_some_and(|it| it.stored_games.is_none());
-        let both = [candidate.solver, candidate.baseline];
-        let shown = if can_show_both { &both[..] } else { &both[..1] };
-        let shortfalls = candidate.gate.shortfalls().iter();
-        shortfalls
-            .map(|it| SetbackObject { game: it.game, loss: it.loss, command: self.command_to_show(shown, it.game) })
-            .collect()
-    }
+fn shortfalls(report: &Report, candidate: &Candidate) -> Vec<ShortfallObject> {
+    // Without a results file the game is played again, which a baseline that is only a file cannot do.
+    let can_show_both =
+        !report.files.is_empty() || report.baseline.as_ref().is_some_and(|it| it.stored_games.is_none());
+    let both = [candidate.solver, candidate.baseline];
+    let shown = if can_show_both { &both[..] } else { &both[..1] };
+    let shortfalls = candidate.gate.shortfalls().iter();
+    shortfalls
+        .map(|it| ShortfallObject { game: it.game, loss: it.loss, command: report.command_to_show(shown, it.game) })
+        .collect()
 }

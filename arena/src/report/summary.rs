@@ -1,13 +1,20 @@
+//! The [`Report`], and all that it says in every format for people: the tables, the ranking, the verdicts, the faults
+//! and the commands that show a game.
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use arena_analysis::{Comparison, Gate, Losses, Tally, Totals};
-use arena_game::{Death, Outcome, Rules};
+use arena_analysis::{Comparison, Gate, Interval, Losses, Metric, Tally, Totals, Verdict};
+use arena_game::{Death, FaultStreak, Outcome, Rules};
 use arena_results::{GameSet, Limits, SolverEntry, text};
 use arena_runner::CallTimes;
 
+use super::numbers;
+use super::parts::{Column, Row, Table};
+use crate::command_line::CommandLine;
+
 /// Up to this many solvers, tables keep the order given and every pair gets a sentence.
-pub(super) const FEW_SOLVERS: usize = 4;
+const FEW_SOLVERS: usize = 4;
 
 /// All that any format shows. Text from its methods is [printable](text::printable); a format adds its own escapes.
 #[derive(Clone, Debug)]
@@ -159,5 +166,333 @@ impl Report {
     pub fn has_new_faults(&self) -> bool {
         let is_baseline = |number| self.baseline.is_some_and(|baseline| baseline.solver == number);
         self.solvers.iter().enumerate().any(|(number, solver)| solver.totals.faults() > 0 && !is_baseline(number))
+    }
+}
+
+/// The tables.
+impl Report {
+    /// A table with a row for each solver.
+    pub fn table(&self, columns: Vec<Column>) -> Table {
+        let rows = self.shown().map(|(number, solver)| Row { label: solver.row_label(), solver: Some(number) });
+        Table { corner: "solver", rows: rows.collect(), columns }
+    }
+
+    /// The main table, after its `solver` column.
+    pub fn score_columns(&self) -> Vec<Column> {
+        let mut columns = vec![
+            self.column("games", |totals| Some(totals.games)),
+            self.column("wins", |totals| Some(totals.wins())),
+            self.column("stalled", |totals| Some(totals.stalled())),
+        ];
+        columns.extend(self.rules.variant.max_moves.map(|_| self.column("capped", |totals| Some(totals.capped()))));
+        columns.extend([
+            self.column("avg score", |totals| totals.avg_score().map(tenths)),
+            self.column("best", |totals| totals.best),
+            self.column("worst", |totals| totals.worst),
+            self.column("avg moves", |totals| totals.avg_moves().map(tenths)),
+            self.column("per game", |totals| totals.seconds_per_game().map(numbers::duration)),
+        ]);
+        if self.solvers.iter().any(|solver| solver.fuel_per_game().is_some()) {
+            let cells = self.shown().map(|(_, solver)| solver.fuel_per_game().map(numbers::fuel));
+            columns.push(Column::new("fuel", cells));
+        }
+        columns
+    }
+
+    /// How the games ended. An ending that no solver met has no column.
+    pub fn ending_columns(&self) -> Vec<Column> {
+        let percent = |share| numbers::percent(share, 1);
+        let mut columns = vec![
+            self.column("merit", |totals| totals.avg_merit(&self.rules).map(tenths)),
+            self.column("win rate", |totals| totals.win_rate().map(percent)),
+            self.column("95% interval", |totals| {
+                totals.win_rate_interval().map(|rate| format!("{} to {}", percent(rate.low), percent(rate.high)))
+            }),
+        ];
+        if self.solvers.iter().any(|solver| solver.totals.wins() > 0) {
+            columns.push(self.column("moves per win", |totals| totals.moves_per_win().map(tenths)));
+        }
+        columns.extend(self.count_column("hit wall", |solver| solver.totals.count(Outcome::Died(Death::Wall))));
+        columns.extend(self.count_column("hit body", |solver| solver.totals.count(Outcome::Died(Death::Body))));
+        columns.extend(self.count_column("reversed", |solver| solver.totals.count(Outcome::Died(Death::Reversed))));
+        columns.extend(self.count_column("trapped", Solver::trapped));
+        columns.extend(self.count_column("gave up", |solver| solver.resignations));
+        columns.extend(self.count_column("stalled", |solver| solver.totals.stalled()));
+        columns.extend(self.count_column("capped", |solver| solver.totals.capped()));
+        columns.extend(self.count_column("faults", |solver| solver.totals.faults()));
+        columns
+    }
+
+    /// There is no column of zeros.
+    fn count_column(&self, heading: &'static str, count: fn(&Solver) -> u64) -> Option<Column> {
+        let counts = self.shown().map(|(_, solver)| Some(count(solver)));
+        self.solvers.iter().any(|solver| count(solver) > 0).then(|| Column::new(heading, counts))
+    }
+
+    fn column<T: ToString>(&self, heading: &'static str, figure: impl Fn(&Totals) -> Option<T>) -> Column {
+        Column::new(heading, self.shown().map(|(_, solver)| figure(&solver.totals)))
+    }
+}
+
+fn tenths(value: f64) -> String {
+    format!("{value:.1}")
+}
+
+/// The order of the solvers, said so as to claim no more than the verdicts do.
+impl Report {
+    /// The solver that beats every other in the ranking, if there are others.
+    pub fn winner(&self) -> Option<usize> {
+        match self.tiers()[..] {
+            [&[winner], _, ..] => Some(winner),
+            _ => None,
+        }
+    }
+
+    /// The ranking as `a > b ≈ c > d, e, f`, with each label passed through `format_label`. None for fewer than two solvers.
+    ///
+    /// Neither a verdict nor the lack of one is transitive, so each sign holds for every pair that it spans.
+    pub fn ranking_line(&self, format_label: impl Fn(&str) -> String) -> Option<String> {
+        let spell = |tier: &[usize]| {
+            let is_level = pairs(tier).all(|(a, b)| self.comparison(a, b).verdict == Verdict::Undecided);
+            let labels: Vec<_> = tier.iter().map(|&solver| format_label(&self.solvers[solver].label())).collect();
+            labels.join(if is_level { " ≈ " } else { self.list_separator() })
+        };
+        (self.ranking.len() > 1).then(|| self.tiers().into_iter().map(spell).collect::<Vec<_>>().join(" > "))
+    }
+
+    /// What goes between the labels of a list. A comma will not do if labels hold commas.
+    pub(super) fn list_separator(&self) -> &'static str {
+        if self.solvers.iter().any(|solver| solver.entry.label.contains(',')) { "; " } else { ", " }
+    }
+
+    /// The pairs that get a sentence, the higher solver as `a`. Among many, each solver is compared with the next, and
+    /// against the nearest that it beats.
+    fn telling_pairs(&self) -> Vec<Comparison> {
+        if self.ranking.len() <= FEW_SOLVERS {
+            return pairs(&self.ranking).map(|(a, b)| self.comparison(a, b)).collect();
+        }
+        let mut telling = Vec::new();
+        for (place, &solver) in self.ranking.iter().enumerate() {
+            let mut below = self.ranking[place + 1..].iter().map(|&other| self.comparison(solver, other));
+            let Some(next) = below.next() else { break };
+            telling.push(next);
+            if next.verdict != Verdict::A {
+                telling.extend(below.find(|pair| pair.verdict == Verdict::A));
+            }
+        }
+        telling
+    }
+
+    /// The ranking, cut wherever every solver above beats every solver below.
+    fn tiers(&self) -> Vec<&[usize]> {
+        let mut tiers = Vec::new();
+        let mut start = 0;
+        let mut end = 0;
+        for (place, &solver) in self.ranking.iter().enumerate() {
+            let is_unbeaten = |&other: &usize| self.comparison(solver, self.ranking[other]).verdict != Verdict::A;
+            end = end.max((place + 1..self.ranking.len()).rfind(is_unbeaten).unwrap_or(place));
+            if end == place {
+                tiers.push(&self.ranking[start..=end]);
+                start = end + 1;
+            }
+        }
+        tiers
+    }
+
+    fn comparison(&self, a: usize, b: usize) -> Comparison {
+        let index = self.comparisons.partition_point(|pair| (pair.a, pair.b) < (a.min(b), a.max(b)));
+        self.comparisons[index].led_by(a)
+    }
+}
+
+/// Every two of `solvers`, the earlier first.
+fn pairs(solvers: &[usize]) -> impl Iterator<Item = (usize, usize)> {
+    solvers.iter().enumerate().flat_map(|(place, &a)| solvers[place + 1..].iter().map(move |&b| (a, b)))
+}
+
+/// This is as many as four solvers have pairs.
+const MOST_SENTENCES: usize = 6;
+
+/// The verdicts in words.
+impl Report {
+    /// The first of the [sentences](Self::sentences), and where the others are.
+    pub fn short_verdicts(&self) -> Vec<String> {
+        let mut sentences = self.sentences();
+        if sentences.len() > MOST_SENTENCES {
+            sentences.truncate(MOST_SENTENCES);
+            sentences.push("The verdicts on all other pairs are in --format json.".into());
+        }
+        sentences
+    }
+
+    /// The verdicts behind the ranking, from its top down.
+    pub(super) fn sentences(&self) -> Vec<String> {
+        self.telling_pairs().into_iter().map(|pair| self.sentence(pair)).collect()
+    }
+
+    /// The rules, and what the intervals promise.
+    pub fn caption(&self) -> String {
+        let board = self.rules.board;
+        let seed = self.rules.seed;
+        let mut caption = format!("{}×{} board, seed {seed}", board.width(), board.height());
+        caption += &self.rules.unusual().listed(", ");
+        if self.is_sealed() {
+            caption += ", sealed";
+        }
+        let pairs = numbers::grouped(self.comparisons.len() as u64);
+        caption += &match (self.ranking.len() > 1, self.comparisons.len() > 1, self.sequential) {
+            (false, _, _) | (true, false, false) => ".".into(),
+            (true, false, true) => ". The verdict allows for stopping early.".into(),
+            (true, true, false) => format!(". Verdicts allow for comparing {pairs} pairs."),
+            (true, true, true) => format!(". Verdicts allow for comparing {pairs} pairs and for stopping early."),
+        };
+        if self.rules.suite().is_some() && self.ranking.len() > 1 {
+            caption += " Verdicts are about these positions alone.";
+        }
+        caption
+    }
+
+    fn sentence(&self, pair: Comparison) -> String {
+        let b_leads = pair.difference.is_some_and(|difference| advantage(pair.metric, difference) < 0.0);
+        let pair = pair.led_by(if b_leads { pair.b } else { pair.a });
+        let [a, b] = [pair.a, pair.b].map(|solver| self.solvers[solver].label());
+        if pair.verdict == Verdict::Undecided {
+            return format!("{a} against {b} is undecided: {}.", doubt(pair, &a));
+        }
+        let share = numbers::percent(pair.a_better as f64 / pair.games as f64, 0);
+        let is_partial = [pair.a, pair.b].iter().any(|&solver| self.solvers[solver].totals.games != pair.games);
+        let games = if is_partial { format!("the {} in common", numbers::games(pair.games)) } else { "games".into() };
+        match pair.metric {
+            Metric::Score => format!("{a} beats {b} by {}; better in {share} of {games}.", margin(pair)),
+            Metric::Moves => format!("{a} beats {b} by {}; quicker to win in {share} of {games}.", margin(pair)),
+        }
+    }
+}
+
+/// How much better `a` is, given `a - b`.
+fn advantage(metric: Metric, difference: f64) -> f64 {
+    // Adding to zero turns -0 into 0.
+    match metric {
+        Metric::Score => 0.0 + difference,
+        Metric::Moves => 0.0 - difference,
+    }
+}
+
+/// Why a pair has no verdict, and what would bring one. `leader` is `a`, which is not behind.
+fn doubt(pair: Comparison, leader: &str) -> String {
+    let games = numbers::games(pair.games);
+    let so_far = match (pair.games, pair.a_better + pair.b_better, pair.metric) {
+        (0, _, _) => "they have no game in common".into(),
+        (1, _, _) => "one game is too few to tell".into(),
+        (_, 0, Metric::Score) => format!("they scored the same in all {games}"),
+        (_, 0, Metric::Moves) => format!("they won all {games} in the same number of moves"),
+        _ if pair.difference == Some(0.0) => format!("they are level after {games}"),
+        _ => format!("{leader} leads by {}", margin(pair)),
+    };
+    match pair.games_to_settle {
+        Some(games) => format!("{so_far}; about {} would settle it", numbers::games(games)),
+        None => so_far,
+    }
+}
+
+/// `5.7 points (95%: 5.3 to 6.1)`, with the decimals that it takes to tell the figures from each other and from zero.
+fn margin(pair: Comparison) -> String {
+    let lead = advantage(pair.metric, pair.difference.unwrap_or(0.0));
+    let unit = if pair.metric == Metric::Score { "points" } else { "moves" };
+    let places = numbers::places_to_show(lead, 1);
+    let Some(Interval { low, high }) = pair.interval else { return format!("{lead:.places$} {unit}") };
+    let (low, high) = if pair.metric == Metric::Score { (low + 0.0, high) } else { (0.0 - high, -low) };
+    let places = numbers::places_to_show((high - low) / 2.0, places);
+    let low_places = numbers::places_to_show(low, places);
+    format!("{lead:.places$} {unit} (95%: {low:.low_places$} to {high:.places$})")
+}
+
+/// One solver's faults.
+#[derive(Clone, Debug)]
+pub(crate) struct FaultSummary {
+    /// Says how often it faulted, and whether it was withdrawn.
+    pub headline: String,
+    /// A line for each cause.
+    pub causes: Vec<String>,
+    /// Plays the first faulted game again.
+    pub command: String,
+}
+
+/// What went wrong with each solver, and how to see it again.
+impl Report {
+    pub fn fault_summaries(&self) -> Vec<FaultSummary> {
+        self.solvers.iter().filter_map(|solver| self.fault_summary(solver)).collect()
+    }
+
+    fn fault_summary(&self, solver: &Solver) -> Option<FaultSummary> {
+        let totals = &solver.totals;
+        let groups = totals.fault_groups();
+        let command = self.command_to_reproduce(solver, groups.first()?.first_game);
+        let faults = numbers::grouped(totals.faults());
+        let games = numbers::games(totals.games);
+        let mut headline = format!("{} faulted in {faults} of {games}.", solver.label());
+        if let Some(game) = totals.withdrawn_after {
+            headline += &format!(" It was withdrawn after game {game}, for {} faults in a row.", FaultStreak::LIMIT);
+        }
+        let causes = groups.iter().map(|group| {
+            let games = match group.games {
+                1 => format!("game {}", group.first_game),
+                count => format!("{}, first in game {}", numbers::games(count), group.first_game),
+            };
+            let message = group.message.map(|message| format!(": {}", text::excerpt(message))).unwrap_or_default();
+            format!("{} in {games}{message}", group.cause)
+        });
+        let remark = solver.games_before_fault.map(|_| {
+            format!("Game {} does not fault so on its own: that takes earlier games, or chance.", groups[0].first_game)
+        });
+        Some(FaultSummary { headline, causes: causes.chain(remark).collect(), command })
+    }
+
+    fn command_to_reproduce(&self, solver: &Solver, game: u64) -> String {
+        let run = CommandLine::new("run").argument(&solver.entry.argument);
+        let run = match solver.games_before_fault {
+            Some(GameSet::Fixed { games, shard }) => {
+                run.flag("games", games).optional_flag("shard", shard).flag("jobs", 1)
+            }
+            _ => run.flag("game", game),
+        };
+        run.unusual_rules(&self.rules).unusual_limits(solver.limits).to_string()
+    }
+}
+
+/// The characters of an identity that tell two builds apart, such as `sha256:1f0c22ab`.
+const SHORT_IDENTITY: usize = 15;
+
+/// Where the solvers and their games can be found.
+impl Report {
+    /// Says which file or folder a solver is, for each that shares its name with one from elsewhere.
+    pub fn origins(&self) -> Vec<String> {
+        let origin = |solver: &Solver| {
+            let entry = &solver.entry;
+            let namesakes = || self.solvers.iter().map(|other| &other.entry).filter(|other| other.name == entry.name);
+            let was_rebuilt =
+                namesakes().any(|other| other.target() == entry.target() && other.identity != entry.identity);
+            let is_ambiguous = was_rebuilt || namesakes().any(|other| other.target() != entry.target());
+            let mut place = entry.target().to_owned();
+            if entry.identity.starts_with("stock:") {
+                place = entry.identity.replacen("stock:", "the stock solver ", 1);
+            } else if was_rebuilt {
+                place += &format!(" ({}…)", entry.identity.chars().take(SHORT_IDENTITY).collect::<String>());
+            }
+            is_ambiguous.then(|| format!("{} is {}", solver.label(), text::printable(&place)))
+        };
+        self.shown().filter_map(|(_, solver)| origin(solver)).collect()
+    }
+
+    /// The command that shows these solvers' play of a game: from the results files, or else by playing it again.
+    pub(super) fn command_to_show(&self, solvers: &[&Solver], game: u64) -> String {
+        if self.files.is_empty() {
+            let watch = CommandLine::new("watch");
+            let watch = solvers.iter().fold(watch, |command, solver| command.argument(&solver.entry.argument));
+            return watch.flag("game", game).unusual_rules(&self.rules).unusual_limits(solvers[0].limits).to_string();
+        }
+        let replay = self.files.iter().fold(CommandLine::new("replay"), |command, file| command.file(file));
+        let replay = solvers.iter().fold(replay, |command, solver| command.flag("solver", &solver.entry.label));
+        replay.flag("game", game).to_string()
     }
 }

@@ -7,8 +7,8 @@ use arena_results::{Limits, SolverEntry, text};
 use solver_api::Board;
 use unicode_width::UnicodeWidthStr;
 
-use super::screen::Screen;
 use super::*;
+use crate::terminal::Screen;
 
 fn report(labels: &[&str], tally: &Tally) -> Report {
     let entry = |&label: &&str| SolverEntry {
@@ -37,7 +37,7 @@ fn sentence(games: u64, row: impl Fn(u64) -> [GameSummary; 2]) -> String {
 
 fn every_format(report: &Report) -> [String; 4] {
     let (csv, json) = (data::csv(report).unwrap(), data::json(report).unwrap());
-    [table::render(report, Screen::PLAIN), markdown::render(report), csv, json]
+    [format::as_text(report, Screen::PLAIN), format::as_markdown(report), csv, json]
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn the_table_fits_any_terminal_and_loses_no_figure() {
     let report = mixed_field(["蛇蛇蛇蛇蛇蛇蛇蛇蛇蛇蛇蛇", "shortest,regen=fruit,order=fixed", "e\u{301}", "x"]);
     let columns = [report.score_columns(), report.ending_columns()].concat();
     for width in 30..130 {
-        let text = table::render(&report, Screen { width, colour: true });
+        let text = format::as_text(&report, Screen { width, colour: true });
         let text = console::strip_ansi_codes(&text);
         assert!(text.lines().all(|line| line.width() <= width), "{width}:\n{text}");
         assert!(columns.iter().flat_map(|column| &column.cells).all(|cell| text.contains(cell)), "{width}:\n{text}");
@@ -172,7 +172,7 @@ fn faults_are_grouped_with_a_command_for_the_first() {
     let mut report = faulty_report("./my solver.so", "src/lib.rs:9:5:\nno route");
     let solver = if cfg!(windows) { r#""./my solver.so""# } else { "'./my solver.so'" };
     assert_eq!(
-        table::remarks(&report, Screen::PLAIN),
+        format::remarks(&report, Screen::PLAIN),
         [
             "./my solver.so faulted in 10 of 13 games. It was withdrawn after game 12, for 10 faults in a row.",
             "  panic in 9 games, first in game 3: src/lib.rs:9:5: no route",

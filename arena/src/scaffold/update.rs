@@ -1,4 +1,4 @@
-//! Bringing a starter's copy of our code up to date.
+//! Replacing the files of ours in a starter with those of this version.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,9 +8,7 @@ use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use tempfile::TempDir;
 
-use super::files::{exists, write_new};
-use super::language::{Language, Program};
-use super::{rust, sdk};
+use super::files::{API, LIBRARIES, Language, Program, SDK_FOLDER, SdkCrate, exists, library_files, write_new};
 
 /// Each file of a helper says this in its first line.
 const HELPER_NOTICE: &str = "`snake-arena update` replaces this file";
@@ -61,17 +59,17 @@ fn wanted_in(folder: &Path) -> Result<Wanted> {
     let Ok(manifest) = fs::read_to_string(folder.join("Cargo.toml")) else {
         bail!("it holds no solver that `snake-arena new` wrote");
     };
-    let has_copy = |library: &sdk::SdkCrate| {
-        exists(&folder.join(library.folder())) || manifest.contains(&format!("\"{}/{}\"", sdk::FOLDER, library.name))
+    let has_copy = |library: &SdkCrate| {
+        exists(&folder.join(library.folder())) || manifest.contains(&format!("\"{}/{}\"", SDK_FOLDER, library.name))
     };
-    if !has_copy(&sdk::API) {
+    if !has_copy(&API) {
         bail!("the crate has no sdk/solver-api; if its Cargo.toml names another crate's copy, update that crate");
     }
     let mut wanted = Wanted::new();
-    for library in sdk::LIBRARIES.iter().filter(|library| has_copy(library)) {
+    for library in LIBRARIES.iter().filter(|library| has_copy(library)) {
         // A source file of an older version could clash with a new one, as `cycle.rs` would with `cycle/mod.rs`.
         wanted.extend(files_under(folder, library.folder().join("src"))?.into_iter().map(|path| (path, None)));
-        let files = rust::library_files(library, folder, &folder.join(sdk::API.folder()));
+        let files = library_files(library, folder, &folder.join(API.folder()));
         wanted.extend(files.into_iter().map(|(path, text)| (path, Some(text))));
     }
     Ok(wanted)
@@ -81,7 +79,7 @@ fn wanted_in(folder: &Path) -> Result<Wanted> {
 fn is_starter(folder: &Path, program: &Program) -> bool {
     let mentions = |path, words| fs::read_to_string(folder.join(path)).is_ok_and(|text| text.contains(words));
     program.helper.iter().any(|&(path, _)| mentions(path, HELPER_NOTICE))
-        || (exists(&folder.join("solver.toml")) && mentions(program.source, sdk::FOLDER))
+        || (exists(&folder.join("solver.toml")) && mentions(program.source, SDK_FOLDER))
 }
 
 /// The files at or below `path`, which is within `folder`. A link counts as a file.
@@ -111,4 +109,38 @@ fn back_up(files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<PathBuf> {
     let backup = TempDir::with_prefix("snake-arena-update-").context("cannot keep a copy of the old files")?;
     files.iter().try_for_each(|(path, bytes)| write_new(&backup.path().join(path), bytes))?;
     Ok(backup.keep())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::scaffold::files::SEARCH;
+
+    fn originals() -> [(SdkCrate, PathBuf); 2] {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+        [(API, root.join("solver-api")), (SEARCH, root.join("solvers/search"))]
+    }
+
+    #[test]
+    fn each_library_lists_all_of_its_files() {
+        for (library, folder) in originals() {
+            let listed = library.sources.iter().map(|(path, _)| Path::new("src").join(path)).collect();
+            let present = BTreeSet::from_iter(files_under(&folder, "src".into()).unwrap());
+            let missing: Vec<_> = present.difference(&listed).collect();
+            assert!(missing.is_empty(), "add these to src/sources.rs of {}: {missing:#?}", library.name);
+        }
+    }
+
+    #[test]
+    fn each_copy_has_the_dependencies_of_its_original() {
+        for (library, folder) in originals() {
+            let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap();
+            let table = manifest.lines().skip_while(|&line| line != "[dependencies]").skip(1);
+            let lines = table.take_while(|line| !line.starts_with('[') || line.starts_with("[target."));
+            let lines: Vec<_> = lines.filter(|line| !line.starts_with(API.name)).collect();
+            assert_eq!(lines.join("\n").trim(), library.dependencies.join("\n"), "{}", library.name);
+        }
+    }
 }

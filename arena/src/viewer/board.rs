@@ -1,12 +1,69 @@
-//! A position, drawn with its marks.
+//! One position with its marks ([`Scene`]), drawn in the terminal at one of four [`Scale`]s.
+//!
+//! The two larger scales have a symbol for each tile. The two smaller have only pixels. They show the snake and the fruit
+//! and, in colour, the route and the line.
 
+use arena_analysis::TurnMarks;
+use arena_game::Game;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Cell, Rect, Size};
 use ratatui::style::{Color, Style};
 use solver_api::{Board, Direction, Mark, Tile};
 
-use super::dense;
-use super::scene::{FAINT, FRUIT, LINE, RINGS, ROUTE, Scene, body_colour};
+// These are mid tones, which show on light and dark backgrounds. Without colour, shapes tell the same things apart.
+const BODY: [u8; 6] = [34, 35, 36, 31, 32, 26];
+const RINGS: [u8; 6] = [67, 104, 97, 132, 138, 101];
+const FRUIT: Color = Color::Indexed(203);
+pub(super) const ROUTE: Color = Color::Indexed(136);
+pub(super) const LINE: Color = Color::Indexed(165);
+pub(super) const FAINT: Color = Color::Indexed(244);
+
+/// The colour of the tile at `index` from the head, fading towards the tail.
+fn body_colour(index: usize, length: usize) -> Color {
+    Color::Indexed(BODY[index * BODY.len() / length.max(BODY.len())])
+}
+
+/// All that is drawn on one board.
+pub(crate) struct Scene<'a> {
+    pub game: Game,
+    pub marks: Option<&'a TurnMarks>,
+    /// Moves from the head: an escape or a loop.
+    pub line: Vec<Direction>,
+    pub is_dead: bool,
+}
+
+impl Scene<'_> {
+    fn line_tiles(&self) -> Vec<Tile> {
+        let mut tiles = vec![self.game.position().view().head()];
+        for &direction in &self.line {
+            tiles.push(tiles[tiles.len() - 1].step(direction));
+        }
+        tiles
+    }
+
+    fn route_tiles(&self) -> Vec<Tile> {
+        let route = self.tile_marks().filter(|(_, mark)| *mark == Mark::Route).map(|&(tile, _)| tile);
+        [self.game.position().view().head()].into_iter().chain(route).collect()
+    }
+
+    pub(super) fn tile_marks(&self) -> impl Iterator<Item = &(Tile, Mark)> {
+        self.marks.into_iter().flat_map(|marks| &marks.others)
+    }
+
+    /// Each note, with the letter that stands for it on the board.
+    pub(super) fn notes(&self) -> impl Iterator<Item = (char, Tile, &str)> {
+        let notes = self.tile_marks().filter_map(|(tile, mark)| match mark {
+            Mark::Note(note) => Some((*tile, note.as_str())),
+            _ => None,
+        });
+        ('a'..='z').zip(notes).map(|(letter, (tile, note))| (letter, tile, note))
+    }
+
+    fn head(&self) -> (&'static str, Color) {
+        let heading = self.game.position().view().heading();
+        if self.is_dead { ("×", FRUIT) } else { (["▲", "►", "▼", "◄"][heading as usize], body_colour(0, 1)) }
+    }
+}
 
 /// The room that a tile gets. A character is about twice as high as it is wide, so each is near a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,8 +96,8 @@ impl Scale {
         match self {
             Self::Large => Grid { buffer, area, zoom: 2 }.draw(scene),
             Self::Normal => Grid { buffer, area, zoom: 1 }.draw(scene),
-            Self::Halves => dense::halves(scene, area, buffer, has_colour),
-            Self::Dots => dense::dots(scene, area, buffer, has_colour),
+            Self::Halves => draw_halves(scene, area, buffer, has_colour),
+            Self::Dots => draw_dots(scene, area, buffer, has_colour),
         }
     }
 }
@@ -146,5 +203,79 @@ impl Grid<'_> {
         } else if self.zoom > 1 {
             self.buffer.set_string(x, y + 1, stroke[0], colour);
         }
+    }
+}
+
+/// A pixel has no shape, so the head's needs a colour of its own: that of text, which stands out in any theme.
+const HEAD: Color = Color::Reset;
+
+/// A colour for each tile that has something on it.
+struct Pixels {
+    board: Board,
+    colours: Vec<Option<Color>>,
+}
+
+impl Pixels {
+    fn of(scene: &Scene, has_colour: bool) -> Self {
+        let view = scene.game.position().view();
+        let board = view.board();
+        let body = view.body();
+        let mut colours = vec![None; board.mask_len()];
+        let mut paint = |tile, colour| colours[board.index(tile)] = Some(colour);
+        if has_colour {
+            scene.route_tiles().into_iter().for_each(|tile| paint(tile, ROUTE));
+            scene.line_tiles().into_iter().for_each(|tile| paint(tile, LINE));
+        }
+        body.iter().enumerate().for_each(|(index, &tile)| paint(tile, body_colour(index, body.len())));
+        paint(view.fruit(), FRUIT);
+        paint(view.head(), HEAD);
+        Self { board, colours }
+    }
+
+    fn at(&self, x: u16, y: u16) -> Option<Color> {
+        let tile = Tile::new(x.into(), y.into());
+        if self.board.contains(tile) { self.colours[self.board.index(tile)] } else { None }
+    }
+}
+
+fn draw_halves(scene: &Scene, area: Rect, buffer: &mut Buffer, has_colour: bool) {
+    let pixels = Pixels::of(scene, has_colour);
+    for cell in area.positions() {
+        let (x, y) = (cell.x - area.x, 2 * (cell.y - area.y));
+        match (pixels.at(x, y), pixels.at(x, y + 1)) {
+            (None, None) => continue,
+            (Some(upper), None) => buffer[cell].set_char('▀').set_fg(upper),
+            (None, Some(lower)) => buffer[cell].set_char('▄').set_fg(lower),
+            // As a background, the head's colour would be the terminal's background.
+            (Some(upper), Some(HEAD)) if has_colour => buffer[cell].set_char('▄').set_fg(HEAD).set_bg(upper),
+            (Some(upper), Some(lower)) if has_colour => buffer[cell].set_char('▀').set_fg(upper).set_bg(lower),
+            (Some(_), Some(_)) => buffer[cell].set_char('█'),
+        };
+    }
+    if !has_colour {
+        point_out(scene, area, buffer, (1, 2));
+    }
+}
+
+fn draw_dots(scene: &Scene, area: Rect, buffer: &mut Buffer, has_colour: bool) {
+    /// The column and row of each bit of a Braille pattern.
+    const DOTS: [(u16, u16); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
+    let pixels = Pixels::of(scene, has_colour);
+    for cell in area.positions() {
+        let colours = DOTS.map(|(x, y)| pixels.at(2 * (cell.x - area.x) + x, 4 * (cell.y - area.y) + y));
+        let bits = colours.iter().rev().fold(0, |bits, colour| bits << 1 | u32::from(colour.is_some()));
+        if let Some((pattern, colour)) = char::from_u32(0x2800 + bits).zip(colours.into_iter().flatten().next()) {
+            buffer[cell].set_char(pattern).set_fg(colour);
+        }
+    }
+    point_out(scene, area, buffer, (2, 4));
+}
+
+/// Gives the fruit and the head the whole of their characters, each of which spans `columns` × `rows` tiles.
+fn point_out(scene: &Scene, area: Rect, buffer: &mut Buffer, (columns, rows): (u16, u16)) {
+    let view = scene.game.position().view();
+    for (tile, (symbol, colour)) in [(view.fruit(), ("●", FRUIT)), (view.head(), scene.head())] {
+        let (x, y) = (area.x + tile.x as u16 / columns, area.y + tile.y as u16 / rows);
+        buffer.set_string(x, y, symbol, Style::new().fg(colour).bold());
     }
 }

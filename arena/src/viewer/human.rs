@@ -10,8 +10,8 @@ use arena_game::{Death, Ending, Game, GameRecord, Moves, Outcome, Rules};
 use ratatui::crossterm::event::KeyCode;
 use solver_api::Direction;
 
+use super::board::Scene;
 use super::layout::{Content, Pane};
-use super::scene::Scene;
 use super::screen::App;
 use super::shown_game::ShownGame;
 use crate::replay;

@@ -8,8 +8,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget, Wrap};
 use solver_api::Board;
 
-use super::board::Scale;
-use super::scene::{FAINT, LINE, Scene};
+use super::board::{FAINT, LINE, Scale, Scene};
 
 /// The least room for a pane's text: beside the board if the window is wide enough, else below it.
 const TEXT_BESIDE: Size = Size::new(30, 6);

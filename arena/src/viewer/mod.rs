@@ -1,19 +1,15 @@
 //! Games in the terminal: stored, live, or played by a person.
 
 mod board;
-mod dense;
 mod human;
 mod layout;
-mod live;
 mod playback;
-mod scene;
 mod screen;
 mod shown_game;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::human::Human;
-pub(crate) use self::live::LiveGame;
 pub(crate) use self::playback::{GameList, Playback};
 pub(crate) use self::screen::{has_terminal, require_terminal, show};
-pub(crate) use self::shown_game::ShownGame;
+pub(crate) use self::shown_game::{LiveGame, ShownGame};

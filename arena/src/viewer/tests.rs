@@ -13,8 +13,8 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::style::Color;
 use solver_api::{Direction, Marks, Tile};
 
-use super::live::Update;
 use super::screen::App;
+use super::shown_game::Update;
 use super::{GameList, Human, Playback, ShownGame};
 use crate::replay;
 

@@ -9,9 +9,10 @@ use arena_game::{GameRecord, Rules};
 use arena_results::{Limits, Results, SolverEntry, rules_difference};
 use arena_runner::{Entrant, Runner};
 
+use crate::command_line::quote;
 use crate::commands::entrants;
 use crate::flags::heading;
-use crate::{shell, stderr};
+use crate::stderr;
 
 #[derive(clap::Args)]
 pub(super) struct GateFlags {
@@ -70,7 +71,7 @@ impl StoredBaseline {
         if let Some(difference) = rules_difference(rules, results.rules()) {
             let Rules { board, seed, stall, variant } = results.rules();
             let others = variant.unusual_with_stall(None).0.into_iter();
-            let others: String = others.map(|rule| format!(" --{} {}", rule.flag, shell::quote(&rule.value))).collect();
+            let others: String = others.map(|rule| format!(" --{} {}", rule.flag, quote(&rule.value))).collect();
             bail!(
                 "its games have {difference}; give --size {board} --seed {seed} --stall {stall}{others} and no other rule"
             );

@@ -16,7 +16,7 @@ use super::entrants;
 use super::output::{ReportFormat, print_report, print_report_page};
 use crate::command_line::CommandLine;
 use crate::flags::{DEFAULT_GAMES, JobsFlag, LimitFlags, RulesFlags, at_least_one, heading, whole_number};
-use crate::report::{Report, numbers};
+use crate::report::{Report, fails_gate, numbers};
 use crate::seed::{self, Seed};
 use crate::status::Status;
 use crate::{interrupt, progress, stderr};
@@ -223,7 +223,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
 fn status(report: &Report, solvers_left_out: usize) -> Status {
     if interrupt::requested() {
         Status::Interrupted
-    } else if report.fails_gate() {
+    } else if fails_gate(report) {
         Status::GateFailed
     } else if report.has_new_faults() || solvers_left_out > 0 {
         Status::Failed

@@ -1,4 +1,4 @@
-// Reads the stream that marks.rs writes and describes.
+// Reads the stream that game.rs writes and describes.
 
 /** @import { EncodedMarks } from "./data.js" */
 import { decodeBytes } from "./data.js";

@@ -13,7 +13,7 @@ use super::{commands, reference, results_files};
 use crate::command_line::CommandLine;
 use crate::html::{self, BoardGames, LeaguePage};
 use crate::league::text;
-use crate::report::{Column, Report, Row, Table, numbers};
+use crate::report::{Column, Report, Row, Table, loss_sections, numbers};
 
 /// A command that is to show a fault plays enough games to expect it this many times.
 const FAULTS_TO_EXPECT: u64 = 5;
@@ -122,7 +122,7 @@ impl BoardPart {
 
     /// The report's table of losses, without the games that it names.
     fn losses(&self) -> Result<Value> {
-        let table = self.ranked.loss_sections().find_map(|section| section.table);
+        let table = loss_sections(&self.ranked).find_map(|section| section.table);
         let table = table.map(|table| html::table(&format!("Losses on {}", self.name), &table)).transpose()?;
         Ok(context! { board => self.name, table })
     }

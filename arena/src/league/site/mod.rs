@@ -7,7 +7,6 @@ mod frame;
 mod leaderboard;
 mod reference;
 mod results_files;
-mod rules_page;
 mod verify;
 
 use std::path::{Path, PathBuf};
@@ -44,7 +43,7 @@ impl SiteFolder {
     fn update(&self, standings: &Standings) -> Result<()> {
         let frame = Frame::new(standings);
         let ranked = standings.rows.iter().filter(|row| row.place.is_some()).count();
-        let mut files = vec![rules_page::page(&frame, &standings.round.settings)?];
+        let mut files = Vec::new();
         for row in &standings.rows {
             files.extend(results_files::of(standings.round, row));
             files.push(entry_page::file(&frame, standings.round, row, ranked));
