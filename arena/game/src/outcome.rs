@@ -1,4 +1,4 @@
-//! How a game can end.
+//! How a game can end, and how many faults in a row withdraw a solver from a batch.
 
 use std::fmt;
 
@@ -117,5 +117,27 @@ impl From<Collision> for Death {
             Collision::Body => Self::Body,
             Collision::Reversed => Self::Reversed,
         }
+    }
+}
+
+/// Counts a solver's faults in a row. Its games must be added in game order.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FaultStreak(u32);
+
+impl FaultStreak {
+    /// A solver that faults this many games in a row gets no more.
+    pub const LIMIT: u32 = 10;
+
+    /// Counts the next game. Once the solver is withdrawn, later games change nothing.
+    #[inline]
+    pub fn add(&mut self, outcome: Outcome) {
+        if !self.is_withdrawn() {
+            self.0 = if outcome.is_fault() { self.0 + 1 } else { 0 };
+        }
+    }
+
+    #[inline]
+    pub fn is_withdrawn(self) -> bool {
+        self.0 == Self::LIMIT
     }
 }

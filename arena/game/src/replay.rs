@@ -32,14 +32,14 @@ impl<I: Iterator<Item = Direction>> Replay<I> {
     }
 
     /// Plays all the moves that are left.
-    pub fn to_end(mut self) -> Self {
+    pub(crate) fn play_out(mut self) -> Self {
         self.by_ref().for_each(drop);
         self
     }
 
     /// The game after all the moves.
     pub fn into_game(self) -> Game {
-        self.to_end().game
+        self.play_out().game
     }
 
     /// The fruit on the board now, and each one that is placed during the moves that are left.

@@ -4,8 +4,7 @@ use solver_api::Direction;
 
 use crate::outcome::{Death, Ending, Outcome};
 use crate::record::GameRecord;
-use crate::reverse::Reverse;
-use crate::rules::Rules;
+use crate::rules::{Reverse, Rules};
 
 /// What is false about a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,7 +28,7 @@ pub fn verify(rules: &Rules, record: &GameRecord) -> Result<(), Flaw> {
     if rules.variant.reverse == Reverse::Ignored {
         ensure_no_reversal(rules.start(record.game).heading, record)?;
     }
-    let replay = record.replay(rules).to_end();
+    let replay = record.replay(rules).play_out();
     let moves = record.moves.len();
     if let Some(Ending { outcome, fatal }) = replay.ending().filter(|_| replay.made() < moves) {
         return Err(Flaw::EndsEarly { outcome, at: replay.made() + u64::from(fatal.is_some()), moves });

@@ -1,4 +1,6 @@
 //! The files behind a set of results, to which an index points by offset.
+//!
+//! A pipe has no offsets, and neither has a file in UTF-16, as PowerShell's `>` saves one. Those are copied as they are read.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
@@ -6,8 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use arena_game::{GameRecord, Rules};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::decoding::{decoded, is_utf8};
 use crate::error::{FileError, LineError, ReadError};
 use crate::game_line::GameLine;
 use crate::lines::{self, Extent, Line};
@@ -186,4 +189,18 @@ impl<R: Read> Read for Tee<'_, R> {
         self.copy.write_all(&buffer[..length]).map_err(explain)?;
         Ok(length)
     }
+}
+
+/// `bytes` as UTF-8.
+pub fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes)
+}
+
+/// Whether the file's own bytes are UTF-8, so that lines can be found by offset and appended. This rewinds the file.
+pub(crate) fn is_utf8(mut file: &File) -> io::Result<bool> {
+    let mut start = Vec::new();
+    file.rewind()?;
+    file.take(3).read_to_end(&mut start)?;
+    file.rewind()?;
+    Ok(Encoding::for_bom(&start).is_none_or(|(encoding, _)| encoding == UTF_8))
 }

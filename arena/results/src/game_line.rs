@@ -10,8 +10,8 @@ use serde::Deserialize;
 use solver_api::Direction;
 
 use crate::bounds;
-use crate::entry::SolverEntry;
 use crate::error::{Impossibility, LineError, WriteError};
+use crate::header::SolverEntry;
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct GameLine<'a> {

@@ -1,17 +1,17 @@
-//! The line that says what a run set out to play.
+//! The line that says what a run set out to play: the rules, the games, the solvers and their limits.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use arena_game::{Rules, Variant};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use solver_api::Board;
 
 use crate::bounds::{self, CLASSIC_VERSION, VERSION};
-use crate::entry::SolverEntry;
 use crate::error::{HeaderError, JsonError};
 use crate::game_set::{GameSet, Shard};
-use crate::limits::Limits;
-use crate::rounding;
 
 const FORMAT: &str = "snake-arena-results";
 /// How every header that we write begins. Its quotes keep it from occurring inside a JSON string.
@@ -164,7 +164,7 @@ pub fn rules_difference(rules: &Rules, other: &Rules) -> Option<String> {
         differences.push(format!("board size {}, not {board}", other.board));
     }
     if *seed != other.seed {
-        let remark = if rounding::are_confusable(*seed, other.seed) { rounding::ROUNDED_ONE } else { "" };
+        let remark = if bounds::are_confusable(*seed, other.seed) { bounds::ROUNDED_ONE } else { "" };
         differences.push(format!("seed {}, not {seed}{remark}", other.seed));
     }
     // Where each has its board's default, the boards are the difference.
@@ -180,4 +180,116 @@ pub fn rules_difference(rules: &Rules, other: &Rules) -> Option<String> {
         });
     }
     Some(differences.join(", and "))
+}
+
+/// Who played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SolverEntry {
+    pub label: String,
+    /// As the solver declares it.
+    pub name: String,
+    pub version: String,
+    /// Those that the user gave.
+    pub options: BTreeMap<String, String>,
+    /// The default of each option that the solver declares. Files from version 1.0 lack them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub defaults: BTreeMap<String, String>,
+    /// `sha256:HASH` of a plugin's file or a program's files, or `stock:NAME@VERSION`.
+    pub identity: String,
+    /// Names the solver again on a command line, with its options and without its label.
+    pub argument: String,
+    /// What counted its fuel, if it is a portable plugin. Only fuel from the same meter can be compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fuel_meter: Option<String>,
+}
+
+impl SolverEntry {
+    /// Numbers the solvers that share a label: `mine#1`, `mine#2`.
+    pub fn distinguish<'a>(solvers: impl IntoIterator<Item = &'a mut Self>) {
+        let labels: Vec<_> = solvers.into_iter().map(|solver| &mut solver.label).collect();
+        let mut taken: Vec<String> = labels.iter().map(|label| label.to_string()).collect();
+        for label in labels {
+            if taken.iter().filter(|other| *other == label).count() > 1 {
+                *label = (1..).map(|n| format!("{label}#{n}")).find(|free| !taken.contains(free)).expect("unbounded");
+                taken.push(label.clone());
+            }
+        }
+    }
+
+    pub fn is_stock(&self) -> bool {
+        self.identity.starts_with("stock:")
+    }
+
+    /// Options as they follow a solver's name: `,depth=5,hug=0.31`.
+    pub fn spell(options: &BTreeMap<String, String>) -> String {
+        options.iter().map(|(name, value)| format!(",{name}={value}")).collect()
+    }
+
+    /// The argument without its options.
+    pub fn target(&self) -> &str {
+        self.argument.strip_suffix(&Self::spell(&self.options)).unwrap_or(&self.argument)
+    }
+
+    /// Whether both play the same games, whatever they are called. To give an option its default changes nothing.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        // One identity has one set of defaults, which only one of the two may know.
+        let default = |name| self.defaults.get(name).or(other.defaults.get(name));
+        let agree = |name| self.options.get(name).or(default(name)) == other.options.get(name).or(default(name));
+        self.identity == other.identity && self.options.keys().chain(other.options.keys()).all(agree)
+    }
+
+    /// Tells this solver's game lines from those of another with the same label.
+    pub(crate) fn id(&self) -> String {
+        let digest = Sha256::digest(serde_json::json!([self.identity, self.options]).to_string());
+        digest[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+/// What a solver may use. A results file keeps them, since they are needed to make a fault happen again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub move_timeout: Option<Duration>,
+    /// The time for all the calls of one game together.
+    pub game_timeout: Option<Duration>,
+    /// The work for one game. It limits only portable plugins.
+    pub fuel: Option<u64>,
+    /// Resident bytes per worker.
+    pub memory: u64,
+    pub sandbox: bool,
+    /// Whether the solver is kept from the seed, and so from the fruit to come.
+    pub sealed: bool,
+    /// What a sealed solver may read besides its own files, with no link in any path. A results file does not keep these,
+    /// since they belong to one machine. They are given once and last for the whole process, so that limits stay `Copy`.
+    pub allow_read: &'static [PathBuf],
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { move_timeout: Some(Duration::from_secs(2)), memory: 2 << 30, sandbox: true, sealed: false, ..Self::NONE }
+    }
+}
+
+impl Limits {
+    pub(crate) const NONE: Self = Self {
+        move_timeout: None,
+        game_timeout: None,
+        fuel: None,
+        memory: u64::MAX,
+        sandbox: false,
+        sealed: true,
+        allow_read: &[],
+    };
+
+    /// The tighter of each two limits. Games count as sealed only if all of them were.
+    pub(crate) fn strictest(self, other: Self) -> Self {
+        Self {
+            move_timeout: self.move_timeout.into_iter().chain(other.move_timeout).min(),
+            game_timeout: self.game_timeout.into_iter().chain(other.game_timeout).min(),
+            fuel: self.fuel.into_iter().chain(other.fuel).min(),
+            memory: self.memory.min(other.memory),
+            sandbox: self.sandbox || other.sandbox,
+            sealed: self.sealed && other.sealed,
+            allow_read: if self.allow_read.is_empty() { other.allow_read } else { self.allow_read },
+        }
+    }
 }

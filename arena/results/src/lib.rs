@@ -9,40 +9,28 @@
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
 pub mod bounds;
-mod decoding;
-mod entry;
 mod error;
 mod exclusive;
 mod files;
 mod game_line;
 mod game_set;
 mod header;
-mod index;
-mod indexer;
-mod limits;
 mod lines;
-mod open;
 mod results;
 mod resume;
 mod roster;
-mod rounding;
 mod start_file;
 mod syncer;
 #[cfg(test)]
 mod tests;
 pub mod text;
-mod warning;
 mod writer;
 
-pub use self::decoding::decoded;
-pub use self::entry::SolverEntry;
-pub use self::error::{FileError, OpenError, ReadError, WriteError};
+pub use self::error::{FileError, OpenError, ReadError, Warning, WriteError};
+pub use self::files::decoded;
 pub use self::game_set::{GameSet, Shard};
-pub use self::header::{Header, OPENING as HEADER_OPENING, rules_difference};
-pub use self::limits::Limits;
-pub use self::open::{FalseGame, FileGroup};
-pub use self::results::Results;
+pub use self::header::{Header, Limits, OPENING as HEADER_OPENING, SolverEntry, rules_difference};
+pub use self::results::{FalseGame, FileGroup, Results};
 pub use self::resume::EarlierGames;
 pub use self::start_file::{StartError, read_start};
-pub use self::warning::Warning;
 pub use self::writer::{IfExists, Writer};

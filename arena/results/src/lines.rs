@@ -10,10 +10,9 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::bounds::{self, CLASSIC_VERSION, VERSION};
-use crate::error::{FileError, JsonError, LineError};
+use crate::error::{FileError, JsonError, LineError, Warning};
 use crate::game_line::GameLine;
 use crate::header::{Header, OPENING};
-use crate::warning::Warning;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 

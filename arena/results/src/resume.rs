@@ -5,15 +5,11 @@ use std::path::Path;
 
 use arena_game::{GameRecord, GameSummary};
 
-use crate::entry::SolverEntry;
-use crate::error::{ReadError, ResumeError, WriteError};
+use crate::error::{ReadError, ResumeError, Warning, WriteError};
 use crate::files::Input;
-use crate::header::{Header, rules_difference};
-use crate::indexer::Indexer;
-use crate::limits::Limits;
-use crate::results::Results;
+use crate::header::{Header, Limits, SolverEntry, rules_difference};
+use crate::results::{Indexer, Results};
 use crate::roster::Roster;
-use crate::warning::Warning;
 
 /// The games in a resumed file, with the solvers numbered as in the new run.
 #[derive(Debug)]
@@ -52,12 +48,12 @@ impl EarlierGames {
 
     /// For each solver, the strictest limits of this run and the earlier ones.
     pub fn limits(&self) -> Vec<Limits> {
-        self.numbers.iter().map(|&solver| self.results.limits[solver]).collect()
+        self.numbers.iter().map(|&solver| self.results.limits()[solver]).collect()
     }
 
     /// The solver's fuel meter, unless this run and an earlier one have different ones.
     pub fn fuel_meter(&self, solver: usize) -> Option<&str> {
-        self.results.solvers[self.numbers[solver]].fuel_meter.as_deref()
+        self.results.solvers()[self.numbers[solver]].fuel_meter.as_deref()
     }
 
     /// How many games belong to other solvers than the run's, or have a number that `is_covered` rejects.
@@ -87,11 +83,11 @@ pub(crate) fn prepare(
     // Adding the new header numbers the solvers as a reader of the finished file will.
     let ids: Vec<_> = header.solvers.iter().map(SolverEntry::id).collect();
     let tags = indexer.roster.declare(header.clone(), &ids).map_err(|error| refusal(error.into()))?;
-    let (results, numbers) = indexer.finish()?;
+    let results = indexer.finish()?;
     if results.has_rounded_seed()? {
         return Err(refusal(ResumeError::RoundedSeed));
     }
-    let numbers = tags.into_iter().filter_map(|tag| numbers[tag]).collect();
+    let numbers = tags.into_iter().filter_map(|tag| results.solver_of(tag)).collect();
     extent.warnings(path).for_each(warn);
     Ok(Resumption { earlier: EarlierGames { results, numbers }, intact: extent.intact, needs_header })
 }

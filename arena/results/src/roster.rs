@@ -9,11 +9,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use arena_game::Rules;
 
 use crate::bounds;
-use crate::entry::SolverEntry;
 use crate::error::{HeaderError, ReadError};
 use crate::game_set::GameSet;
-use crate::header::{Header, rules_difference};
-use crate::limits::Limits;
+use crate::header::{Header, Limits, SolverEntry, rules_difference};
 
 #[derive(Debug, Default)]
 pub(crate) struct Roster {
@@ -49,6 +47,8 @@ pub(crate) struct Lineup {
     pub rules: Rules,
     /// Their labels are distinct. One whose runs had different fuel meters has none, since its fuel cannot be summed.
     pub solvers: Vec<SolverEntry>,
+    /// Other labels that the files give them, each with the number of its solver.
+    pub aliases: Vec<(String, usize)>,
     /// The strictest limits of any header, since a game does not say which run played it.
     pub limits: Vec<Limits>,
     pub game_sets: Vec<Vec<GameSet>>,
@@ -117,11 +117,11 @@ impl Roster {
         &self.tags[tag].label
     }
 
-    /// Each label that the lineup replaces, with the number of its solver.
-    pub fn aliases(&self, lineup: &Lineup) -> Vec<(String, usize)> {
-        let placed = self.tags.iter().zip(&lineup.numbers).filter_map(|(tag, &solver)| Some((&tag.label, solver?)));
+    /// See [`Lineup::aliases`].
+    fn aliases(&self, solvers: &[SolverEntry], numbers: &[Option<usize>]) -> Vec<(String, usize)> {
+        let placed = self.tags.iter().zip(numbers).filter_map(|(tag, &solver)| Some((&tag.label, solver?)));
         let is_replaced = |&(label, solver): &(&String, usize)| {
-            let shown = lineup.solvers[solver].label.strip_prefix(label);
+            let shown = solvers[solver].label.strip_prefix(label);
             !shown.is_some_and(|suffix| suffix.is_empty() || suffix.starts_with('#'))
         };
         placed.filter(is_replaced).map(|(label, solver)| (label.clone(), solver)).collect()
@@ -146,7 +146,8 @@ impl Roster {
             }
         }
         SolverEntry::distinguish(&mut solvers);
-        Ok(Some(Lineup { rules, limits, solvers, game_sets, numbers }))
+        let aliases = self.aliases(&solvers, &numbers);
+        Ok(Some(Lineup { rules, limits, solvers, aliases, game_sets, numbers }))
     }
 
     /// Gives the tags that count as one solver the same number.

@@ -7,17 +7,14 @@ use std::path::{Path, PathBuf};
 use arena_game::GameRecord;
 use same_file::Handle;
 
-use crate::decoding;
-use crate::error::{OpenError, WriteError};
+use crate::error::{OpenError, Warning, WriteError};
 use crate::exclusive;
-use crate::files::Input;
+use crate::files::{Input, is_utf8};
 use crate::game_line::Encoder;
 use crate::header::Header;
-use crate::indexer::Indexer;
-use crate::results::Results;
+use crate::results::{Indexer, Results};
 use crate::resume::{self, EarlierGames};
 use crate::syncer::Syncer;
-use crate::warning::Warning;
 
 type Result<T, E = WriteError> = std::result::Result<T, E>;
 
@@ -74,8 +71,8 @@ impl Writer {
             IfExists::Resume => {
                 let resumption = resume::prepare(path, file.try_clone().map_err(failure)?, header, &mut warn)?;
                 approve(&resumption.earlier)?;
-                if !decoding::is_utf8(&file).map_err(failure)? {
-                    file = decoding::convert(path, file).map_err(failure)?;
+                if !is_utf8(&file).map_err(failure)? {
+                    file = exclusive::convert_to_utf8(path, file).map_err(failure)?;
                     warn(Warning::Converted(path.into()));
                 }
                 file.set_len(resumption.intact).map_err(failure)?;
@@ -151,7 +148,7 @@ impl Writer {
         let mut indexer = Indexer::default();
         let file = self.file.try_clone().map_err(|error| self.explain(error))?;
         indexer.add(Input::Open(&self.path, file))?;
-        Ok(indexer.finish()?.0)
+        Ok(indexer.finish()?)
     }
 }
 
