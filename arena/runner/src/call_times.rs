@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 #[serde(into = "Counts", from = "Counts")]
 pub struct CallTimes {
     nanos: Histogram<u64>,
-    longest: Option<Call>,
+    longest: Option<TimedCall>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Call {
+pub struct TimedCall {
     pub time: Duration,
     pub game: u64,
     /// The move that the call chose, counted from 1.
@@ -28,7 +28,7 @@ impl Default for CallTimes {
 }
 
 impl CallTimes {
-    pub(crate) fn add(&mut self, call: Call) {
+    pub(crate) fn add(&mut self, call: TimedCall) {
         self.add_calls(call.time.as_nanos() as u64, 1);
         self.note_if_longest(call);
     }
@@ -47,7 +47,7 @@ impl CallTimes {
         Some(Duration::from_nanos(self.nanos.value_at_quantile(share)).min(self.longest?.time))
     }
 
-    pub fn longest(&self) -> Option<Call> {
+    pub fn longest(&self) -> Option<TimedCall> {
         self.longest
     }
 
@@ -56,7 +56,7 @@ impl CallTimes {
         let _ = self.nanos.record_n(nanos, calls);
     }
 
-    fn note_if_longest(&mut self, call: Call) {
+    fn note_if_longest(&mut self, call: TimedCall) {
         if self.longest.is_none_or(|longest| call.time > longest.time) {
             self.longest = Some(call);
         }
@@ -69,7 +69,7 @@ impl CallTimes {
 
 /// [`CallTimes`] as a worker sends them: each time in nanoseconds with its number of calls, and the longest call.
 #[derive(Serialize, Deserialize)]
-struct Counts(Vec<(u64, u64)>, Option<Call>);
+struct Counts(Vec<(u64, u64)>, Option<TimedCall>);
 
 impl From<CallTimes> for Counts {
     fn from(times: CallTimes) -> Self {
@@ -96,14 +96,14 @@ mod tests {
         for game in 0..4 {
             let mut times = CallTimes::default();
             for move_number in 1..=250 {
-                times.add(Call { time: Duration::from_micros(move_number * 4 - game), game, move_number });
+                times.add(TimedCall { time: Duration::from_micros(move_number * 4 - game), game, move_number });
             }
             all.merge(&serde_json::from_str(&serde_json::to_string(&times).unwrap()).unwrap());
         }
         for (share, micros) in [(0.5, 500.0), (0.99, 990.0), (1.0, 1000.0)] {
             assert!((all.quantile(share).unwrap().as_secs_f64() * 1e6 / micros - 1.0).abs() < 0.01, "{share}");
         }
-        let longest = Call { time: Duration::from_millis(1), game: 0, move_number: 250 };
+        let longest = TimedCall { time: Duration::from_millis(1), game: 0, move_number: 250 };
         assert_eq!((all.calls(), all.longest()), (1000, Some(longest)));
     }
 }

@@ -1,7 +1,10 @@
+//! Why games could not be played.
+
 use std::io;
+use std::path::PathBuf;
 
 use arena_results::bounds;
-use arena_results::text::printable;
+use arena_results::text::{printable, printable_path};
 
 /// The most moves in a row without a fruit that are played, whatever the stall limit. They take 25 MB.
 pub(crate) const LONGEST_STALL: u64 = 100_000_000;
@@ -26,12 +29,12 @@ pub enum RunError {
     StartWorker(#[source] io::Error),
     #[error("game {game} of {} is too long", printable(label))]
     GameTooLong { label: String, game: u64, source: GameTooLong },
-    /// The path is printable.
     #[error(
-        "{0} has changed since its solver was admitted, and to go on would mix two players' games; start again, or undo \
-         the change and resume"
+        "{} has changed since its solver was admitted, and to go on would mix two players' games; start again, or undo \
+         the change and resume",
+        printable_path(.0)
     )]
-    SolverChanged(String),
+    SolverChanged(PathBuf),
     /// The solver did not load, for this reason.
     #[error("{0}")]
     Unloadable(String),

@@ -1,7 +1,9 @@
-//! The JSON lines that pass between the supervisor and a worker. Both are the same build, so they may change freely.
+//! What passes through a worker's pipes: JSON lines to and from the supervisor, and the lines that its solver prints.
+//!
+//! The supervisor and the worker are the same build, so their lines may change freely.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -24,6 +26,7 @@ pub const WORKER_ARGUMENT: &str = "--worker";
 /// There is room for several marks on each tile of the largest board. A plugin can write to the pipe too, so there has
 /// to be a limit.
 const LONGEST_LINE: u64 = 64 << 20;
+const LONGEST_PRINTED_LINE: u64 = 8192;
 
 /// The first line to a process that was started with [`WORKER_ARGUMENT`].
 #[derive(Serialize, Deserialize)]
@@ -165,12 +168,17 @@ pub(crate) enum CallError {
     BadMove(u32),
     /// What the worker's child did, in words that complete "the solver …".
     Child(Fault, String),
-    /// It returned, but took longer than this limit.
-    Timeout(Duration),
-    /// It returned, but the game's calls together took longer than this limit.
-    GameTimeout(Duration),
+    /// It returned, but too late.
+    Timeout(TimeLimit),
     /// No call failed, but the game reached `LONGEST_STALL`, which is lower than its stall limit.
     EndlessStall,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum TimeLimit {
+    Call(Duration),
+    /// It holds for all the calls of a game together.
+    Game(Duration),
 }
 
 /// An owned [`RawMark`].
@@ -225,4 +233,14 @@ pub(crate) fn receive<T: DeserializeOwned>(pipe: &mut impl BufRead) -> Option<T>
     let mut line = Vec::new();
     pipe.take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
     serde_json::from_slice(&line).ok()
+}
+
+/// Calls `visit` with each printed line and its line break, until `output` ends or fails. A long line comes in pieces.
+pub(crate) fn for_each_line(output: impl Read, mut visit: impl FnMut(&[u8])) {
+    let mut output = BufReader::new(output);
+    let mut line = Vec::new();
+    while (&mut output).take(LONGEST_PRINTED_LINE).read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
+        visit(&line);
+        line.clear();
+    }
 }

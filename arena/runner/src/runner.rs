@@ -1,4 +1,4 @@
-//! The way into this crate.
+//! The way into this crate: admitting solvers, playing a batch, and playing one game on its own.
 
 use std::ffi::OsString;
 use std::ops::ControlFlow;
@@ -7,16 +7,15 @@ use std::sync::Arc;
 
 use arena_game::{GameRecord, Rules};
 use arena_plugin_files::cargo::{self, BuildError, PluginKind, SharedPlugin};
-use arena_results::Limits;
+use arena_results::{GameSet, Limits};
 
 use crate::admission::{Admission, AdmissionError};
 use crate::batch::{BatchEnd, Observer, Plan, Supervisor};
 use crate::error::RunError;
 use crate::host::Host;
-use crate::one_game::{self, Watching};
-use crate::pool::{Assignment, ProcessPool, Turn};
-use crate::probe::Probe;
-use crate::solver::{Entrant, Source, building};
+use crate::pool::{Assignment, Event, Failure, ProcessPool, SingleWorker, Turn};
+use crate::protocol::Order;
+use crate::solver::{self, Entrant, Source};
 
 /// Admits solvers and plays their games. No worker outlives the call that started it.
 #[derive(Clone)]
@@ -40,23 +39,23 @@ impl Runner {
         rules: Option<&Rules>,
         limits: Limits,
     ) -> impl Iterator<Item = Result<Entrant, AdmissionError>> + use<'_> {
-        Admission::new(&self.host, arguments, rules, limits)
+        Admission::new(&self.host, rules, limits).admit(arguments)
     }
 
     /// The first step of [`Self::admit`] on its own: runs the build at `path`, unconfined. A crate's plugin is copied
     /// to `plugin`.
     pub fn build(&self, path: &Path, plugin: &Path) -> Result<(), AdmissionError> {
-        Ok(building::build(path, plugin, &*self.host)?)
+        Ok(solver::build(path, plugin, &*self.host)?)
     }
 
     /// The second step: the solvers at `path`. It runs no build, and none of their code.
     pub fn find_built(&self, path: &Path) -> Result<Vec<Source>, AdmissionError> {
-        Ok(building::find_built(path, &*self.host)?)
+        Ok(solver::find_built(path, &*self.host)?)
     }
 
     /// The last step: loads a solver in a worker. `name` is the word that names it on a command line.
     pub fn load(&self, name: &str, source: Source, limits: Limits) -> Result<Entrant, AdmissionError> {
-        Admission::new(&self.host, &[], None, limits).load(name, source)
+        Admission::new(&self.host, None, limits).load(name, source)
     }
 
     /// Builds the crate in `folder` into one file.
@@ -66,7 +65,8 @@ impl Runner {
 
     /// Why `entrant` will not play under these rules, if it will not.
     pub fn refusal(&self, entrant: &Entrant, rules: &Rules, limits: Limits) -> Result<Option<String>, RunError> {
-        Probe::start(&self.host, &Assignment::new(entrant, rules, limits))?.refusal()
+        let (worker, _) = SingleWorker::start(&self.host, &Assignment::new(entrant, rules, limits))?;
+        worker.refusal()
     }
 
     /// Plays a batch, and tells `observer` of its games.
@@ -83,15 +83,56 @@ impl Runner {
         game: u64,
         limits: Limits,
         watching: Watching,
-        on_turn: impl FnMut(Turn) -> ControlFlow<()>,
+        mut on_turn: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> Result<Option<GameRecord>, RunError> {
-        one_game::play(
-            &self.host,
-            &entrant.entry.label,
-            &Assignment::new(entrant, rules, limits),
-            game,
-            watching,
-            on_turn,
-        )
+        let mut assignment = Assignment::new(entrant, rules, limits);
+        assignment.config.strict_marks = watching == Watching::Strict;
+        if watching != Watching::Record && entrant.source.is_portable() {
+            // A second instance gives the marks. The config still holds each of the two to the user's limit.
+            assignment.limits.memory = limits.memory.saturating_mul(2);
+        }
+        let (mut worker, _) = SingleWorker::start(&self.host, &assignment)?;
+        worker.send(watching.order(game));
+        // No limit is enforced during `on_turn`, so turns are kept here until the solver has paused or ended.
+        let mut turns = Vec::new();
+        let record = loop {
+            match worker.next_event()? {
+                Event::Turn(turn) => turns.push(turn),
+                Event::Paused => match turns.drain(..).try_for_each(&mut on_turn) {
+                    ControlFlow::Continue(()) => worker.send(Order::Resume),
+                    ControlFlow::Break(()) => return Ok(None),
+                },
+                Event::Finished { mut games, .. } => break games.pop(),
+                Event::Failed { failure: Failure::GameTooLong(source), .. } => {
+                    return Err(RunError::GameTooLong { label: entrant.entry.label.clone(), game, source });
+                }
+                Event::Failed { mut games, faulted, .. } => break games.pop().or(faulted),
+                Event::Loaded(_) | Event::Traced(_) | Event::Progressed { .. } | Event::CallTimes(_) => {}
+            }
+        };
+        Ok(record.filter(|_| turns.into_iter().try_for_each(on_turn).is_continue()))
+    }
+}
+
+/// How much of a game is seen while it is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watching {
+    /// Only its record. The solver is not asked for marks.
+    Record,
+    /// Every turn, in runs of some hundreds, which is quicker than one at a time.
+    AllTurns,
+    /// Each turn as soon as it is known.
+    Live,
+    /// Like `Live`, but a malformed mark is a fault.
+    Strict,
+}
+
+impl Watching {
+    fn order(self, game: u64) -> Order {
+        match self {
+            Self::Record => Order::Play { games: GameSet::Only(game), indices: 0..1 },
+            Self::AllTurns => Order::PlayWatched { game, turns_at_once: 256 },
+            Self::Live | Self::Strict => Order::PlayWatched { game, turns_at_once: 1 },
+        }
     }
 }

@@ -16,9 +16,8 @@ use std::{io, thread};
 use cargo_metadata::Metadata;
 use serde::{Deserialize, Serialize};
 
-use super::command::{Toolchain, cargo, output_of};
+use super::command::{LocalPackage, Toolchain, cargo, output_of};
 use super::error::{BuildError, Result, cannot_write};
-use super::packages::LocalPackage;
 
 /// What a build needs from the program that asks for it.
 pub trait BuildHost {

@@ -17,9 +17,11 @@ pub enum BuildError {
     BadAnswer(&'static str),
     #[error("the crate is not a cdylib; add this to its Cargo.toml:\n\n[lib]\ncrate-type = [\"cdylib\"]")]
     NotACdylib,
-    /// `example` is a clause that names a member, or is empty.
-    #[error("this is a workspace: name the folder of one solver crate in it{example}")]
-    Workspace { example: String },
+    #[error(
+        "this is a workspace: name the folder of one solver crate in it{}",
+        example.as_ref().map_or(String::new(), |folder| format!(", such as {}", folder.display()))
+    )]
+    Workspace { example: Option<PathBuf> },
     #[error("cannot write {}", path.display())]
     CannotWrite { path: PathBuf, source: io::Error },
     #[error("the crate does not build: see cargo's messages above")]

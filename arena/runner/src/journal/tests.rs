@@ -5,8 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use solver_api::{Board, Direction, Rng};
 
-use super::layout::UNFINISHED;
-use super::{Heartbeat, JournalError, Reader, Snapshot, Writer};
+use super::{Heartbeat, JournalError, Reader, Snapshot, UNFINISHED, Writer};
 
 fn rules() -> Rules {
     Rules::new(Board::new(10, 10).unwrap(), 1)

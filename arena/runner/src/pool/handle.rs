@@ -1,17 +1,57 @@
 //! The handle on one worker, which turns its messages and its journal into events.
 
 use std::ops::{ControlFlow, Range};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use arena_game::{Fault, GameRecord, Rules};
+use arena_game::{GameRecord, Rules};
 use arena_results::GameSet;
-use solver_api::Direction;
+use solver_api::{Direction, Mark, Tile};
 
-use super::event::{Event, Turn};
 use super::failure::{Failure, Symptom};
 use super::process::{Message, Process};
+use super::watchdog::Overrun;
+use crate::call_times::CallTimes;
 use crate::journal::{JournalError, Reader, Snapshot, Stage};
-use crate::protocol::{Order, Reply, WireMark};
+use crate::os::Trace;
+use crate::protocol::{Loaded, Order, Reply, WireMark};
+
+/// Something that a worker has done. `games` are those that it has finished since its last event, in order.
+#[derive(Debug)]
+pub(crate) enum Event {
+    Loaded(Loaded),
+    Traced(Trace),
+    /// A watched solver has answered.
+    Turn(Turn),
+    /// A watched solver waits to be resumed.
+    Paused,
+    CallTimes(CallTimes),
+    /// It is still carrying out its order.
+    Progressed {
+        games: Vec<GameRecord>,
+    },
+    /// It has carried out its order, in the time `took`, and waits for another.
+    Finished {
+        games: Vec<GameRecord>,
+        took: Duration,
+    },
+    /// It has failed and is gone. `faulted` is the game that the failure cost, if any, which comes after `games`.
+    Failed {
+        games: Vec<GameRecord>,
+        faulted: Option<GameRecord>,
+        failure: Failure,
+        /// Whether the cause may lie outside the solver, as when the system kills a process to free memory.
+        may_be_blameless: bool,
+    },
+}
+
+/// A solver's answer to a position.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub direction: Option<Direction>,
+    pub marks: Vec<(Tile, Mark)>,
+    /// Whether the cycle is left out of `marks` because it is the same as in the turn before.
+    pub keeps_cycle: bool,
+}
 
 pub(super) struct WorkerHandle {
     pub process: Process,
@@ -104,8 +144,8 @@ impl WorkerHandle {
         }
         let exit = self.process.stop();
         // The game that ran out of time may have ended just before the worker was killed.
-        let has_moved_on = matches!(&symptom, Symptom::OverLimit(overrun)
-            if overrun.fault == Fault::Timeout && !overrun.at.is_same_game(exit.heartbeat));
+        let has_moved_on =
+            matches!(symptom, Symptom::OverLimit(Overrun::Time { at, .. }) if !at.is_same_game(exit.heartbeat));
         let may_be_blameless = exit.may_be_blameless(&symptom);
         let is_corrupt = matches!(symptom, Symptom::Corrupt);
         let failure = Failure::diagnose(symptom, &exit, self.process.limits);

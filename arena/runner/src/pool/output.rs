@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::denial::mentions_denial;
 use crate::host::Host;
-use crate::lines::for_each_line;
+use crate::protocol::for_each_line;
 use crate::solver::Source;
 
 /// How Python, Java, .NET, Go, Rust and C++ begin to report an exception that nothing has caught.

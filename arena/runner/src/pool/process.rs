@@ -13,14 +13,13 @@ use arena_results::Limits;
 use arena_results::text::printable_path;
 use serde::Serialize;
 
-use super::failure::{Exit, Symptom};
+use super::failure::{Exit, Symptom, WorkerKind};
 use super::output::{AbortCause, Relay};
 use super::watchdog::{Overrun, Sample, Watchdog};
 use crate::host::{Host, Warning};
 use crate::journal::{Heartbeat, Journal};
-use crate::lines::for_each_line;
 use crate::os::{self, Confinement, Policy, ProcessTree, Scratch};
-use crate::protocol::{self, Launch, Reply, Role, Startup, WORKER_ARGUMENT, WorkerConfig};
+use crate::protocol::{self, Launch, Reply, Role, Startup, WORKER_ARGUMENT, WorkerConfig, for_each_line};
 use crate::solver::{Entrant, Location, Source};
 
 const TIME_TO_EXIT: Duration = Duration::from_millis(500);
@@ -36,6 +35,14 @@ impl<'a> Assignment<'a> {
     pub fn new(entrant: &'a Entrant, rules: &Rules, limits: Limits) -> Self {
         let config = WorkerConfig::new(rules.clone(), entrant.entry.options.clone(), limits);
         Self { source: &entrant.source, config, limits }
+    }
+
+    fn kind(&self) -> WorkerKind {
+        WorkerKind {
+            is_program: self.source.is_program(),
+            is_compiler: self.config.compile_into.is_some(),
+            solver_can_kill: !self.limits.sealed && matches!(self.source, Source::Native(_) | Source::Program(_)),
+        }
     }
 
     fn launch(&self, scratch: Option<PathBuf>) -> Launch {
@@ -103,9 +110,7 @@ pub(super) struct Process {
     child: Child,
     tree: ProcessTree,
     scratch: Option<MeteredScratch>,
-    is_program: bool,
-    /// Whether the solver could send a signal to this process.
-    solver_can_kill: bool,
+    kind: WorkerKind,
     has_ended: bool,
     /// Closing this tells the worker to exit.
     orders: Option<ChildStdin>,
@@ -128,8 +133,8 @@ impl Process {
         on_message: impl Fn(Message) + Send + 'static,
     ) -> io::Result<Self> {
         let journal = Journal::new()?;
-        let is_program = assignment.source.is_program();
-        let scratch = is_program.then(|| MeteredScratch::new(&*host)).flatten();
+        let kind = assignment.kind();
+        let scratch = kind.is_program.then(|| MeteredScratch::new(&*host)).flatten();
         let launch = assignment.launch(scratch.as_ref().map(|scratch| scratch.folder.path()));
         let mut command = Command::new(os::own_executable()?);
         command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -146,12 +151,10 @@ impl Process {
             tree: ProcessTree::of(&child, launch.needs_child())?,
             child,
             scratch,
-            is_program,
-            solver_can_kill: !assignment.limits.sealed
-                && matches!(assignment.source, Source::Native(_) | Source::Program(_)),
+            kind,
             has_ended: false,
             orders: Some(orders),
-            watchdog: Watchdog::new(assignment.limits, is_program),
+            watchdog: Watchdog::new(assignment.limits, kind.is_program),
             no_answer: Arc::default(),
             resident_bytes: 0,
             exit_deadline: None,
@@ -198,9 +201,12 @@ impl Process {
         if is_waiting || self.journal.heartbeat() != heartbeat {
             self.watchdog.reset();
         }
-        let overrun = self.watchdog.check(Sample { at: Instant::now(), heartbeat, usage, scratch_bytes })?;
-        let no_answer = self.no_answer.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        Some(Overrun { why_no_answer: no_answer.filter(|(_, at)| *at == heartbeat).map(|(why, _)| why), ..overrun })
+        let mut overrun = self.watchdog.check(Sample { at: Instant::now(), heartbeat, usage, scratch_bytes })?;
+        if let Overrun::Time { why_no_answer, .. } = &mut overrun {
+            let no_answer = self.no_answer.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            *why_no_answer = no_answer.filter(|(_, at)| *at == heartbeat).map(|(why, _)| why);
+        }
+        Some(overrun)
     }
 
     pub fn kill(&mut self) {
@@ -228,13 +234,7 @@ impl Process {
         let status = self.child.wait().ok();
         // Outside the sandbox, a process that the plugin started may keep the pipe open.
         let abort_cause = ended.or_else(|| self.output_ended.recv_timeout(Duration::from_millis(500)).ok()).flatten();
-        Exit {
-            status,
-            abort_cause,
-            heartbeat: self.journal.heartbeat(),
-            is_program: self.is_program,
-            solver_can_kill: self.solver_can_kill,
-        }
+        Exit { status, abort_cause, heartbeat: self.journal.heartbeat(), kind: self.kind }
     }
 }
 

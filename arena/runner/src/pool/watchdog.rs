@@ -3,11 +3,11 @@
 
 use std::time::{Duration, Instant};
 
-use arena_game::Fault;
 use arena_results::Limits;
 
 use crate::journal::{Heartbeat, Stage};
 use crate::os::Usage;
+use crate::protocol::TimeLimit;
 
 /// The time between samples.
 pub(crate) const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
@@ -43,15 +43,19 @@ pub(super) struct Sample {
 }
 
 /// A limit that a worker has broken.
-pub(super) struct Overrun {
-    pub fault: Fault,
-    /// These words complete "the solver …".
-    pub what: String,
-    pub at: Heartbeat,
-    /// Whether a program ran out of time because it and the worker were each waiting for the other.
-    pub awaits_input: bool,
-    /// Why the last that a program wrote during this call was no answer, if it wrote anything.
-    pub why_no_answer: Option<String>,
+pub(super) enum Overrun {
+    Memory {
+        scratch_bytes: u64,
+        has_jvm: bool,
+    },
+    Time {
+        limit: TimeLimit,
+        at: Heartbeat,
+        /// Whether a program and the worker were each waiting for the other.
+        awaits_input: bool,
+        /// If a program wrote anything during this call, why the last of that was no answer.
+        why_no_answer: Option<String>,
+    },
 }
 
 impl Watchdog {
@@ -65,19 +69,10 @@ impl Watchdog {
 
     /// Takes the next sample, and returns the limit that the worker has broken, if any.
     pub fn check(&mut self, now: Sample) -> Option<Overrun> {
-        let overrun =
-            |fault, what| Overrun { fault, what, at: now.heartbeat, awaits_input: false, why_no_answer: None };
         let resident_bytes = now.usage.map_or(0, |usage| usage.resident_bytes);
         if resident_bytes.saturating_add(now.scratch_bytes) > self.limits.memory {
-            let detail = if now.scratch_bytes > self.limits.memory / 10 {
-                " (its files in $TMPDIR count)"
-            } else if now.usage.is_some_and(|usage| usage.has_jvm) {
-                " (give `java` a smaller heap with -Xmx)"
-            } else {
-                ""
-            };
-            let what = format!("used more than {} MiB of memory{detail}", self.limits.memory >> 20);
-            return Some(overrun(Fault::Memory, what));
+            let has_jvm = now.usage.is_some_and(|usage| usage.has_jvm);
+            return Some(Overrun::Memory { scratch_bytes: now.scratch_bytes, has_jvm });
         }
         let last = self.last.replace(now).filter(|last| last.heartbeat == now.heartbeat);
         let used = last.map(|last| time_used(last, now));
@@ -88,15 +83,15 @@ impl Watchdog {
         // The kernel counts CPU time in ticks of about a period, so one may belong to earlier calls.
         let is_passed = |limit: &Duration| self.charged > limit.saturating_add(SAMPLE_PERIOD);
         let Limits { move_timeout, game_timeout, .. } = self.limits;
-        let what = match move_timeout.map(|limit| self.time_allowed(stage, limit)).filter(is_passed) {
-            Some(limit) => took_longer_than(limit),
+        let limit = match move_timeout.map(|limit| self.time_allowed(stage, limit)).filter(is_passed) {
+            Some(limit) => TimeLimit::Call(limit),
             // No one call may take longer than the whole game.
             None => {
                 let limit = game_timeout.map(|limit| self.time_allowed(stage, limit)).filter(is_passed)?;
-                if Some(limit) == game_timeout { ran_out_of_time(limit) } else { took_longer_than(limit) }
+                if Some(limit) == game_timeout { TimeLimit::Game(limit) } else { TimeLimit::Call(limit) }
             }
         };
-        Some(Overrun { awaits_input, ..overrun(Fault::Timeout, what) })
+        Some(Overrun::Time { limit, at: now.heartbeat, awaits_input, why_no_answer: None })
     }
 
     /// The time for a stage, if a call may take `limit`.
@@ -117,14 +112,6 @@ pub fn time_to_load(limits: Limits, is_program: bool) -> Option<Duration> {
     let watchdog = Watchdog::new(limits, is_program);
     let limit = limits.move_timeout.into_iter().chain(limits.game_timeout).min()?;
     Some(watchdog.time_allowed(Stage::Loading, limit))
-}
-
-pub(super) fn ran_out_of_time(game_timeout: Duration) -> String {
-    format!("ran out of its {game_timeout:?} for the game")
-}
-
-pub(super) fn took_longer_than(limit: Duration) -> String {
-    format!("took longer than {limit:?}")
 }
 
 /// How long the worker would have needed, on an idle machine, for what it did between two samples.

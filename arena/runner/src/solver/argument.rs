@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use arena_results::text::printable;
 
 use super::stock;
-use super::suggestion::did_you_mean;
 
 /// Why an argument names no solver. `whole` is the argument as it was typed.
 #[derive(Debug, thiserror::Error)]
@@ -99,4 +98,11 @@ fn not_found(whole: &str) -> ArgumentError {
         Err(error) if error.kind() != ErrorKind::NotFound => ArgumentError::Unreadable { path: name.into(), error },
         _ => ArgumentError::NoSuchPath(name.into()),
     }
+}
+
+/// A clause that suggests the name nearest to `word`, or nothing if none is near.
+pub(super) fn did_you_mean<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let likeness = |name: &str| strsim::jaro(&word.to_lowercase(), name);
+    let nearest = names.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|name| likeness(name) > 0.7);
+    nearest.map_or_else(String::new, |name| format!("; did you mean `{}`?", printable(name)))
 }

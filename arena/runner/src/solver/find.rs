@@ -1,17 +1,20 @@
 //! From the target of an argument to the solvers that it holds.
+//!
+//! [`find`] runs whatever build a solver has. A league must decide when a build may run, so [`build`] and [`find_built`] do
+//! the same in two steps.
 
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use arena_plugin_files::FileError;
 use arena_plugin_files::cargo::{self, BuildError, PluginKind};
+use arena_plugin_files::{FileError, is_library, without_version};
 use arena_results::text::printable_path;
 
 use super::argument::Target;
-use super::kind::{self, Kind};
 use super::native::NativeFile;
-use super::portable::{PortableError, PortableFile};
-use super::program::{MANIFEST, Program, ProgramError};
+use super::portable::{MAGIC, PortableError, PortableFile};
+use super::program::{MANIFEST, Program, ProgramError, interpreter_of};
 use super::source::Source;
 use super::stock;
 use crate::host::{Host, Warning};
@@ -54,7 +57,7 @@ impl FindError {
                 | Self::Folder { .. }
                 | Self::File { source: FileError::Unreadable(_) | FileError::CannotCopy(_), .. }
                 | Self::Program {
-                    source: ProgramError::Unreadable { .. }
+                    source: ProgramError::Unreadable(_)
                         | ProgramError::NotOnPath(_)
                         | ProgramError::NotExecutable(_)
                         | ProgramError::CannotBuild(_),
@@ -74,28 +77,31 @@ impl FindError {
 
 /// The solvers at `target`, of which there is at least one. A folder with a manifest is built first.
 pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindError> {
-    let path = match target {
-        Target::Stock(name) => return Ok(vec![Found { name: (*name).into(), source: Source::Stock(name) }]),
-        Target::Path(path) => path,
-    };
+    match target {
+        Target::Stock(name) => Ok(vec![Found { name: (*name).into(), source: Source::Stock(name) }]),
+        Target::Path(path) => find_at(path, host),
+    }
+}
+
+fn find_at(path: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
     let plugin = |opened: Result<NativeFile, FileError>| match opened {
         Ok(file) => Ok(Source::Native(file.into())),
-        Err(source) => Err(FindError::File { path: path.clone(), source }),
+        Err(source) => Err(FindError::File { path: path.into(), source }),
     };
     let program = |opened: Result<Program, ProgramError>| match opened {
         Ok(program) => Ok(Source::Program(program.into())),
-        Err(source) => Err(FindError::Program { path: path.clone(), source }),
+        Err(source) => Err(FindError::Program { path: path.into(), source }),
     };
     let source = match Kind::of(path) {
         Kind::PlainFolder => return in_folder(path, host),
         Kind::Crate => {
             let built = cargo::build(path, PluginKind::Native, host)
-                .map_err(|source| FindError::Build { path: path.clone(), source })?;
-            plugin(NativeFile::with_libraries(&built.plugin, built.libraries))?
+                .map_err(|source| FindError::Build { path: path.into(), source })?;
+            plugin(NativeFile::open(&built.plugin, built.libraries))?
         }
         Kind::Portable => match PortableFile::open(path) {
             Ok(file) => Source::Portable(file.into()),
-            Err(source) => return Err(FindError::Portable { path: path.clone(), source }),
+            Err(source) => return Err(FindError::Portable { path: path.into(), source }),
         },
         Kind::ProgramFolder => program(Program::from_folder(path, host))?,
         Kind::ProgramFile => {
@@ -105,8 +111,10 @@ pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindE
             }
             program(Program::from_file(path))?
         }
-        Kind::OtherFile if kind::names_an_interpreter(path) => return Err(FindError::NotExecutable(path.clone())),
-        Kind::Native | Kind::OtherFile => plugin(NativeFile::open(path))?,
+        Kind::OtherFile if path.is_file() && starts_with(path, b"#!") => {
+            return Err(FindError::NotExecutable(path.into()));
+        }
+        Kind::Native | Kind::OtherFile => plugin(NativeFile::open(path, None))?,
     };
     Ok(vec![found_at(path, source)])
 }
@@ -133,7 +141,7 @@ fn in_folder(folder: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
                 Ok(file) => found.push(found_at(&path, Source::Portable(file.into()))),
                 Err(error) => pass_over(error.to_string()),
             },
-            Kind::Native | Kind::OtherFile => match NativeFile::open(&path) {
+            Kind::Native | Kind::OtherFile => match NativeFile::open(&path, None) {
                 Ok(file) => found.push(found_at(&path, Source::Native(file.into()))),
                 Err(FileError::NoSolver) => {}
                 Err(error) if kind == Kind::Native => pass_over(error.to_string()),
@@ -151,4 +159,91 @@ fn found_at(path: &Path, source: Source) -> Found {
     let name = path.to_string_lossy();
     let is_ambiguous = name.starts_with('-') || stock::canonical_name(&name).is_some();
     Found { name: if is_ambiguous { format!("./{name}") } else { name.into() }, source }
+}
+
+/// Whether `path` is a crate, or a program's folder whose manifest has a build.
+pub fn needs_build(path: &Path) -> bool {
+    match Kind::of(path) {
+        Kind::Crate => true,
+        Kind::ProgramFolder => Program::has_build(path),
+        _ => false,
+    }
+}
+
+/// Runs the build at `path`. A crate's plugin is copied to `plugin`, and a program stays in its folder.
+pub(crate) fn build(path: &Path, plugin: &Path, host: &dyn Host) -> Result<(), FindError> {
+    for found in find_at(path, host)? {
+        if let Source::Native(file) = found.source {
+            let copied = fs::read(file.copy.path()).and_then(|bytes| fs::write(plugin, bytes));
+            copied.map_err(|source| FindError::Build { path: path.into(), source: source.into() })?;
+        }
+    }
+    Ok(())
+}
+
+/// The solvers at `path`, as they are now. No build is run, so a crate is an error.
+pub(crate) fn find_built(path: &Path, host: &dyn Host) -> Result<Vec<Source>, FindError> {
+    match Kind::of(path) {
+        Kind::Crate => {
+            Err(FindError::Build { path: path.into(), source: io::Error::other("the crate is not built").into() })
+        }
+        Kind::ProgramFolder => match Program::from_built_folder(path) {
+            Ok(program) => Ok(vec![Source::Program(program.into())]),
+            Err(source) => Err(FindError::Program { path: path.into(), source }),
+        },
+        _ => Ok(find_at(path, host)?.into_iter().map(|found| found.source).collect()),
+    }
+}
+
+/// The extensions of native plugins, on any system.
+const LIBRARY_EXTENSIONS: [&str; 3] = ["so", "dylib", "dll"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    ProgramFolder,
+    Crate,
+    PlainFolder,
+    /// A script or an executable.
+    ProgramFile,
+    /// WebAssembly, or a file that is named so.
+    Portable,
+    /// A file with a native plugin's name.
+    Native,
+    /// It may yet be a plugin.
+    OtherFile,
+}
+
+impl Kind {
+    fn of(path: &Path) -> Self {
+        if path.join(MANIFEST).is_file() {
+            Self::ProgramFolder
+        } else if path.join("Cargo.toml").is_file() {
+            Self::Crate
+        } else if path.is_dir() {
+            Self::PlainFolder
+        } else if !path.is_file() {
+            Self::OtherFile
+        } else if path.extension().is_some_and(|text| text.eq_ignore_ascii_case("wasm")) || starts_with(path, MAGIC) {
+            Self::Portable
+        } else if interpreter_of(path).is_some() {
+            Self::ProgramFile
+        } else if is_named_as_library(path) {
+            Self::Native
+        } else if which::which(Path::new(".").join(path)).is_ok() && !is_library(path) {
+            Self::ProgramFile
+        } else {
+            Self::OtherFile
+        }
+    }
+}
+
+/// Like `libmine.so` or `libmine.so.1`.
+fn is_named_as_library(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    without_version(&name).rsplit_once('.').is_some_and(|(_, extension)| LIBRARY_EXTENSIONS.contains(&extension))
+}
+
+fn starts_with<const N: usize>(file: &Path, bytes: &[u8; N]) -> bool {
+    let mut start = [0; N];
+    File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *bytes
 }

@@ -24,15 +24,12 @@ pub struct NativeFile {
     pub(super) symbol: String,
     libraries: Option<Libraries>,
     /// The SHA-256 of the file, followed by the hash of its libraries if it has any. It is in hexadecimal.
-    pub hash: String,
+    pub(super) hash: String,
 }
 
 impl NativeFile {
-    pub(super) fn open(path: &Path) -> Result<Self, FileError> {
-        Self::with_libraries(path, None)
-    }
-
-    pub(super) fn with_libraries(path: &Path, libraries: Option<Libraries>) -> Result<Self, FileError> {
+    /// `libraries` are those that the plugin's build made.
+    pub(super) fn open(path: &Path, libraries: Option<Libraries>) -> Result<Self, FileError> {
         // Opening a named pipe would wait for a writer.
         if !path.metadata()?.is_file() {
             return Err(FileError::NotALibrary);

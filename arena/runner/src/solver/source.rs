@@ -1,18 +1,35 @@
-//! Where a solver's code comes from.
+//! A solver that has been found: where its code comes from, and what it says about itself once it is loaded.
 
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arena_results::Limits;
+use arena_results::text::printable;
+use arena_results::{Limits, SolverEntry};
 use serde::{Deserialize, Serialize};
 
+use super::argument::did_you_mean;
 use super::native::NativeFile;
 use super::portable::PortableFile;
 use super::program::{Program, ProgramCommand};
 use super::readable;
 use crate::os::SharedFile;
+
+/// A solver that has been seen to load, with options that it declares.
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub entry: SolverEntry,
+    pub info: SolverInfo,
+    pub source: Source,
+}
+
+impl Entrant {
+    /// Numbers the entrants that share a label, which they must not in one batch.
+    pub fn distinguish(entrants: &mut [Self]) {
+        SolverEntry::distinguish(entrants.iter_mut().map(|entrant| &mut entrant.entry));
+    }
+}
 
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -55,18 +72,19 @@ impl Source {
 
     /// The hash of its files, as results files give it. A stock solver has none.
     pub fn identity(&self) -> Option<String> {
-        match self {
-            Self::Stock(_) => None,
-            Self::Native(file) => Some(format!("sha256:{}", file.hash)),
-            Self::Portable(file) => Some(format!("sha256:{}", file.hash)),
-            Self::Program(program) => Some(format!("sha256:{}", program.hash())),
-        }
+        let hash = match self {
+            Self::Stock(_) => return None,
+            Self::Native(file) => &file.hash,
+            Self::Portable(file) => &file.hash,
+            Self::Program(program) => &program.fingerprint.hash,
+        };
+        Some(format!("sha256:{hash}"))
     }
 
     /// The folder of a program that has one, and those of its files that its identity covers.
     pub fn folder_and_hashed_files(&self) -> Option<(&Path, BTreeSet<PathBuf>)> {
         let Self::Program(program) = self else { return None };
-        program.command.folder.is_some().then(|| (&*program.path, program.hashed_files()))
+        program.command.folder.is_some().then(|| (&*program.path, program.fingerprint.files()))
     }
 
     /// A portable plugin reaches nothing outside itself, so it is sealed with no help from the system.
@@ -103,6 +121,54 @@ impl Location {
         match self {
             Self::Stock(_) | Self::Portable(_) | Self::Program(_) => Ok(self),
             Self::Native { path, symbol } => Ok(Self::Native { path: SharedFile::adopt(&path)?, symbol }),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SolverInfo {
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    pub options: Vec<OptionInfo>,
+    pub debug_build: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OptionInfo {
+    pub name: String,
+    pub default: String,
+    pub help: String,
+}
+
+/// An option that the user gave and the solver does not declare.
+#[derive(Debug, thiserror::Error)]
+#[error("{} has no option `{}`{}\n{}; `as` sets the label.", printable(solver), printable(option), self.suggestion(), self.choices())]
+pub struct UnknownOption {
+    solver: String,
+    option: String,
+    declared: Vec<String>,
+}
+
+impl UnknownOption {
+    fn suggestion(&self) -> String {
+        did_you_mean(&self.option, self.declared.iter().map(String::as_str))
+    }
+
+    fn choices(&self) -> String {
+        match self.declared.join(", ") {
+            names if names.is_empty() => "It has no options".into(),
+            names => format!("Its options are {}", printable(&names)),
+        }
+    }
+}
+
+impl SolverInfo {
+    pub fn check_options<'a>(&self, mut given: impl Iterator<Item = &'a String>) -> Result<(), UnknownOption> {
+        let declared: Vec<_> = self.options.iter().map(|option| option.name.clone()).collect();
+        match given.find(|name| !declared.contains(name)) {
+            Some(option) => Err(UnknownOption { solver: self.name.clone(), option: option.clone(), declared }),
+            None => Ok(()),
         }
     }
 }

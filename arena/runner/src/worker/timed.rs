@@ -9,9 +9,9 @@ use arena_game::{Outcome, Player};
 use solver_api::{Board, Direction, View};
 
 use super::seam::{LoadedSolver, SolverPlayer};
-use crate::call_times::{Call, CallTimes};
+use crate::call_times::{CallTimes, TimedCall};
 use crate::os::Stopwatch;
-use crate::protocol::{CallError, WireMark, WorkerConfig};
+use crate::protocol::{CallError, TimeLimit, WireMark, WorkerConfig};
 
 /// Limits below this are enforced here. For longer ones the supervisor's samples are fine enough.
 const SHORT_LIMIT: Duration = Duration::from_secs(1);
@@ -63,10 +63,10 @@ impl Timer {
         let time = started.elapsed();
         let broken_limit = limit.filter(|&limit| time > limit && stopwatch.time_used(started, time) > limit);
         if let Some((profile, move_number)) = profile.as_mut().zip(move_number) {
-            profile.add(Call { time, game: *game, move_number });
+            profile.add(TimedCall { time, game: *game, move_number });
         }
         if let Some(limit) = broken_limit {
-            return Err(CallError::Timeout(limit));
+            return Err(CallError::Timeout(TimeLimit::Call(limit)));
         }
         game_clock.as_mut().map_or(Ok(()), |clock| clock.add_call(time)).map(|()| result)
     }
@@ -105,7 +105,7 @@ impl GameClock {
             self.used += self.stopwatch.time_used(self.checked, self.unchecked);
             self.start_period();
         }
-        if self.used > self.limit { Err(CallError::GameTimeout(self.limit)) } else { Ok(()) }
+        if self.used > self.limit { Err(CallError::Timeout(TimeLimit::Game(self.limit))) } else { Ok(()) }
     }
 }
 

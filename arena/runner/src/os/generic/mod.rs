@@ -5,18 +5,19 @@
 #[cfg_attr(target_os = "macos", path = "processes/macos.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "processes/unknown.rs")]
 mod processes;
-mod shared_file;
 #[cfg_attr(unix, path = "process_group.rs")]
 #[cfg_attr(windows, path = "job.rs")]
 mod tree;
 
 use std::ffi::OsString;
-use std::io;
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, ExitStatus};
 use std::time::{Duration, Instant};
 
-pub(crate) use self::shared_file::SharedFile;
+use tempfile::{Builder, TempPath};
+
 pub(crate) use self::tree::{ProcessTree, kill_descendants, lead_descendants, tie_to_parent};
 use super::policy::{Confinement, Policy, Trace};
 
@@ -84,4 +85,39 @@ pub(crate) fn await_reading(_input: &ChildStdin, _output: &ChildStdout) -> bool 
 
 pub(crate) fn unread_bytes(_pipe: &ChildStdout) -> usize {
     0
+}
+
+/// A temporary file that workers can open. An arena that is killed leaves it behind.
+#[derive(Debug)]
+pub(crate) struct SharedFile {
+    file: File,
+    path: TempPath,
+}
+
+impl SharedFile {
+    pub fn new() -> io::Result<Self> {
+        // Windows would add `.dll` to the name of a library that has no extension.
+        let (file, path) = Builder::new().prefix("snake-arena-").suffix(".tmp").tempfile()?.into_parts();
+        Ok(Self { file, path })
+    }
+
+    /// A file that holds `bytes`, and is no longer open for writing. Windows would refuse to load it otherwise.
+    pub fn frozen(bytes: &[u8]) -> io::Result<Self> {
+        let mut copy = Self::new()?;
+        copy.file.write_all(bytes)?;
+        copy.file = File::open(&copy.path)?;
+        Ok(copy)
+    }
+
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.path.to_path_buf()
+    }
+
+    pub fn adopt(path: &Path) -> io::Result<PathBuf> {
+        Ok(path.into())
+    }
 }

@@ -1,30 +1,31 @@
+//! What the runner needs from Linux. The small services are here, and each larger one has a module.
+
 mod descendant_times;
 mod descendants;
 mod machine;
-mod meter;
-#[cfg(feature = "portable")]
-mod pages;
 mod pairing;
 mod pipes;
 mod sandbox;
-mod shared_file;
 mod stopwatch;
 mod syscalls;
 mod tracer;
 mod tree;
 
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
 use std::path::{Path, PathBuf};
-use std::{fs, io, process};
+use std::process;
 
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Signal, set_parent_process_death_signal};
 
 pub(crate) use self::descendants::{kill_descendants, lead_descendants};
 pub(crate) use self::machine::available_memory;
 #[cfg(feature = "portable")]
-pub(crate) use self::pages::discard_pages;
+pub(crate) use self::machine::discard_pages;
 pub(crate) use self::pipes::{await_reading, unread_bytes};
 pub(crate) use self::sandbox::{confine, hold_open};
-pub(crate) use self::shared_file::SharedFile;
 pub(crate) use self::stopwatch::Stopwatch;
 pub(crate) use self::tracer::Tracer;
 pub(crate) use self::tree::ProcessTree;
@@ -48,6 +49,42 @@ fn executable_in(proc: &Path) -> io::Result<PathBuf> {
 pub(crate) fn tie_to_parent() -> io::Result<()> {
     rustix::thread::set_name(c"snake-arena")?;
     Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
+}
+
+/// A file that workers can open, and that leaves nothing behind however the arena ends.
+#[derive(Debug)]
+pub(crate) struct SharedFile(File);
+
+impl SharedFile {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self(memfd_create("snake-arena", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into()))
+    }
+
+    /// A file that holds `bytes`, and that nobody can change.
+    pub fn frozen(bytes: &[u8]) -> io::Result<Self> {
+        let mut copy = Self::new()?;
+        copy.0.write_all(bytes)?;
+        fcntl_add_seals(&copy.0, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
+        Ok(copy)
+    }
+
+    pub fn file(&self) -> &File {
+        &self.0
+    }
+
+    pub fn path(&self) -> PathBuf {
+        path_of(self.0.as_raw_fd())
+    }
+
+    /// In a worker: another path to the file at `path`, which still opens inside the sandbox.
+    pub fn adopt(path: &Path) -> io::Result<PathBuf> {
+        Ok(path_of(File::open(path)?.into_raw_fd()))
+    }
+}
+
+/// Not under `/proc/self`, which would mean something else to a worker or a debugger.
+fn path_of(descriptor: RawFd) -> PathBuf {
+    format!("/proc/{}/fd/{descriptor}", process::id()).into()
 }
 
 #[cfg(test)]

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use wasmtime::{Config, Engine, Module, PoolingAllocationConfig, ProfilingStrategy};
 
-use super::exposure::with_state_exposed;
 use super::instance::reason;
+use super::snapshot::with_state_exposed;
 
 /// The stack for a module's calls, which is what a native plugin has on Linux.
 const MODULE_STACK: usize = 8 << 20;

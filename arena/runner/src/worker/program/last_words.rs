@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 
-use crate::lines::for_each_line;
+use crate::protocol::for_each_line;
 use crate::worker::seam::shortened;
 
 const LINES_KEPT: usize = 200;

@@ -1,26 +1,91 @@
-//! A sealed plugin as a solver.
+//! Sealed plugins. The plugin runs in a child of the worker, which keeps its own copy of the position but has no seed.
+//!
+//! The child plays ahead as far as the next fruit and sends those moves together, so a round trip is paid for each fruit
+//! and not for each move. The worker plays them in the real game, and takes nothing else on trust.
+//!
+//! The worker's side is [`SealedPlugin`], and the child's is [`serve_plugin`]. They are the same build, so the JSON lines
+//! between them may change freely.
 
 use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
 use std::process::{ChildStdin, ChildStdout};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
-use arena_game::{Fault, Player, Rules};
-use solver_api::{Board, Direction, Tile, View};
+use arena_game::{Fault, Player, Reverse, Rules};
+use serde::{Deserialize, Serialize};
+use solver_api::{Board, Direction, Position, Step, Tile, View};
 
-use super::messages::{Play, Request, Response, Stop};
+use super::child::{Child, ExitWaiter};
+use super::native::{Library, NativePlayer};
+use super::seam::{LoadedSolver, MARKS_PER_TILE, SolverPlayer, shortened};
 use crate::error::LONGEST_STALL;
 use crate::os;
 use crate::protocol::{self, CallError, WireMark, WorkerConfig};
-use crate::solver::SolverInfo;
-use crate::worker::child::{Child, ExitWaiter};
-use crate::worker::seam::{LoadedSolver, MARKS_PER_TILE, SolverPlayer, shortened};
+use crate::solver::{Location, SolverInfo};
+
+/// Each gets one response, apart from any panics. The plugin can read them all.
+#[derive(Serialize, Deserialize)]
+enum Request {
+    Load {
+        print_panics: bool,
+    },
+    Create {
+        width: i32,
+        height: i32,
+        seed: u64,
+        options: BTreeMap<String, String>,
+        reverse: Reverse,
+    },
+    Play(Play),
+    /// Asks for the marks of the last move, which must have been the only one of its run.
+    Mark,
+    Destroy,
+}
+
+/// Asks for a run of moves. It ends when the snake eats or dies, if not before.
+#[derive(Serialize, Deserialize)]
+struct Play {
+    /// The position as a diagram, for the first run of a game.
+    start: Option<String>,
+    fruit: (i32, i32),
+    most_moves: u64,
+    /// No further move is begun once the run has taken this long.
+    microseconds: u64,
+}
+
+impl Play {
+    fn time(&self) -> Duration {
+        Duration::from_micros(self.microseconds)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+enum Response {
+    Loaded(Result<SolverInfo, String>),
+    /// The text of a panic, which the plugin may yet catch.
+    Panic(String),
+    /// The solver has been created or destroyed.
+    Done,
+    /// The moves as letters, and what came after them.
+    Run(String, Option<Stop>),
+    Marks(Vec<WireMark>),
+    Failed(CallError),
+}
+
+/// An answer that is no move.
+#[derive(Serialize, Deserialize)]
+enum Stop {
+    GaveUp,
+    Failed(CallError),
+}
 
 /// The move timeout applies to a whole run. So a run goes on only for this long, or for a twentieth of a short timeout.
 const RUN_TIME: Duration = Duration::from_millis(1);
 
-pub(in crate::worker) struct SealedPlugin {
+pub(super) struct SealedPlugin {
     connection: RefCell<Connection>,
     rules: Rules,
     run_time: Duration,
@@ -115,7 +180,7 @@ impl<'a> LoadedSolver for &'a SealedPlugin {
     }
 }
 
-pub(in crate::worker) struct SealedPlayer<'a> {
+pub(super) struct SealedPlayer<'a> {
     connection: RefMut<'a, Connection>,
     rules: &'a Rules,
     run_time: Duration,
@@ -186,5 +251,87 @@ impl SolverPlayer for SealedPlayer<'_> {
 
     fn destroy(mut self) -> Result<(), CallError> {
         self.connection.order(&Request::Destroy)
+    }
+}
+
+/// Answers requests until the worker has gone.
+pub(super) fn serve_plugin(plugin: &Location, mut requests: BufReader<File>, output: File) -> io::Result<()> {
+    let output = Arc::new(Mutex::new(output));
+    let respond = move |response| protocol::send(&*output.lock().unwrap_or_else(PoisonError::into_inner), &response);
+    let Some(Request::Load { print_panics }) = protocol::receive(&mut requests) else { return Ok(()) };
+    let library = match Library::load(plugin) {
+        Ok(library) => library,
+        Err(reason) => return respond(Response::Loaded(Err(reason))),
+    };
+    let report_panic = respond.clone();
+    library.listen_for_panics(move |text| report_panic(Response::Panic(text)).is_ok() && print_panics);
+    respond(Response::Loaded(Ok(library.info())))?;
+
+    let mut game = None;
+    while let Some(request) = protocol::receive(&mut requests) {
+        respond(answer(request, &library, &mut game).ok_or(io::ErrorKind::InvalidInput)?)?;
+    }
+    os::flush_c_streams();
+    Ok(())
+}
+
+/// `None` if the request makes no sense at this point.
+fn answer(request: Request, library: &Library, game: &mut Option<GameCopy>) -> Option<Response> {
+    let result = match request {
+        Request::Load { .. } => return None,
+        Request::Create { width, height, seed, options, reverse } => {
+            library.create(Board::new(width, height).ok()?, seed, &options).map(|player| {
+                *game = Some(GameCopy { player, reverse, position: None, unplayed: None });
+                Response::Done
+            })
+        }
+        Request::Play(play) => Ok(game.as_mut()?.run(&play)?),
+        Request::Mark => {
+            let GameCopy { player, position, .. } = game.as_mut()?;
+            player.marks(&position.as_ref()?.view()).map(Response::Marks)
+        }
+        Request::Destroy => game.take()?.player.destroy().map(|()| Response::Done),
+    };
+    Some(result.unwrap_or_else(Response::Failed))
+}
+
+/// A game as far as its solver has been told.
+struct GameCopy {
+    player: NativePlayer,
+    reverse: Reverse,
+    position: Option<Position>,
+    /// The last move of a run that was cut short. It waits, since its marks need the position before it.
+    unplayed: Option<Direction>,
+}
+
+impl GameCopy {
+    fn run(&mut self, play: &Play) -> Option<Response> {
+        if let Some(diagram) = &play.start {
+            self.position = diagram.parse().ok();
+        }
+        let position = self.position.as_mut()?;
+        if let Some(direction) = self.unplayed.take() {
+            self.reverse.advance(position, direction).1.ok()?;
+        }
+        position.place_fruit(Tile::new(play.fruit.0, play.fruit.1)).then_some(())?;
+
+        let deadline = Instant::now() + play.time();
+        let mut moves = String::new();
+        let stop = loop {
+            let direction = match self.player.next_move(&position.view()) {
+                Ok(Some(direction)) => direction,
+                Ok(None) => break Some(Stop::GaveUp),
+                Err(error) => break Some(Stop::Failed(error)),
+            };
+            moves.push(direction.letter());
+            if moves.len() as u64 >= play.most_moves || Instant::now() >= deadline {
+                self.unplayed = Some(direction);
+                break None;
+            }
+            if self.reverse.advance(position, direction).1 != Ok(Step::Moved) {
+                break None;
+            }
+        };
+        Some(Response::Run(moves, stop))
     }
 }
