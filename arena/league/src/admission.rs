@@ -8,18 +8,17 @@ use std::sync::Arc;
 use arena_results::Limits;
 use arena_runner::{Runner, Source, stock};
 
-use crate::entry::Entry;
-use crate::error::{LeagueError, Result, cannot_write};
-use crate::failure::{EntryError, Failure, Owner};
+use crate::entry::{self, Entry};
+use crate::error::{EntryError, Failure, LeagueError, Owner, Result, cannot_write};
 use crate::folders::Folders;
 use crate::host::{self, Event, Host};
 use crate::identity::{self, Hashes};
-use crate::{listing, seal};
+use crate::seal;
 
 const ARCHIVE_ENDINGS: [&str; 7] = [".zip", ".tar", ".gz", ".tgz", ".xz", ".7z", ".rar"];
 const NOT_BUILT: &str = "it was not built; the organiser must pass --build, or be sent the built file";
 
-/// Where a league's entries are, and what runs them.
+/// What every step of a call needs: where the entries are, and what opens and runs them.
 pub(crate) struct Context {
     pub folders: Folders,
     pub host: Arc<dyn Host>,
@@ -33,7 +32,7 @@ impl Context {
 
     /// The entries as they are now, with nothing but their names and files.
     pub fn list(&self, yardsticks: &[String]) -> Result<Vec<Entry>> {
-        listing::list(&self.folders.entries, yardsticks)
+        entry::list(&self.folders.entries, yardsticks)
     }
 
     pub fn file_times(&self, entry: &Entry) -> String {
@@ -50,7 +49,7 @@ impl Context {
         Ok(now.symmetric_difference(&then).filter_map(|(file, _)| file.clone()).collect())
     }
 
-    /// The same, less those that still hold the same version.
+    /// Those of the [touched files](Self::touched_files) that no longer hold the same version.
     pub fn changed_files(&self, earlier: &[Entry], is_sealed: bool) -> Result<Vec<String>> {
         let by_file: HashMap<_, _> = earlier.iter().filter_map(|entry| Some((entry.file.as_ref()?, entry))).collect();
         let is_same = |entry: &&Entry| {
@@ -60,7 +59,7 @@ impl Context {
         Ok(self.touched_files(earlier)?.into_iter().filter(|file| !by_file.get(file).is_some_and(is_same)).collect())
     }
 
-    /// Fixes the other files of an entry whose final release 2 drew, so that they cannot change from now on.
+    /// Release 2 drew a final without hashing a program's other files. This hashes them, so that they cannot change now.
     pub fn add_missing_hashes(&self, entry: &mut Entry, is_sealed: bool) {
         if entry.hashes.is_none() && entry.identity.is_some() {
             entry.hashes = self.hashes_if_unchanged(entry, is_sealed);
@@ -133,7 +132,7 @@ impl Context {
 /// The one file or folder in `folder` that could be a solver, as unpacking an archive often leaves it.
 fn wrapped_file(folder: &Path) -> Option<String> {
     let is_manifest = |found: fs::DirEntry| found.file_name().to_string_lossy().to_lowercase().contains(".toml");
-    let [only] = <[Entry; 1]>::try_from(listing::list(folder, &[]).ok()?).ok()?;
+    let [only] = <[Entry; 1]>::try_from(entry::list(folder, &[]).ok()?).ok()?;
     only.file.filter(|_| !fs::read_dir(folder).into_iter().flatten().flatten().any(is_manifest))
 }
 
@@ -147,8 +146,9 @@ pub(crate) struct Admission<'a> {
 }
 
 impl Admission<'_> {
-    /// Gives a `listed` entry an identity or a failure. `earlier` is what the last call made of it, and stands if its
-    /// files have the same times, unless it `is_in_doubt`.
+    /// Gives a `listed` entry an identity or a failure.
+    ///
+    /// `earlier` is what the last call made of it. That stands if the files have the same times, unless it `is_in_doubt`.
     pub fn admit(&self, listed: &Entry, earlier: Option<&Entry>, is_in_doubt: bool) -> Result<Entry> {
         let mut entry = Entry { file_times: self.context.file_times(listed), ..listed.clone() };
         let untouched = earlier.filter(|earlier| earlier.file_times == entry.file_times);
@@ -158,8 +158,8 @@ impl Admission<'_> {
             return Ok(as_before(known));
         }
 
-        // A copy or a `chmod` changes the times, but calls for no new build. The copy may lack what the build made,
-        // though, so a call that may build does so.
+        // A copy or a `chmod` changes the times but not the sources, so a call that may not build keeps the old build.
+        // A copy may lack what that build made, so a call that may build does so again.
         let still_holds =
             |built: &String| untouched.is_some() || !self.may_build && *built == self.context.sources(listed);
         entry.built = earlier.and_then(|earlier| earlier.built.clone()).filter(still_holds);

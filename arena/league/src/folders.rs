@@ -89,7 +89,7 @@ impl Folders {
         [&self.state, &self.entries].into_iter().fold(text.into(), remove)
     }
 
-    /// The same, and on one short line.
+    /// `text` without the organiser's folders, on one short line.
     pub(crate) fn publishable(&self, text: &str) -> String {
         excerpt(&self.removed_from(text))
     }

@@ -10,7 +10,7 @@ use crate::admission::Context;
 use crate::error::{LeagueError, Result};
 use crate::folders::{Folders, Lock};
 use crate::host::{Event, Host};
-use crate::play::{EntryPlayer, QueuedEntry};
+use crate::play::{QueuedEntry, SliceRunner};
 use crate::round::Round;
 use crate::scores::Scores;
 use crate::settings::ChooseSettings;
@@ -47,7 +47,8 @@ pub struct League<'a> {
 }
 
 impl<'a> League<'a> {
-    /// Waits for any call that it must not run beside, and takes in the settings and the entries.
+    /// Waits for any call that it must not run beside, and takes in the settings and the entries. If the
+    /// request asks for a final, this draws it.
     pub fn open(
         folders: Folders,
         site: Option<&'a dyn Site>,
@@ -109,9 +110,9 @@ impl<'a> League<'a> {
             played.fetch_add(1, Ordering::Relaxed);
             context.host.notify(Event::GamePlayed);
         };
-        let player = EntryPlayer { context, round, earlier_round: earlier_round.as_ref(), shard, on_game };
+        let runner = SliceRunner { context, round, earlier_round: earlier_round.as_ref(), shard, on_game };
         let play = |(number, queued): &mut (usize, QueuedEntry), slice| {
-            let wants_more = player.play(queued, slice)?;
+            let wants_more = runner.play(queued, slice)?;
             let scores = Scores::read(round, queued.entry, shard)?;
             let wants_more = wants_more && scores.calls_for_loading(queued.entry, round.stage);
             Ok(((*number, scores), wants_more))

@@ -2,11 +2,19 @@
 //!
 //! Start at [`League`]. One call of the `league` command goes through these steps:
 //!
-//! 1. `update` takes the settings and the entries into the `state`. `listing` finds the entries, `admission` builds and
-//!    opens them, and `identity` hashes them. None is run.
+//! 1. `update` takes the settings and each `entry` into the `state`. `admission` builds and opens the entries, and
+//!    `identity` hashes them. None is run.
 //! 2. Each entry's `scores` are read from its results files, which lie in the folder of the `round`.
 //! 3. The entries that lack games `play` them, sharing the cores as the `schedule` says.
-//! 4. The scores give the `standings`. A final ends, unless a `failure` that may be the machine's holds it open.
+//! 4. The scores give the `standings`, which the binary prints and writes to the site.
+//!
+//! A final is a round like any other, and goes through the same steps:
+//!
+//! 1. Every entry is hashed afresh, and only then is the new seed drawn. From then on no entry is taken in.
+//! 2. The new round has no results files, so everybody lacks every game.
+//! 3. An entry plays only while its files are those that were hashed.
+//! 4. [`League::publish`] ends the final, unless an entry is [`awaited`](Standings::awaited) because its failure may be
+//!    the machine's. The site then gets the seed and the results files, from which `verify` ranks the entries again.
 //!
 //! Until the final is over, the seed stays in the state folder, and so does all that a solver says in a ranked game.
 //!
@@ -18,14 +26,12 @@
 mod admission;
 mod entry;
 mod error;
-mod failure;
 pub mod files;
 mod folders;
 mod history;
 mod host;
 mod identity;
 mod league;
-mod listing;
 pub mod parallel;
 mod play;
 mod recorder;
@@ -38,15 +44,14 @@ mod standings;
 mod state;
 mod update;
 
-pub use self::entry::Entry;
+pub use self::entry::{Entry, SITE_MANIFEST};
 pub use self::error::LeagueError;
 pub use self::folders::Folders;
 pub use self::history::Version;
 pub use self::host::{Event, Host};
 pub use self::identity::Hashes;
 pub use self::league::{League, Site, SiteError};
-pub use self::listing::SITE_MANIFEST;
-pub use self::round::{PUBLIC_SEED, Round};
+pub use self::round::Round;
 pub use self::scores::{BoardScores, Scores};
 pub use self::settings::{LeagueRules, MOST_GAMES, Settings};
 pub use self::standings::{EntryStatus, Standing, Standings};

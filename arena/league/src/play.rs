@@ -14,8 +14,7 @@ use solver_api::Board;
 
 use crate::admission::Context;
 use crate::entry::Entry;
-use crate::error::{LeagueError, Result, cannot_write};
-use crate::failure::{EntryError, Failure, Owner};
+use crate::error::{EntryError, Failure, LeagueError, Owner, Result, cannot_write};
 use crate::identity::{self, FileWatch, Hashes};
 use crate::recorder::{LOADS_PER_SLICE, Played, Recorder, RestartBudget};
 use crate::round::{GameFiles, PUBLIC_SEED, Round};
@@ -26,8 +25,8 @@ use crate::state::Stage;
 /// How often in one call an entry is loaded anew because it was killed as it loaded, or its files were touched.
 const MOST_RELOADS: u32 = 2;
 
-/// What all the entries of a call share.
-pub(crate) struct EntryPlayer<'a> {
+/// Plays the slices of all the entries of a call.
+pub(crate) struct SliceRunner<'a> {
     pub context: &'a Context,
     pub round: &'a Round,
     /// In a final, the provisional round. An entry must still be able to do what it did there.
@@ -41,7 +40,7 @@ pub(crate) struct EntryPlayer<'a> {
 pub(crate) struct QueuedEntry<'a> {
     pub entry: &'a Entry,
     is_program: bool,
-    are_boards_reviewed: bool,
+    are_boards_tried: bool,
     reloads: u32,
     /// One for each board.
     restarts: Vec<RestartBudget>,
@@ -50,18 +49,18 @@ pub(crate) struct QueuedEntry<'a> {
 impl<'a> QueuedEntry<'a> {
     pub fn new(entry: &'a Entry, round: &Round) -> Self {
         let restarts = vec![RestartBudget(round.settings.time_for_restarts()); round.settings.boards.len()];
-        Self { entry, is_program: false, are_boards_reviewed: false, reloads: 0, restarts }
+        Self { entry, is_program: false, are_boards_tried: false, reloads: 0, restarts }
     }
 }
 
 /// An entry that has been seen to load.
-struct Loaded {
+struct LoadedEntry {
     entrant: Entrant,
     /// A sealed program has one. A plugin plays from a copy, and a program that is not sealed may write its own files.
     watch: Option<FileWatch>,
 }
 
-impl EntryPlayer<'_> {
+impl SliceRunner<'_> {
     /// Returns whether the entry wants more time. A failure goes into its load report.
     pub fn play(&self, queued: &mut QueuedEntry, slice: TimeSlice) -> Result<bool> {
         let started = Instant::now();
@@ -104,11 +103,11 @@ impl EntryPlayer<'_> {
         let started = Instant::now();
         let mut loaded = self.load(queued)?;
         let time = slice.time.max(started.elapsed() * LOADS_PER_SLICE);
-        if !queued.are_boards_reviewed {
+        if !queued.are_boards_tried {
             for scores in &Scores::read(self.round, entry, self.shard)?.boards {
-                self.review(entry, &loaded.entrant, scores)?;
+                self.try_board(entry, &loaded.entrant, scores)?;
             }
-            queued.are_boards_reviewed = true;
+            queued.are_boards_tried = true;
         }
 
         let deadline = Instant::now() + time;
@@ -130,7 +129,7 @@ impl EntryPlayer<'_> {
         Ok(BatchEnd::Finished)
     }
 
-    fn load(&self, queued: &mut QueuedEntry) -> Result<Loaded, EntryError> {
+    fn load(&self, queued: &mut QueuedEntry) -> Result<LoadedEntry, EntryError> {
         let entry = queued.entry;
         let limits = self.round.settings.limits;
         let watch = entry.file.as_ref().map(|file| FileWatch::new(&self.context.folders.entries.join(file)));
@@ -161,7 +160,7 @@ impl EntryPlayer<'_> {
         })?;
         let label = entry.name.clone();
         let entry = SolverEntry { label, name, version, defaults: Default::default(), ..entrant.entry };
-        Ok(Loaded { entrant: Entrant { entry, ..entrant }, watch })
+        Ok(LoadedEntry { entrant: Entrant { entry, ..entrant }, watch })
     }
 
     /// A file manager or an interpreter may leave a file in the folder of a finalist. The entry could read it, and so
@@ -180,7 +179,7 @@ impl EntryPlayer<'_> {
     }
 
     /// Finds out, once in each call and on the public seed, whether the entry can play a board on this machine.
-    fn review(&self, entry: &Entry, entrant: &Entrant, scores: &BoardScores) -> Result<(), EntryError> {
+    fn try_board(&self, entry: &Entry, entrant: &Entrant, scores: &BoardScores) -> Result<(), EntryError> {
         let board = scores.board;
         if let Some(earlier) = self.earlier_round.filter(|_| scores.merits.is_none() || scores.refusal.is_some()) {
             let shown = Progress::read(earlier.show_games(entry, board), None)?.totals;
@@ -248,7 +247,7 @@ impl EntryPlayer<'_> {
     fn play_games(
         &self,
         files: &GameFiles,
-        Loaded { entrant, watch }: &mut Loaded,
+        LoadedEntry { entrant, watch }: &mut LoadedEntry,
         restarts: &mut RestartBudget,
         jobs: usize,
         deadline: Instant,

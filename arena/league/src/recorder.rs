@@ -6,7 +6,7 @@ use arena_game::{Ending, Fault, Game, GameRecord, GameSummary, Moves, Outcome, R
 use arena_results::{GameSet, Results, Writer};
 use arena_runner::{BatchEnd, Observer};
 
-use crate::failure::EntryError;
+use crate::error::EntryError;
 use crate::folders::Folders;
 use crate::identity::FileWatch;
 

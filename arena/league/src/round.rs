@@ -13,10 +13,10 @@ use crate::error::{LeagueError, Result, cannot_read, cannot_write};
 use crate::files;
 use crate::folders::Folders;
 use crate::settings::Settings;
-use crate::state::{Draw, Stage, State};
+use crate::state::{Stage, State, StoredRound};
 
 /// The seed of a plain `run`. What an entry does on it is no secret, and its author can play the same games.
-pub const PUBLIC_SEED: u64 = 1;
+pub(crate) const PUBLIC_SEED: u64 = 1;
 /// The games on that seed which the site plays back while the ranked ones are secret.
 const SHOW_GAMES: u64 = 3;
 
@@ -41,7 +41,7 @@ impl Round {
         Some(Self::new(state, folders, state.provisional_round()?))
     }
 
-    fn new(state: &State, folders: &Folders, (number, draw): (usize, &Draw)) -> Self {
+    fn new(state: &State, folders: &Folders, (number, draw): (usize, &StoredRound)) -> Self {
         Self {
             settings: state.settings.clone(),
             stage: draw.stage,

@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 use solver_api::Board;
 
 use crate::entry::Entry;
-use crate::error::Result;
-use crate::failure::Failure;
+use crate::error::{Failure, Result};
 use crate::files;
 use crate::history::Version;
 use crate::round::{GameFiles, Round};
@@ -142,7 +141,7 @@ impl Scores {
     }
 
     /// Notes in the history what has come of this version.
-    pub(crate) fn note_in(&self, version: &mut Version, entry: &Entry, stage: Stage) {
+    pub(crate) fn update_version(&self, version: &mut Version, entry: &Entry, stage: Stage) {
         if let Some(merits) = self.merits() {
             version.version.clone_from(&self.load.version);
             version.merit = Some(merits.iter().sum::<f64>() / merits.len() as f64);

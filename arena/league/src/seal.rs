@@ -5,8 +5,7 @@ use std::path::Path;
 use arena_results::Limits;
 use arena_runner::{AdmissionError, MANIFEST, RunError, Runner, Source};
 
-use crate::error::{LeagueError, Result};
-use crate::failure::EntryError;
+use crate::error::{EntryError, LeagueError, Result};
 use crate::folders::Folders;
 
 /// Fails unless this system can seal a solver, and keeps both folders from it.

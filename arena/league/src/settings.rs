@@ -44,7 +44,7 @@ pub struct LeagueRules {
 }
 
 impl LeagueRules {
-    pub fn are_classic(&self) -> bool {
+    pub(crate) fn are_classic(&self) -> bool {
         *self == Self::default()
     }
 

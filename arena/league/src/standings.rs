@@ -49,7 +49,7 @@ impl<'a> Standings<'a> {
         for version in &mut history {
             let Some(row) = by_name.get_mut(&version.name).filter(|row| !row.entry.is_yardstick()) else { continue };
             if version.until.is_none() {
-                row.scores.note_in(version, row.entry, round.stage);
+                row.scores.update_version(version, row.entry, round.stage);
             }
             row.history.push(version.clone());
         }

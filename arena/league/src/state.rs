@@ -27,7 +27,7 @@ pub(crate) struct State {
     version: u64,
     pub settings: Settings,
     /// One for each round, oldest first.
-    draws: Vec<Draw>,
+    draws: Vec<StoredRound>,
     /// The place in `draws` of the round that counts.
     current: usize,
     /// In the order of their names. They no longer change once the final is drawn.
@@ -35,9 +35,10 @@ pub(crate) struct State {
     pub history: Vec<Version>,
 }
 
-/// A seed, and what it was drawn for. Games under other rules or limits cannot be compared, so they have another.
+/// A round's seed, and what that was drawn for. Games under other rules or limits cannot be compared, so they have
+/// another round.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Draw {
+pub(crate) struct StoredRound {
     pub seed: u64,
     pub stage: Stage,
     #[serde(with = "StoredLimits")]
@@ -52,7 +53,7 @@ pub(crate) struct Draw {
     published_floor: Option<f64>,
 }
 
-impl Draw {
+impl StoredRound {
     pub fn interval_floor(&self) -> f64 {
         match self.stage {
             Stage::Published => self.published_floor.unwrap_or(RELEASE_2_INTERVAL_FLOOR),
@@ -92,7 +93,7 @@ impl State {
 
     fn parse(text: &str) -> Result<Self, StateFlaw> {
         #[derive(Deserialize)]
-        struct Opening {
+        struct Versioned {
             version: u64,
         }
 
@@ -101,7 +102,7 @@ impl State {
             serde_json::from_str(text).map_err(|error| StateFlaw::Line(error.line()))
         }
 
-        let Opening { version } = from_json(text)?;
+        let Versioned { version } = from_json(text)?;
         if !(CLASSIC_VERSION..=VERSION).contains(&version) {
             return Err(StateFlaw::Version { found: version, latest: VERSION });
         }
@@ -129,7 +130,7 @@ impl State {
     }
 
     /// The number of the round that counts, from 1, and its seed.
-    pub fn round(&self) -> (usize, &Draw) {
+    pub fn round(&self) -> (usize, &StoredRound) {
         (self.current + 1, &self.draws[self.current])
     }
 
@@ -143,9 +144,9 @@ impl State {
     }
 
     /// The provisional round for the present rules and limits, if it has a seed.
-    pub fn provisional_round(&self) -> Option<(usize, &Draw)> {
+    pub fn provisional_round(&self) -> Option<(usize, &StoredRound)> {
         let Settings { limits, ref rules, .. } = self.settings;
-        let fits = |draw: &Draw| {
+        let fits = |draw: &StoredRound| {
             draw.stage == Stage::Provisional && draw.limits == limits && draw.rules == *rules && !draw.is_exposed
         };
         (1..).zip(&self.draws).find(|(_, draw)| fits(draw))
@@ -166,7 +167,14 @@ impl State {
         let seed = host.draw_seed().map_err(LeagueError::NoSeed)?;
         let Settings { limits, ref rules, .. } = self.settings;
         self.current = self.draws.len();
-        self.draws.push(Draw { seed, stage, limits, rules: rules.clone(), is_exposed: false, published_floor: None });
+        self.draws.push(StoredRound {
+            seed,
+            stage,
+            limits,
+            rules: rules.clone(),
+            is_exposed: false,
+            published_floor: None,
+        });
         self.version = if self.draws.iter().all(|draw| draw.rules.are_classic()) { CLASSIC_VERSION } else { VERSION };
         Ok(())
     }

@@ -86,13 +86,19 @@ fn take_in_entries(context: &Context, request: Request, old: Option<&State>, sta
         admission.admit(listed, earlier, has_other_limits || earlier.is_some_and(has_failed))
     })?;
     if let Some(old) = old {
-        note_last_scores(context, old, state, request.draw_final);
+        keep_last_scores(context, old, state, request.draw_final);
     }
     history::update(&mut state.history, old.map_or(&[], |old| &old.entries), &state.entries, SystemTime::now());
-    if !request.draw_final {
-        return Ok(());
-    }
+    if request.draw_final { draw_final(context, request, &earlier, state) } else { Ok(()) }
+}
 
+/// Draws the final's seed, unless that would shut out an entry through what may be the machine's fault.
+fn draw_final(
+    context: &Context,
+    request: Request,
+    earlier: &HashMap<EntryId, &Entry>,
+    state: &mut State,
+) -> Result<()> {
     for entry in state.entries.iter().filter(|_| !request.end_anyway) {
         let Some(failure) = &entry.failure else { continue };
         let is_as_it_played = |it: &&Entry| it.identity.is_some() && it.file_times == entry.file_times;
@@ -112,14 +118,16 @@ fn take_in_entries(context: &Context, request: Request, old: Option<&State>, sta
     state.draw(Stage::Final, &*context.host)
 }
 
-/// What an entry is known by from one call to the next.
-fn id(entry: &Entry) -> (bool, &str) {
+/// What an entry is known by from one call to the next: whether it is a yardstick, and its key.
+type EntryId<'a> = (bool, &'a str);
+
+fn id(entry: &Entry) -> EntryId<'_> {
     (entry.is_yardstick(), entry.key())
 }
 
-/// Gives the history what a shard, or a call that was killed, has not saved: of the versions that are leaving, or of all
-/// if the round is ending.
-fn note_last_scores(context: &Context, old: &State, state: &mut State, is_round_ending: bool) {
+/// A shard saves no scores in the history, and neither does a call that is killed. This adds them for the versions that
+/// are leaving, or for all if the round is ending.
+fn keep_last_scores(context: &Context, old: &State, state: &mut State, is_round_ending: bool) {
     let round = Round::current(old, &context.folders);
     let staying: HashSet<_> = state.entries.iter().map(|entry| (&entry.file, &entry.identity)).collect();
     for entry in old.entries.iter().filter(|it| is_round_ending || !staying.contains(&(&it.file, &it.identity))) {
@@ -127,7 +135,7 @@ fn note_last_scores(context: &Context, old: &State, state: &mut State, is_round_
         if let Some(version) = versions.find(|version| Some(&version.file) == entry.file.as_ref())
             && let Ok(scores) = Scores::read(&round, entry, None)
         {
-            scores.note_in(version, entry, round.stage);
+            scores.update_version(version, entry, round.stage);
         }
     }
 }
