@@ -8,16 +8,17 @@ use std::ops::ControlFlow;
 use std::slice;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use arena_game::{Fault, GameRecord, GameSummary, Outcome, Rules, RulesError, Variant};
 use arena_results::text::printable;
 use arena_results::{GameSet, Limits};
 use arena_runner::{BatchEnd, Entrant, Observer, Plan, RunError, Runner, Watching};
+use indicatif::ProgressBar;
 use solver_api::Board;
 
 use crate::command_line::CommandLine;
-use crate::progress;
 use crate::report::numbers::duration;
+use crate::{interrupt, stderr};
 
 /// The usual board, the smallest, an odd square, a wide and a tall one, a corridor, a large one and the largest.
 const SHAPES: [(i32, i32); 8] = [(10, 10), (2, 2), (5, 5), (7, 4), (6, 9), (2, 11), (31, 20), (128, 128)];
@@ -157,23 +158,23 @@ impl Trial {
         deadline: Option<Instant>,
     ) -> Result<Option<Self>> {
         let mut is_hurried = false;
-        let mut series = |games, fewest, patience| {
+        let mut series = |games: GameSet, fewest, patience| {
             let now = Instant::now();
             let deadline = deadline.map(|end| now + (end - now).mul_f64(LARGEST_SHARE));
             let patience = if request.games.is_some() { Duration::MAX } else { patience };
-            let mut series = Series {
-                records: Vec::new(),
-                rows: 0,
-                spent: Duration::ZERO,
-                fewest,
-                patience,
-                deadline,
-                is_out_of_time: false,
-            };
+            let bar = stderr::progress_bar(games.count());
+            let mut series =
+                Series { records: Vec::new(), rows: 0, spent: Duration::ZERO, fewest, patience, deadline, bar };
             let plan = Plan { rules, entrants: slice::from_ref(entrant), games, jobs: 1, limits: request.limits };
-            match progress::play(runner, &plan, &mut series) {
-                Err(_) if series.is_out_of_time => is_hurried = true,
-                end => ensure!(end? != BatchEnd::Cancelled, RunError::Cancelled),
+            interrupt::listen();
+            let end = runner.play(&plan, &mut series);
+            drop(series.bar);
+            stderr::flush();
+            match end {
+                Err(SeriesError::OutOfTime) => is_hurried = true,
+                Err(SeriesError::Run(error)) => return Err(error),
+                Ok(BatchEnd::Cancelled) => return Err(RunError::Cancelled),
+                Ok(BatchEnd::Finished | BatchEnd::StoppedEarly) => {}
             }
             series.records.truncate(series.rows as usize);
             Ok(series.records)
@@ -263,18 +264,29 @@ struct Series {
     fewest: u64,
     patience: Duration,
     deadline: Option<Instant>,
-    is_out_of_time: bool,
+    bar: ProgressBar,
+}
+
+enum SeriesError {
+    OutOfTime,
+    Run(RunError),
+}
+
+impl From<RunError> for SeriesError {
+    fn from(error: RunError) -> Self {
+        Self::Run(error)
+    }
 }
 
 impl Observer for Series {
-    type Error = anyhow::Error;
+    type Error = SeriesError;
 
-    fn game(&mut self, _solver: usize, record: &GameRecord) -> Result<()> {
+    fn game(&mut self, _solver: usize, record: &GameRecord) -> Result<(), SeriesError> {
         self.records.push(record.clone());
         Ok(())
     }
 
-    fn row(&mut self, _game: u64, row: &[Option<GameSummary>]) -> Result<ControlFlow<()>> {
+    fn row(&mut self, _game: u64, row: &[Option<GameSummary>]) -> Result<ControlFlow<()>, SeriesError> {
         let Some(game) = row[0] else { return Ok(ControlFlow::Break(())) };
         self.rows += 1;
         self.spent += Duration::from_nanos(game.nanos);
@@ -283,16 +295,13 @@ impl Observer for Series {
     }
 
     /// Only an error ends a batch in the middle of a game.
-    fn tick(&mut self) -> Result<()> {
-        self.is_out_of_time = has_passed(self.deadline);
-        ensure!(!self.is_out_of_time, "the time is up");
-        Ok(())
+    fn tick(&mut self) -> Result<(), SeriesError> {
+        self.bar.set_position(self.rows);
+        if has_passed(self.deadline) { Err(SeriesError::OutOfTime) } else { Ok(()) }
     }
 }
 
 const NO_GAMES: &str = "no game was played";
-const NOT_REPLAYED: &str = "no game was played a second time";
-const UNREPEATABLE: &str = "cannot be told until games repeat";
 
 pub(crate) struct Finding {
     pub property: &'static str,
@@ -320,7 +329,7 @@ pub(crate) fn judge(entrant: &Entrant, request: &Request, attempts: &[Attempt]) 
     let repeatable = judge.repeatable();
     let if_repeatable = |judgement| match repeatable {
         Judgement::Passed(_) => judgement,
-        _ => Judgement::Skipped(UNREPEATABLE),
+        _ => Judgement::Skipped("cannot be told until games repeat"),
     };
     let fresh_state = if_repeatable(judge.fresh_state());
     let marks = if_repeatable(judge.marks());
@@ -460,7 +469,7 @@ impl Judge<'_> {
             }
         }
         match compared {
-            0 => Judgement::Skipped(NOT_REPLAYED),
+            0 => Judgement::Skipped("no game was played a second time"),
             _ => Judgement::Passed(format!("{compared} games: each is the same {when}")),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use arena_game::{RuleList, Rules};
@@ -28,9 +28,13 @@ impl CommandLine {
         self
     }
 
-    /// Adds a results file. A pipe cannot be read again, so `FILE` stands for it.
-    pub fn file(self, path: &Path) -> Self {
-        if path.is_file() { self.argument(&path.to_string_lossy()) } else { self.argument("FILE") }
+    pub fn arguments(self, arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        arguments.into_iter().fold(self, |command, argument| command.argument(argument.as_ref()))
+    }
+
+    /// Adds results files. A pipe cannot be read again, so `FILE` stands for it.
+    pub fn files(self, paths: &[PathBuf]) -> Self {
+        self.arguments(paths.iter().map(|path| if path.is_file() { path.to_string_lossy() } else { "FILE".into() }))
     }
 
     pub fn flag(mut self, name: &str, value: impl Display) -> Self {
@@ -46,8 +50,9 @@ impl CommandLine {
         self
     }
 
-    pub fn optional_flag(self, name: &str, value: Option<impl Display>) -> Self {
-        value.into_iter().fold(self, |command, value| command.flag(name, value))
+    /// Adds the flag once for each value, so not at all for `None`.
+    pub fn flag_for_each(self, name: &str, values: impl IntoIterator<Item = impl Display>) -> Self {
+        values.into_iter().fold(self, |command, value| command.flag(name, value))
     }
 
     /// Adds the board and the seed, even if they are the defaults, and the other rules unless they are.
@@ -57,8 +62,8 @@ impl CommandLine {
 
     /// Adds those of the rules that are not the defaults of `run`.
     pub fn unusual_rules(self, rules: &Rules) -> Self {
-        self.optional_flag("size", Some(rules.board.to_string()).filter(|size| size != DEFAULT_SIZE))
-            .optional_flag("seed", Some(rules.seed).filter(|&seed| seed != DEFAULT_SEED))
+        self.flag_for_each("size", Some(rules.board.to_string()).filter(|size| size != DEFAULT_SIZE))
+            .flag_for_each("seed", Some(rules.seed).filter(|&seed| seed != DEFAULT_SEED))
             .rule_flags(rules.unusual())
     }
 
@@ -77,13 +82,13 @@ impl CommandLine {
             bytes => format!("{}MB", bytes as f64 / 1e6),
         };
         let mut command = self
-            .optional_flag("move-timeout", (limits.move_timeout != usual.move_timeout).then_some(timeout))
-            .optional_flag("game-timeout", limits.game_timeout.map(millis))
-            .optional_flag("fuel", limits.fuel)
-            .optional_flag("memory", (limits.memory != usual.memory).then_some(memory));
+            .flag_for_each("move-timeout", (limits.move_timeout != usual.move_timeout).then_some(timeout))
+            .flag_for_each("game-timeout", limits.game_timeout.map(millis))
+            .flag_for_each("fuel", limits.fuel)
+            .flag_for_each("memory", (limits.memory != usual.memory).then_some(memory));
         command.0.extend((!limits.sandbox).then(|| "--no-sandbox".into()));
         command.0.extend(limits.sealed.then(|| "--sealed".into()));
-        limits.allow_read.iter().fold(command, |command, path| command.flag("allow-read", path.display()))
+        command.flag_for_each("allow-read", limits.allow_read.iter().map(|path| path.display()))
     }
 }
 

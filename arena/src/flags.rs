@@ -1,4 +1,7 @@
 //! Flags that several commands share.
+//!
+//! [`RulesFlags::rules`] makes the one `Rules` value that the workers, the results file and every report then carry.
+//! `Rules::unusual` turns it back into flags for a `CommandLine`, and into words for a caption.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -48,6 +51,7 @@ impl RulesFlags {
     }
 }
 
+// The rules in which one Snake differs from another. `check` and `league` have them too, beside their own --size and --stall.
 #[derive(Args, Clone, Debug, Default)]
 pub(crate) struct VariantFlags {
     /// Where the snake starts: random, centre, corner, or the positions of a file in turn [default: random]

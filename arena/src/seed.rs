@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Result, bail};
 use arena_results::Limits;
 use arena_results::bounds::EXACT_IN_JSON;
-use arena_results::text::printable;
+use arena_results::text::{printable, printable_path};
 use arena_runner::Entrant;
 
 use crate::stderr;
@@ -66,20 +66,16 @@ impl fmt::Display for Seed {
 }
 
 /// For a sealed run: refuses to write the seed where a solver could read it, and warns if a solver could guess it.
-pub(crate) fn ensure_secret<'a>(
-    seed: u64,
-    limits: Limits,
-    entrants: &[Entrant],
-    results_files: impl IntoIterator<Item = &'a Path>,
-) -> Result<()> {
-    let results_files = Vec::from_iter(results_files);
+pub(crate) fn ensure_secret(seed: u64, limits: Limits, entrants: &[Entrant], results_files: &[&Path]) -> Result<()> {
+    if !limits.sealed {
+        return Ok(());
+    }
     for Entrant { entry, source, .. } in entrants {
         let label = printable(&entry.label);
         if let Some(file) = results_files.iter().find(|file| source.can_read_when_sealed(file, limits)) {
-            let file = file.to_string_lossy();
             bail!(
                 "cannot seal the run: {label} could read {}, which holds the seed; put it elsewhere",
-                printable(&file)
+                printable_path(file)
             );
         }
         for stream in ["stdout", "stderr"] {

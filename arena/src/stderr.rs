@@ -4,13 +4,13 @@
 //! reads, and that must not stop the arena.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use arena_results::text;
-use indicatif::{MultiProgress, ProgressBar};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::interrupt;
 
@@ -32,9 +32,17 @@ fn queue() -> MutexGuard<'static, Queue> {
     QUEUE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Puts `bar` on the screen, where it makes way for lines.
-pub(crate) fn show(bar: ProgressBar) -> ProgressBar {
-    SCREEN.add(bar)
+/// A bar that makes way for lines, and clears itself when it is dropped. It shows only on a terminal.
+pub(crate) fn progress_bar(games: u64) -> ProgressBar {
+    // A bar for one game would say nothing, and would overwrite a debugger's prompt.
+    if games < 2 || !io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let template = "{wide_bar} {human_pos}/{human_len} games, {eta} left";
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let bar = SCREEN.add(ProgressBar::new(games).with_style(style));
+    bar.enable_steady_tick(Duration::from_millis(100));
+    bar.with_finish(ProgressFinish::AndClear)
 }
 
 pub(crate) fn warn(message: impl Display) {

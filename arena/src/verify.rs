@@ -67,11 +67,7 @@ impl Findings {
                 self.flaws.push(format!("{place}: `{}` lacks game {game}, before its withdrawal", solver.label()));
             }
         }
-        if report.solvers.iter().any(|solver| solver.missing > 0) {
-            self.flaws.extend(
-                report.notes.iter().filter(|it| it.starts_with("Missing")).map(|note| format!("{place}: {note}")),
-            );
-        }
+        self.flaws.extend(report.missing_notes.iter().map(|note| format!("{place}: {note}")));
         self.games += results.game_count();
         Ok(results)
     }

@@ -10,10 +10,7 @@ pub type Policy = fn(&View, &mut Rng) -> Option<Direction>;
 
 /// Game number `game` of seed 1, labelled `sample`.
 pub fn trace(size: &str, game: u64, policy: Policy) -> Trace {
-    trace_under(&Rules::new(size.parse().unwrap(), 1), game, policy)
-}
-
-pub fn trace_under(rules: &Rules, game: u64, policy: Policy) -> Trace {
+    let rules = &Rules::new(size.parse().unwrap(), 1);
     let mut state = Game::new(rules, game);
     let mut rng = Rng::new(game);
     let mut moves = Moves::default();

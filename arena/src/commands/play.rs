@@ -15,7 +15,7 @@ use crate::command_line::CommandLine;
 use crate::flags::{RulesFlags, heading, whole_number};
 use crate::status::Status;
 use crate::viewer::{self, Human};
-use crate::{interrupt, replay, stderr};
+use crate::{interrupt, postmortem, stderr};
 
 /// How long the person waits for stock solvers that have not finished by the end of their own game.
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
@@ -49,7 +49,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
         rules.seed,
         rules.board,
         rules.unusual().listed(", "),
-        replay::sentence(trace)
+        postmortem::sentence(trace)
     )?;
 
     let (mut rows, unfinished) = rivals.finish();
@@ -60,7 +60,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
         writeln!(out, "{name:14} {:5} {:9}  {}", game.score, game.moves, game.outcome.name())?;
     }
     if !unfinished.is_empty() {
-        let run = unfinished.iter().fold(CommandLine::new("run"), |run, name| run.argument(name));
+        let run = CommandLine::new("run").arguments(unfinished);
         writeln!(out, "\nSome were still playing. For their results:")?;
         writeln!(out, "  {}", run.rules(rules).flag("game", args.game))?;
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use arena_game::{Outcome, Start, Suite};
+use arena_game::{Outcome, Start, Suite, Variant};
 use arena_results::Results;
 use arena_results::bounds::POSITIONS_BYTES;
 
@@ -14,7 +14,7 @@ use crate::command_line::CommandLine;
 use crate::flags::whole_number;
 use crate::report::numbers;
 use crate::status::Status;
-use crate::{replay, stderr};
+use crate::{postmortem, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -74,9 +74,11 @@ pub(super) fn execute(args: Args) -> Result<Status> {
     stderr::tell(taken.summary(lost.len()));
     if let Some(out) = args.out.filter(|out| out.is_file()) {
         let arguments = solvers.iter().map(|&solver| &results.solvers()[solver].argument);
-        let run = arguments.fold(CommandLine::new("run"), |run, argument| run.argument(argument));
-        let reverse = Some(results.rules().variant.reverse).filter(|&rule| rule != arena_game::Reverse::Fatal);
-        let run = run.flag("start", start_value(&out)).optional_flag("reverse", reverse);
+        let reverse = Some(results.rules().variant.reverse).filter(|&rule| rule != Variant::default().reverse);
+        let run = CommandLine::new("run")
+            .arguments(arguments)
+            .flag("start", start_value(&out))
+            .flag_for_each("reverse", reverse);
         stderr::tell(format_args!("to play them: {run}"));
     }
     Ok(Status::Done)
@@ -97,12 +99,12 @@ impl Taken {
     fn add(&mut self, results: &Results, solver: usize, game: u64, back: u64) -> Result<()> {
         let label = &results.solvers()[solver].label;
         let record = results.record(solver, game)?.context("a game has gone from its file")?;
-        let trace = replay::trace(label, results.rules(), record)?;
+        let trace = postmortem::trace(label, results.rules(), record)?;
         let Some(made) = trace.last_chance().map(|made| made.saturating_sub(back)) else {
             self.without_position += 1;
             return Ok(());
         };
-        let named = replay::named_position(&trace, made);
+        let named = postmortem::named_position(&trace, made);
         if self.diagrams.insert(named.lines().skip(1).collect()) {
             self.text.extend([&named, "\n"]);
         } else {
@@ -120,11 +122,12 @@ impl Taken {
         let count = self.diagrams.len() as u64;
         let left = lost as u64 - count - self.repeats - self.without_position;
         let positions = format!("{} position{}", numbers::grouped(count), if count == 1 { "" } else { "s" });
-        let [repeats, without_position, left] = [self.repeats, self.without_position, left].map(numbers::grouped);
+        let [repeats, without_position] = [self.repeats, self.without_position].map(numbers::grouped);
         let lost = numbers::games(lost as u64);
         let summary =
             format!("took {positions} from {lost} not won: {without_position} gave none, and {repeats} a duplicate");
-        if left == "0" { summary } else { format!("{summary}; a greater -n would look at the other {left}") }
+        let hint = format!("; a greater -n would look at the other {}", numbers::grouped(left));
+        if left == 0 { summary } else { summary + &hint }
     }
 }
 

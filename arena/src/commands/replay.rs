@@ -9,7 +9,7 @@ use super::showing::{GameFormat, ShowFlags};
 use crate::command_line::{CommandLine, quote};
 use crate::status::Status;
 use crate::viewer::{self, GameList, Playback, ShownGame};
-use crate::{replay, stderr};
+use crate::{postmortem, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -61,7 +61,7 @@ pub(super) fn execute(args: Args) -> Result<Status> {
         solvers.iter().filter_map(move |&solver| {
             let record = results.record(solver, game).transpose()?;
             let label = &results.solvers()[solver].label;
-            Some(record.map_err(Into::into).and_then(|record| replay::trace(label, results.rules(), record)))
+            Some(record.map_err(Into::into).and_then(|record| postmortem::trace(label, results.rules(), record)))
         })
     };
     if format == GameFormat::Terminal {
@@ -88,8 +88,7 @@ pub(super) fn execute(args: Args) -> Result<Status> {
 fn offer_positions(results: &Results, args: &Args, solvers: &[usize]) {
     let mut outcomes = solvers.iter().flat_map(|&solver| results.summaries(solver)).map(|(_, game)| game.outcome);
     if outcomes.any(|outcome| matches!(outcome, Outcome::Died(_) | Outcome::Stalled)) {
-        let command = args.files.iter().fold(CommandLine::new("positions"), |command, file| command.file(file));
-        let command = args.solvers.iter().fold(command, |command, label| command.flag("solver", label));
+        let command = CommandLine::new("positions").files(&args.files).flag_for_each("solver", &args.solvers);
         stderr::tell(format_args!("to play on from where games were lost: {}", command.flag("out", "hard.txt")));
     }
 }

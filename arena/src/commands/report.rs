@@ -8,7 +8,7 @@ use arena_results::{FalseGame, FileGroup, Results, text};
 use super::output::{ReportFormat, print, print_report, print_report_page};
 use crate::report::{Boards, Report, numbers};
 use crate::status::Status;
-use crate::{replay, stderr};
+use crate::{postmortem, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -78,12 +78,7 @@ fn read(files: FileGroup, verify: bool) -> Result<(Results, Report)> {
             stderr::tell(format_args!("game {game} of `{}` is false: {reason}", text::printable(label)));
         })?,
     };
-    let mut report = Report::of(&results)?;
-    report.false_games = false_games;
-    if false_games > 0 {
-        let games = numbers::games(false_games);
-        report.notes.push(format!("{games} failed verification, so these figures cannot be trusted."));
-    }
+    let report = Report { false_games, ..Report::of(&results)? };
     Ok((results, report))
 }
 
@@ -127,7 +122,7 @@ fn add_losses(report: &mut Report, results: &Results) -> Result<()> {
     report.solvers.iter_mut().for_each(|solver| solver.losses = Some(Losses::default()));
     results.for_each_record(|solver, record| {
         let solver = &mut report.solvers[solver];
-        replay::ensure_true(&solver.entry.label, results.rules(), record)?;
+        postmortem::ensure_true(&solver.entry.label, results.rules(), record)?;
         if solver.totals.includes(record.game) {
             solver.losses.get_or_insert_default().add(results.rules(), record);
         }

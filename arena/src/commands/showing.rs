@@ -13,7 +13,7 @@ use clap::ValueEnum;
 use super::output::print;
 use crate::flags::{at_least_one, heading, whole_number};
 use crate::picture::{self, Clip};
-use crate::{html, replay, stderr};
+use crate::{html, postmortem, stderr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum GameFormat {
@@ -129,12 +129,12 @@ impl ShowFlags {
             }
             for (index, trace) in traces.enumerate() {
                 if self.format == GameFormat::Json {
-                    replay::write_json(&trace?, out)?;
+                    postmortem::write_json(&trace?, out)?;
                 } else {
                     write!(out, "{}", if index > 0 { "\n" } else { "" })?;
                     let trace = trace?;
                     let solver = solvers.iter().find(|solver| solver.label == trace.label);
-                    replay::write_text(&trace, solver.is_some_and(is_in_rust), out)?;
+                    postmortem::write_text(&trace, solver.is_some_and(is_in_rust), out)?;
                 }
             }
             Ok(())

@@ -7,29 +7,27 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::ops::{self, ControlFlow};
-use std::{array, slice};
+use std::slice;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use arena_analysis::{Interval, Verdict};
-use arena_game::{FaultStreak, GameRecord, GameSummary, ReportedVariant, Rules};
+use arena_game::{FaultStreak, GameRecord, GameSummary, Rules};
 use arena_results::text::printable;
 use arena_results::{GameSet, SolverEntry};
 use arena_runner::{Entrant, Observer, Plan, RunError, Runner};
 use arena_tune::{
     BUDGETS, Best, CONFIRMATION_DIVISOR, Confirmation, Games, MOST_OPTIONS, Played, Problem, Range, Setting, Tuning,
 };
-use console::{Alignment, pad_str};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use super::entrants;
 use super::output::{self, TableOrJson};
 use crate::command_line::{CommandLine, quote};
 use crate::flags::{JobsFlag, LimitFlags, RulesFlags, heading};
-use crate::report::{numbers, printable_json_line};
+use crate::report::{Column, RulesObject, Table, numbers, plain_table, printable_json_line};
 use crate::status::Status;
-use crate::{interrupt, progress, seed, stderr};
+use crate::{interrupt, seed, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -59,9 +57,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let rules = &args.rules.rules()?;
     let limits = args.limits.limits();
     let entrants = entrants::all(runner.admit(slice::from_ref(&args.solver), Some(rules), limits))?;
-    if limits.sealed {
-        seed::ensure_secret(rules.seed, limits, &entrants, None)?;
-    }
+    seed::ensure_secret(rules.seed, limits, &entrants, &[])?;
     let subject = Subject::new(&args.solver, entrants, ranges)?;
     subject.warn_of_whole_ranges_for_reals();
     warn_of_unplayed_positions(args.budget, rules.games_per_pass());
@@ -69,25 +65,30 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     interrupt::listen();
     let plan = Plan { rules, entrants: &[], games: GameSet::first(0), jobs: args.jobs.jobs(), limits };
     let mut batches = Batches::new(runner, &subject, plan, args.budget);
-    let problem =
-        Problem { ranges: subject.ranges(), given: subject.given_setting(), budget: args.budget, seed: rules.seed };
+    let problem = Problem {
+        ranges: &subject.searched.ranges,
+        given: subject.given_setting(),
+        budget: args.budget,
+        seed: rules.seed,
+    };
     let tuning = arena_tune::tune(&problem, &mut batches)?;
-    let faults = batches.finish();
+    batches.bar.finish_and_clear();
+    stderr::flush();
 
     let status = status(&tuning);
     if status == Status::Interrupted {
         stderr::tell("interrupted");
-    } else if let (None, Some(fault)) = (&tuning.best, &faults.in_search) {
+    } else if let (None, Some(fault)) = (&tuning.best, &batches.search_fault) {
         return every_setting_lost(fault, runner, &plan);
     }
-    if let Some(fault) = &faults.in_search {
+    if let Some(fault) = &batches.search_fault {
         let Tuning { lost_settings, settings, .. } = tuning;
         let example = describe(fault, &plan);
         stderr::warn(format_args!(
             "{lost_settings} of {settings} settings were refused or faulted, and lost; {example}"
         ));
     }
-    for fault in &faults.in_confirmation {
+    for fault in &batches.confirmation_faults {
         stderr::warn(format_args!("in the confirmation, {}", describe(fault, &plan)));
     }
     let printed = output::print(|out| match args.format {
@@ -141,7 +142,7 @@ struct OptionRanges {
 }
 
 impl OptionRanges {
-    pub fn parse(arguments: &[String]) -> Result<Self> {
+    fn parse(arguments: &[String]) -> Result<Self> {
         ensure!(arguments.len() <= MOST_OPTIONS, "at most {MOST_OPTIONS} options can be searched at once");
         let mut parsed = Self { names: Vec::new(), ranges: Vec::new() };
         for argument in arguments {
@@ -163,7 +164,7 @@ impl OptionRanges {
 
 /// The solver that is tuned, and the options that are searched.
 struct Subject {
-    pub given: Entrant,
+    given: Entrant,
     searched: OptionRanges,
     /// Whether the user chose the label, with `as=`.
     is_labelled: bool,
@@ -171,7 +172,7 @@ struct Subject {
 
 impl Subject {
     /// `entrants` are those that `argument` names.
-    pub fn new(argument: &OsStr, entrants: Vec<Entrant>, searched: OptionRanges) -> Result<Self> {
+    fn new(argument: &OsStr, entrants: Vec<Entrant>, searched: OptionRanges) -> Result<Self> {
         let argument = argument.to_string_lossy();
         let count = entrants.len();
         let Ok([given]) = <[Entrant; 1]>::try_from(entrants) else {
@@ -183,29 +184,21 @@ impl Subject {
         Ok(Self { given, searched, is_labelled })
     }
 
-    pub fn names(&self) -> &[String] {
-        &self.searched.names
-    }
-
-    pub fn ranges(&self) -> &[Range] {
-        &self.searched.ranges
-    }
-
     /// The value that the user gave to a declared option, or else its default.
-    pub fn given_value(&self, name: &str) -> &str {
+    fn given_value(&self, name: &str) -> &str {
         let default =
             || self.given.info.options.iter().find(|option| option.name == name).map(|option| &option.default);
         self.given.entry.options.get(name).or_else(default).map_or("", String::as_str)
     }
 
     /// The solver as given, if the ranges hold it.
-    pub fn given_setting(&self) -> Option<Setting> {
+    fn given_setting(&self) -> Option<Setting> {
         let values = self.options().map(|(name, range)| range.value_of(self.given_value(name)));
         values.collect::<Option<_>>().map(Setting)
     }
 
     /// `hug=0..1` holds only two values, which is seldom what its author meant.
-    pub fn warn_of_whole_ranges_for_reals(&self) {
+    fn warn_of_whole_ranges_for_reals(&self) {
         for (name, range) in self.options() {
             let given = self.given_value(name);
             if let Range::Whole { low, high } = range
@@ -221,12 +214,12 @@ impl Subject {
     }
 
     /// Each searched option's name, and its value in `setting`.
-    pub fn values(&self, setting: &Setting) -> BTreeMap<String, String> {
+    fn values(&self, setting: &Setting) -> BTreeMap<String, String> {
         self.options().zip(&setting.0).map(|((name, range), &value)| (name.clone(), range.text(value))).collect()
     }
 
     /// The solver with its fixed options and those of `setting`. It shares the code that was built or copied.
-    pub fn entrant(&self, setting: &Setting) -> Entrant {
+    fn entrant(&self, setting: &Setting) -> Entrant {
         let mut entrant = self.given.clone();
         let entry = &mut entrant.entry;
         let target = entry.target().to_owned();
@@ -237,13 +230,13 @@ impl Subject {
     }
 
     /// What names `setting` on a command line, with the user's label.
-    pub fn argument(&self, setting: &Setting) -> String {
+    fn argument(&self, setting: &Setting) -> String {
         let argument = self.entrant(setting).entry.argument;
         if self.is_labelled { format!("{argument},as={}", self.given.entry.label) } else { argument }
     }
 
     /// The options with a numeric range of several values that `setting` puts at one of its ends.
-    pub fn options_at_an_end(&self, setting: &Setting) -> impl Iterator<Item = &String> {
+    fn options_at_an_end(&self, setting: &Setting) -> impl Iterator<Item = &String> {
         let is_at_an_end = |range: &Range, value: f64| match *range {
             Range::Whole { low, high } => high - low > 1.0 && [low, high].contains(&value),
             Range::Real { low, high } => low < high && [low, high].contains(&value),
@@ -257,7 +250,7 @@ impl Subject {
     }
 
     fn options(&self) -> impl Iterator<Item = (&String, &Range)> {
-        self.names().iter().zip(self.ranges())
+        self.searched.names.iter().zip(&self.searched.ranges)
     }
 }
 
@@ -271,37 +264,25 @@ struct Batches<'a> {
     /// Its entrants and games are replaced for each batch.
     plan: Plan<'a>,
     bar: ProgressBar,
-    faults: Faults,
-}
-
-#[derive(Default)]
-struct Faults {
     /// That of the first setting which lost.
-    pub in_search: Option<FirstFault>,
-    pub in_confirmation: Vec<FirstFault>,
+    search_fault: Option<FirstFault>,
+    confirmation_faults: Vec<FirstFault>,
 }
 
 /// The first game that a setting refused or faulted in.
 struct FirstFault {
-    pub entrant: Entrant,
-    pub game: u64,
+    entrant: Entrant,
+    game: u64,
     /// It completes "the solver …".
-    pub message: String,
+    message: String,
 }
 
 impl<'a> Batches<'a> {
-    pub fn new(runner: &'a Runner, subject: &'a Subject, plan: Plan<'a>, budget: u64) -> Self {
+    fn new(runner: &'a Runner, subject: &'a Subject, plan: Plan<'a>, budget: u64) -> Self {
         let template = "{bar:20} {human_pos}/{human_len} games, {eta} left  {wide_msg}";
-        let bar =
-            progress::bar(budget).with_style(ProgressStyle::with_template(template).expect("the template is valid"));
-        Self { runner, subject, plan, bar, faults: Faults::default() }
-    }
-
-    /// Clears the progress bar.
-    pub fn finish(self) -> Faults {
-        self.bar.finish_and_clear();
-        stderr::flush();
-        self.faults
+        let bar = stderr::progress_bar(budget)
+            .with_style(ProgressStyle::with_template(template).expect("the template is valid"));
+        Self { runner, subject, plan, bar, search_fault: None, confirmation_faults: Vec::new() }
     }
 
     fn show(&self, words: &str, setting: &Setting) {
@@ -317,19 +298,19 @@ impl<'a> Batches<'a> {
         patience: u32,
     ) -> Result<(Vec<Played>, Vec<FirstFault>), RunError> {
         let game_set = GameSet::spaced(games.start, 1, games.end - games.start);
-        let columns = vec![Column::default(); entrants.len()];
+        let by_entrant = vec![EntrantGames::default(); entrants.len()];
         let mut collector =
-            Collector { rules: self.plan.rules, first_game: games.start, patience, columns, bar: &self.bar };
+            Collector { rules: self.plan.rules, first_game: games.start, patience, by_entrant, bar: &self.bar };
         self.runner.play(&Plan { entrants, games: game_set, ..self.plan }, &mut collector)?;
 
-        let first_fault = |(column, entrant): (&Column, &Entrant)| {
-            let record = column.first_fault.as_ref()?;
+        let first_fault = |(own, entrant): (&EntrantGames, &Entrant)| {
+            let record = own.first_fault.as_ref()?;
             let message = record.message.clone().unwrap_or_else(|| record.outcome.to_string());
             Some(FirstFault { entrant: entrant.clone(), game: record.game, message })
         };
-        let faults = collector.columns.iter().zip(entrants).filter_map(first_fault).collect();
-        let played = |column: Column| Played { merits: column.merits, has_faulted: column.first_fault.is_some() };
-        Ok((collector.columns.into_iter().map(played).collect(), faults))
+        let faults = collector.by_entrant.iter().zip(entrants).filter_map(first_fault).collect();
+        let played = |own: EntrantGames| Played { merits: own.merits, has_faulted: own.first_fault.is_some() };
+        Ok((collector.by_entrant.into_iter().map(played).collect(), faults))
     }
 }
 
@@ -342,7 +323,7 @@ impl Games for Batches<'_> {
             let entrants: Vec<_> = settings.iter().map(|setting| self.subject.entrant(setting)).collect();
             let (played, faults) = self.play_batch(&entrants, &games, 1)?;
             all.extend(played);
-            self.faults.in_search = self.faults.in_search.take().or(faults.into_iter().next());
+            self.search_fault = self.search_fault.take().or(faults.into_iter().next());
         }
         Ok(all)
     }
@@ -351,7 +332,7 @@ impl Games for Batches<'_> {
         self.show("confirming", best);
         let entrants = [self.subject.entrant(best), self.subject.given.clone()];
         let (played, faults) = self.play_batch(&entrants, &games, FaultStreak::LIMIT)?;
-        self.faults.in_confirmation = faults;
+        self.confirmation_faults = faults;
         Ok(played.try_into().expect("there are two entrants"))
     }
 
@@ -372,12 +353,12 @@ struct Collector<'a> {
     rules: &'a Rules,
     first_game: u64,
     patience: u32,
-    columns: Vec<Column>,
+    by_entrant: Vec<EntrantGames>,
     bar: &'a ProgressBar,
 }
 
 #[derive(Clone, Default)]
-struct Column {
+struct EntrantGames {
     merits: Vec<f64>,
     faults_in_a_row: u32,
     first_fault: Option<GameRecord>,
@@ -388,12 +369,12 @@ impl Observer for Collector<'_> {
 
     /// Repeats the fault of an entrant that stops at its first, so that no worker is started or waited for in vain.
     fn already_played(&self, solver: usize, game: u64) -> Option<GameSummary> {
-        let fault = self.columns[solver].first_fault.as_ref()?;
+        let fault = self.by_entrant[solver].first_fault.as_ref()?;
         (self.patience == 1 && game > fault.game).then(|| fault.summary())
     }
 
     fn game(&mut self, solver: usize, record: &GameRecord) -> Result<(), RunError> {
-        let first_fault = &mut self.columns[solver].first_fault;
+        let first_fault = &mut self.by_entrant[solver].first_fault;
         if record.outcome.is_fault() && first_fault.as_ref().is_none_or(|fault| record.game < fault.game) {
             *first_fault = Some(record.clone());
         }
@@ -401,11 +382,11 @@ impl Observer for Collector<'_> {
     }
 
     fn row(&mut self, game: u64, row: &[Option<GameSummary>]) -> Result<ControlFlow<()>, RunError> {
-        for (column, summary) in self.columns.iter_mut().zip(row) {
-            let is_next = game == self.first_game + column.merits.len() as u64;
-            if let Some(summary) = summary.filter(|_| is_next && column.faults_in_a_row < self.patience) {
-                column.merits.push(summary.merit(self.rules, game));
-                column.faults_in_a_row = if summary.outcome.is_fault() { column.faults_in_a_row + 1 } else { 0 };
+        for (own, summary) in self.by_entrant.iter_mut().zip(row) {
+            let is_next = game == self.first_game + own.merits.len() as u64;
+            if let Some(summary) = summary.filter(|_| is_next && own.faults_in_a_row < self.patience) {
+                own.merits.push(summary.merit(self.rules, game));
+                own.faults_in_a_row = if summary.outcome.is_fault() { own.faults_in_a_row + 1 } else { 0 };
             }
         }
         self.bar.inc(row.len() as u64);
@@ -416,7 +397,7 @@ impl Observer for Collector<'_> {
 /// The result for people. Its last line is the argument to paste.
 fn write_text(tuning: &Tuning, subject: &Subject, rules: &Rules, out: &mut dyn Write) -> io::Result<()> {
     let Some(best) = &tuning.best else { return writeln!(out, "No setting has played enough games to be judged.") };
-    write_table(best, subject, out)?;
+    writeln!(out, "{}", plain_table(&table(best, subject)))?;
     let settings = format!("{} setting{}", tuning.settings, if tuning.settings == 1 { "" } else { "s" });
     let games = numbers::games(tuning.games);
     writeln!(out, "\nThe effect estimates the merit between an option's best and worst values.")?;
@@ -438,23 +419,19 @@ fn write_text(tuning: &Tuning, subject: &Subject, rules: &Rules, out: &mut dyn W
 }
 
 /// The option that matters most comes first.
-fn write_table(best: &Best, subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+fn table(best: &Best, subject: &Subject) -> Table {
     let values = subject.values(&best.setting);
-    let mut options: Vec<_> = subject.names().iter().zip(&best.effects).collect();
+    let mut options: Vec<_> = subject.searched.names.iter().zip(&best.effects).collect();
     options.sort_by(|a, b| b.1.total_cmp(a.1));
-    let row = |(name, effect): (&String, &f64)| {
-        [name.as_str(), subject.given_value(name), &values[name], &format!("{effect:.1}")]
-            .map(|cell| printable(cell).into_owned())
+    let column = |heading, cell: &dyn Fn(&str, f64) -> String| {
+        Column::new(heading, options.iter().map(|&(name, &effect)| Some(printable(&cell(name, effect)).into_owned())))
     };
-    let headings = ["option", "given", "best", "effect"].map(String::from);
-    let rows: Vec<_> = [headings].into_iter().chain(options.into_iter().map(row)).collect();
-    let widths: [usize; 4] = array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    for row in &rows {
-        let alignment = |column| if column == 0 { Alignment::Left } else { Alignment::Right };
-        let cells: [_; 4] = array::from_fn(|column| pad_str(&row[column], widths[column], alignment(column), None));
-        writeln!(out, "{}", cells.join("  "))?;
-    }
-    Ok(())
+    let columns = vec![
+        column("given", &|name, _| subject.given_value(name).into()),
+        column("best", &|name, _| values[name].clone()),
+        column("effect", &|_, effect| numbers::tenths(effect)),
+    ];
+    Table::new("option", options.iter().map(|(name, _)| printable(name).into()), columns)
 }
 
 fn figures(confirmation: &Confirmation) -> Option<String> {
@@ -482,11 +459,8 @@ fn conclusion(confirmation: Option<&Confirmation>) -> &'static str {
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
-    width: i32,
-    height: i32,
-    seed: u64,
-    stall: u64,
-    rules: ReportedVariant,
+    #[serde(flatten)]
+    rules: RulesObject,
     best: Option<BTreeMap<String, String>>,
     argument: Option<String>,
     games: u64,
@@ -510,11 +484,7 @@ fn write_json(tuning: &Tuning, subject: &Subject, rules: &Rules, out: &mut dyn W
     let best = tuning.best.as_ref();
     let document = Document {
         version: 1,
-        width: rules.board.width(),
-        height: rules.board.height(),
-        seed: rules.seed,
-        stall: rules.stall,
-        rules: rules.variant.reported(),
+        rules: RulesObject::new(rules),
         best: best.map(|best| subject.values(&best.setting)),
         argument: best.map(|best| subject.argument(&best.setting)),
         games: tuning.games,
@@ -526,7 +496,7 @@ fn write_json(tuning: &Tuning, subject: &Subject, rules: &Rules, out: &mut dyn W
             verdict: confirmation.verdict,
             games: confirmation.games,
         }),
-        effects: best.map(|best| subject.names().iter().zip(&best.effects).collect()),
+        effects: best.map(|best| subject.searched.names.iter().zip(&best.effects).collect()),
         settings: tuning.settings,
         lost_settings: tuning.lost_settings,
     };

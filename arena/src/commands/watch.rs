@@ -11,7 +11,7 @@ use super::showing::{GameFormat, ShowFlags};
 use crate::flags::{LimitFlags, RulesFlags, heading, whole_number};
 use crate::status::Status;
 use crate::viewer::{self, GameList, LiveGame, Playback, ShownGame};
-use crate::{interrupt, replay, stderr};
+use crate::{interrupt, postmortem, seed, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -35,9 +35,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let rules = &args.rules.rules()?;
     let limits = args.limits.limits();
     let entrants = entrants::all(runner.admit(&args.solvers, Some(rules), limits))?;
-    if limits.sealed {
-        crate::seed::ensure_secret(rules.seed, limits, &entrants, show.out.as_deref())?;
-    }
+    seed::ensure_secret(rules.seed, limits, &entrants, show.out.as_deref().as_slice())?;
     let is_live = show.format == GameFormat::Terminal && (show.out.is_none() || viewer::has_terminal());
     if is_live {
         viewer::require_terminal("watch", "use --out FILE, or --format text, json or html")?;
@@ -88,7 +86,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     file.map(|file| file.save(&traces)).transpose()?;
     if is_live {
         for trace in &traces {
-            writeln!(std::io::stdout(), "{}: {}", text::printable(&trace.label), replay::sentence(trace))?;
+            writeln!(std::io::stdout(), "{}: {}", text::printable(&trace.label), postmortem::sentence(trace))?;
         }
     } else if show.out.is_none() || !show.format.is_picture() {
         let solvers: Vec<_> = entrants.iter().map(|entrant| entrant.entry.clone()).collect();

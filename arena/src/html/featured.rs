@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::game::PageGame;
 use crate::command_line::CommandLine;
-use crate::replay;
+use crate::postmortem;
 
 /// The moves that a report holds in all, which take 2 MB. The longest games are left out to keep within it.
 const MOVE_BUDGET: u64 = 6_000_000;
@@ -46,7 +46,7 @@ pub(super) fn choose(
     let feature = |solver: usize, title, (game, summary): NumberedGame| {
         let label = &results.solvers()[solver].label;
         let record = if summary.moves < too_long { results.record(solver, game)? } else { None };
-        let trace = record.map(|record| replay::trace(label, results.rules(), record)).transpose()?;
+        let trace = record.map(|record| postmortem::trace(label, results.rules(), record)).transpose()?;
         Ok(Featured {
             title,
             number: game.to_string(),

@@ -1,4 +1,7 @@
 //! A game and its marks as the scripts read them: `Game` in `scripts/data.js`.
+//!
+//! A page knows no rules. It gets the first snake, the moves that were made, and each fruit. So a start is only a longer
+//! `behind`, an ignored reversal is already the move straight on, and a cap is only the end of the moves.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -10,7 +13,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use solver_api::{Board, Mark, Tile};
 
-use crate::replay;
+use crate::postmortem;
 
 #[derive(Serialize)]
 pub(super) struct PageGame {
@@ -51,7 +54,7 @@ impl PageGame {
             label: text::isolated(&trace.label).into(),
             number: record.game.to_string(),
             outcome: record.outcome.name(),
-            sentence: replay::sentence(trace),
+            sentence: postmortem::sentence(trace),
             score: record.score,
             start: tile_number(board, trace.start.head),
             behind: trace.start.behind.iter().rev().map(|&tile| tile_number(board, tile)).collect(),

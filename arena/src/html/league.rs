@@ -53,7 +53,7 @@ impl LeaguePage {
             Self::History => include_str!("templates/league/history.html"),
             Self::Check => include_str!("templates/league/check.html"),
         };
-        let top = page::render(include_str!("templates/league/top.html"), words.clone())?;
+        let top = page::fill(include_str!("templates/league/top.html"), words.clone())?;
         let filter = include_str!("templates/league/filter.html");
         let chooser = (!games.is_empty()).then_some(include_str!("templates/league/chooser.html"));
         let has_list = matches!(self, Self::Leaderboard | Self::History | Self::Check);

@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 use solver_api::Board;
 
 use crate::report::Table;
+use crate::report::numbers::board_name;
 
 /// What the player needs, on any page. A script comes after those that it imports.
 const SCRIPTS: &[&str] = &[
@@ -35,7 +36,8 @@ pub(super) struct Page {
 }
 
 impl Page {
-    /// The template escapes `text`. The scripts get `data`, which serialises as an object, with the board added.
+    /// A page about one batch, whose caption gives its rules. The template escapes `text`.
+    /// The scripts get `data`, which serialises as an object, with the board added.
     pub fn write(
         &self,
         title: &str,
@@ -46,7 +48,7 @@ impl Page {
     ) -> Result<()> {
         let Rules { board, seed, stall, ref variant } = *rules;
         let others = variant.unusual_with_stall(Some(stall)).listed(" · ");
-        let caption = format!("{}×{} board · seed {seed}{others}", board.width(), board.height());
+        let caption = format!("{} board · seed {seed}{others}", board_name(board));
         let html = self.render(title, &caption, text, Data { board: board.into(), rest: data })?;
         Ok(writeln!(out, "{html}")?)
     }
@@ -56,13 +58,13 @@ impl Page {
     pub fn render(&self, title: &str, caption: &str, text: Value, data: impl Serialize) -> Result<String> {
         let (player, script) = match self.scripts {
             [] => Default::default(),
-            _ => (render(include_str!("templates/player.html"), context! {})?, self.script()),
+            _ => (fill(include_str!("templates/player.html"), context! {})?, self.script()),
         };
-        render(
+        fill(
             include_str!("templates/page.html"),
             context! {
                 site => text.get_attr("site").ok().filter(Value::is_true),
-                main => render(self.template, context! { player, ..text })?,
+                main => fill(self.template, context! { player, ..text })?,
                 title,
                 caption,
                 version => env!("CARGO_PKG_VERSION"),
@@ -82,7 +84,7 @@ impl Page {
 }
 
 /// Fills `template`, and escapes each value that it does not call `safe`.
-pub(super) fn render(template: &str, values: Value) -> Result<String> {
+pub(super) fn fill(template: &str, values: Value) -> Result<String> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
@@ -91,7 +93,7 @@ pub(super) fn render(template: &str, values: Value) -> Result<String> {
 
 /// The markup of a table. `name` is what a screen reader calls it.
 pub(crate) fn table(name: &str, table: &Table) -> Result<String> {
-    render(include_str!("templates/table.html"), context! { name, table })
+    fill(include_str!("templates/table.html"), context! { name, table })
 }
 
 #[derive(Serialize)]

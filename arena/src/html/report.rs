@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use arena_game::{GameRecord, NamedPosition, Outcome, Rules};
-use arena_results::{Results, text};
+use arena_results::Results;
 use minijinja::{Value, context};
 use serde::{Serialize, Serializer};
 
@@ -13,7 +13,7 @@ use super::featured::{self, Featured};
 use super::game::tile_number;
 use super::page::{Page, table};
 use crate::command_line::CommandLine;
-use crate::replay;
+use crate::postmortem;
 use crate::report::{Report, Section, loss_sections, sections, spreadsheet_label};
 
 const PAGE: Page = Page {
@@ -98,7 +98,7 @@ fn starts(report: &Report) -> Vec<StartData> {
 fn chart_data(results: &Results, is_counted: &dyn Fn(usize, u64) -> bool) -> Result<Vec<ChartData>> {
     let mut chart_data: Vec<_> = results.solvers().iter().map(|_| ChartData::default()).collect();
     results.for_each_record(|solver, record| {
-        replay::ensure_true(&results.solvers()[solver].label, results.rules(), record)?;
+        postmortem::ensure_true(&results.solvers()[solver].label, results.rules(), record)?;
         if is_counted(solver, record.game) {
             chart_data[solver].add(results.rules(), record);
         }
@@ -124,7 +124,6 @@ fn words(report: &Report) -> Result<Value> {
         let table = figures.map(|figures| table(&title, &figures)).transpose()?;
         Ok(context! { title, table, items })
     });
-    let faults = report.fault_summaries().into_iter();
     Ok(context! {
         scores => table("Results", &report.table(report.score_columns()))?,
         endings => table("Endings", &report.table(report.ending_columns()))?,
@@ -132,10 +131,8 @@ fn words(report: &Report) -> Result<Value> {
         sections => sections.collect::<Result<Vec<_>>>()?,
         ranking => report.ranking_line(str::to_owned),
         sentences => report.short_verdicts(),
-        faults => Value::from_iter(faults.map(|fault| {
-            context! { headline => fault.headline, causes => fault.causes, command => fault.command }
-        })),
-        notes => Value::from_iter(report.notes.iter().map(|note| text::printable(note).into_owned())),
+        faults => report.fault_summaries(),
+        notes => report.notes(),
         caption => report.caption(),
     })
 }

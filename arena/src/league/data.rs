@@ -6,11 +6,10 @@ use anyhow::Result;
 use arena_analysis::Place;
 use arena_game::ReportedVariant;
 use arena_league::{EntryStatus, Standing, Standings, Version};
-use arena_results::text::printable;
 use serde::Serialize;
 
 use super::text;
-use crate::report::{printable_json, without_formulas};
+use crate::report::{csv_text, printable_json, spreadsheet_label};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -151,11 +150,11 @@ pub(super) fn csv(standings: &Standings) -> Result<String> {
     writer.write_record(COLUMNS.split(',').map(String::from).chain(merit_columns))?;
     for row in &standings.rows {
         let EntrantObject { who, figures, details, .. } = EntrantObject::new(row, standings.round.settings.games);
-        let [name, version, reason] = [who.name, details.version, details.reason.as_deref().unwrap_or_default()]
-            .map(|text| without_formulas(&printable(text)));
+        let [name, version, reason] =
+            [who.name, details.version, details.reason.as_deref().unwrap_or_default()].map(spreadsheet_label);
         let merits: Vec<_> = (0..boards.len()).map(|board| Some(row.board_places.get(board)?.merit)).collect();
         let details = Details { version: &version, reason: Some(reason), ..details };
         writer.serialize((Who { name: &name, ..who }, figures, details, merits))?;
     }
-    Ok(String::from_utf8(writer.into_inner()?)?)
+    Ok(csv_text(writer)?)
 }

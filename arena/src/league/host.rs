@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 
 use super::text::some_names;
 use crate::seed::Seed;
-use crate::{interrupt, progress, stderr};
+use crate::{interrupt, stderr};
 
 #[derive(Default)]
 pub(crate) struct TerminalHost {
@@ -52,7 +52,7 @@ impl Host for TerminalHost {
             )),
             Event::Playing { games } => {
                 self.clear_progress();
-                *self.bar() = Some(progress::bar(games));
+                *self.bar() = Some(stderr::progress_bar(games));
             }
             Event::GamePlayed => self.bar().iter().for_each(|bar| bar.inc(1)),
         }

@@ -6,7 +6,8 @@ use arena_league::{BoardScores, Stage, Standing, Standings};
 use arena_results::text::isolated;
 use solver_api::Board;
 
-use crate::report::{Column, Item, Row, Section, Table, numbers, unplayed_positions_note};
+use crate::report::numbers::{self, tenths};
+use crate::report::{Column, Item, Section, Table, unplayed_positions_note};
 
 /// A message names no more entries than this.
 const MOST_NAMED: usize = 10;
@@ -17,7 +18,7 @@ pub(super) fn sections(standings: &Standings) -> Vec<Section> {
     if standings.rows.is_empty() {
         notes.push("There are no entries yet.".into());
     }
-    if ranked.iter().filter_map(|row| possible_ranks(row.place?)).next().is_some() {
+    if ranked.iter().any(|row| row.place.and_then(possible_ranks).is_some()) {
         notes.push("These games leave some ranks open: with more, an entry could end anywhere in its range.".into());
     }
     notes.extend(games_needed(standings));
@@ -39,14 +40,13 @@ fn table(standings: &Standings, ranked: &[&Standing]) -> Table {
     let label = |row: &Standing| {
         format!("{}{}", isolated(&row.entry.name), if row.entry.is_yardstick() { " (yardstick)" } else { "" })
     };
-    let merit = |place: Place| Some(format!("{:.1}", place.merit));
     let mut columns = columns(&ranked.iter().filter_map(|row| row.place).collect::<Vec<_>>());
     if let boards @ [_, _, ..] = &standings.round.settings.boards[..] {
         columns.extend(boards.iter().enumerate().map(|(number, board)| {
-            Column::new(&board.to_string(), ranked.iter().map(|row| merit(row.board_places[number])))
+            Column::new(&board.to_string(), ranked.iter().map(|row| Some(tenths(row.board_places[number].merit))))
         }));
     }
-    Table { corner: "entry", rows: ranked.iter().map(|row| Row { label: label(row), solver: None }).collect(), columns }
+    Table::new("entry", ranked.iter().copied().map(label), columns)
 }
 
 fn reasons(title: &str, rows: &[&Standing], games: u64) -> Option<Section> {
@@ -100,7 +100,7 @@ pub(super) fn columns(places: &[Place]) -> Vec<Column> {
     vec![
         column("rank", |place| Some(place.rank.to_string())),
         column("could be", possible_ranks),
-        column("merit", |place| Some(format!("{:.1}", place.merit))),
+        column("merit", |place| Some(tenths(place.merit))),
         column("95% interval", interval),
     ]
 }
@@ -146,9 +146,5 @@ fn lost_merit(BoardScores { board, refusal, ranked, .. }: &BoardScores) -> Optio
 
 /// The first few of `names`, unless there are none.
 pub(crate) fn some_names<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
-    let mut names: Vec<_> = names.take(MOST_NAMED + 1).map(|name| isolated(name)).collect();
-    if let Some(extra) = names.get_mut(MOST_NAMED) {
-        *extra = "…".into();
-    }
-    (!names.is_empty()).then(|| names.join(", "))
+    numbers::first_few(MOST_NAMED, names.map(|name| isolated(name).into()))
 }

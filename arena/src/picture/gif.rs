@@ -10,8 +10,7 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, RasterizedChar, get_raster
 
 use super::scene::Scene;
 use super::shapes::{Anchor, CHARACTER_WIDTH, Colour, LINE_HEIGHT, Point, Rectangle, Shape, Text, palette};
-use crate::replay;
-use crate::report::numbers::grouped;
+use crate::report::numbers::{grouped, moves};
 
 /// In moves a second, for a game that then ends within [`PLAYING_SECONDS`].
 const USUAL_SPEED: u64 = 15;
@@ -43,7 +42,7 @@ pub(crate) fn gif(traces: &[Trace], clip: Clip) -> Result<Vec<u8>> {
 fn thinned(traces: &[Trace], Clip { from, to, speed }: Clip, most_bytes: usize) -> Result<Vec<u8>> {
     let scene = Scene::new(traces, paintable)?;
     let to = to.min(scene.length());
-    ensure!(from <= to, "--from {from} is past the end of the game, which has {}", replay::moves(scene.length()));
+    ensure!(from <= to, "--from {from} is past the end of the game, which has {}", moves(scene.length()));
     let speed = speed.unwrap_or((to - from).div_ceil(PLAYING_SECONDS).max(USUAL_SPEED));
     let mut stride = speed.div_ceil(MOST_FRAMES_A_SECOND);
     ensure!(

@@ -15,7 +15,7 @@ use super::shapes::{
     ALARM, Anchor, CARD, CHARACTER_WIDTH, Colour, FAINT, FRUIT, INK, LEAF, LINE_HEIGHT, Point, RULE, Rectangle, Shape,
     Text, WELL,
 };
-use crate::report::numbers::grouped;
+use crate::report::numbers::{board_name, grouped};
 
 const MOST_BOARDS: usize = 24;
 const MARGIN: f32 = 16.0;
@@ -63,7 +63,7 @@ impl<'a> Scene<'a> {
         let room = characters(panel_width) - OUTCOME_CHARACTERS;
         let label = |trace: &Trace| wrap(&spelling(&text::isolated(&trace.label)), room, MOST_LABEL_LINES);
         let above = traces.iter().map(|trace| label(trace).len()).max().unwrap_or(1) as f32 * LINE_HEIGHT + 4.0;
-        let has_notes = traces.iter().flat_map(|it| it.marks.iter()).any(|(_, turn)| notes(turn).next().is_some());
+        let has_notes = traces.iter().flat_map(|it| it.marks.iter()).any(|(_, turn)| turn.notes().next().is_some());
         let below = (1 + if has_notes { NOTE_LINES } else { 0 }) as f32 * LINE_HEIGHT + 4.0;
 
         let pitch = [panel_width + COLUMN_GAP, above + board_height + below + MARGIN];
@@ -77,9 +77,8 @@ impl<'a> Scene<'a> {
         });
 
         let width = 2.0 * MARGIN + columns as f32 * pitch[0] - COLUMN_GAP;
-        let (board, others) = (rules.board, rules.unusual().listed(", "));
-        let caption =
-            format!("{}×{}, seed {}, game {}{others}", board.width(), board.height(), rules.seed, record.game);
+        let others = rules.unusual().listed(", ");
+        let caption = format!("{}, seed {}, game {}{others}", board_name(rules.board), rules.seed, record.game);
         let caption = wrap(&spelling(&text::printable(&caption)), characters(width - 2.0 * MARGIN), usize::MAX);
         let height = MARGIN + rows as f32 * pitch[1] + caption.len() as f32 * LINE_HEIGHT;
         Ok(Self { size: [width, height], panels: panels.collect(), panel_width, caption, spelling })
@@ -127,7 +126,7 @@ impl<'a> Scene<'a> {
             let colour = if matches!(outcome, Outcome::Died(_) | Outcome::Fault(_)) { ALARM } else { INK };
             shapes.push(bold(outcome.name(), [right, grid.line_above(0)], Anchor::End, colour));
         }
-        let notes = trace.marks.at(made).into_iter().flat_map(notes);
+        let notes = trace.marks.at(made).into_iter().flat_map(TurnMarks::notes);
         let notes: Vec<_> = notes.map(|(tile, note)| format!("{tile} {}", text::printable(note))).collect();
         let lines = wrap(&(self.spelling)(&notes.join("; ")), characters(self.panel_width), NOTE_LINES);
         let lines = (1..).zip(lines).filter(|(_, text)| !text.is_empty());
@@ -146,12 +145,10 @@ impl Panel<'_> {
         let tile_marks = marks.map_or(&[][..], |marks| &marks.others);
 
         shapes.extend(grid.rings(tile_marks, tint));
-        let cycle = marks.map_or(&[][..], |marks| &marks.cycle);
-        let cycle: Vec<_> = cycle.iter().chain(cycle.first()).copied().collect();
+        let cycle = marks.map(TurnMarks::closed_cycle).unwrap_or_default();
         shapes.push(grid.path(&cycle, &[[0.0, 1.0]], 0.05, WELL.towards(FAINT, 0.75)));
         shapes.extend(grid.snake(view.body(), tint));
-        let route = tile_marks.iter().filter(|(_, mark)| *mark == Mark::Route).map(|&(tile, _)| tile);
-        let route: Vec<_> = [head].into_iter().chain(route).collect();
+        let route = marks.map(|marks| marks.route_from(head)).unwrap_or_default();
         shapes.push(grid.path(&route, &[[1.0 / 3.0; 2], [2.0 / 3.0; 2], [1.0; 2]], 0.16, INK));
         if view.body().len() < grid.board.area() {
             shapes.push(grid.figure(view.fruit(), Direction::Up, &[[[0.0, 0.05]; 2]], 0.62, FRUIT));
@@ -186,13 +183,6 @@ impl Panel<'_> {
         moves.into_iter().for_each(|direction| tiles.push(tiles[tiles.len() - 1].step(direction)));
         tiles
     }
-}
-
-fn notes(turn: &TurnMarks) -> impl Iterator<Item = (Tile, &str)> {
-    turn.others.iter().filter_map(|(tile, mark)| match mark {
-        Mark::Note(note) => Some((*tile, note.as_str())),
-        _ => None,
-    })
 }
 
 fn plain(text: &str, at: Point, anchor: Anchor, colour: Colour) -> Shape {

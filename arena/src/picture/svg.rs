@@ -8,7 +8,7 @@ use minijinja::HtmlEscape;
 
 use super::scene::Scene;
 use super::shapes::{Anchor, Rectangle, Shape, Text};
-use crate::replay;
+use crate::report::numbers::moves;
 
 /// Most monospaced fonts are 0.6 of their size wide, which gives the width that the scene allows for.
 const FONT_SIZE: f32 = 15.0;
@@ -18,7 +18,7 @@ pub(crate) fn svg(traces: &[Trace], at: Option<u64>) -> Result<String> {
     // XML has no way to write the last two code points of the basic plane.
     let scene = Scene::new(traces, |text| text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))?;
     let at = at.unwrap_or(scene.length());
-    ensure!(at <= scene.length(), "--at {at} is past the end of the game, which has {}", replay::moves(scene.length()));
+    ensure!(at <= scene.length(), "--at {at} is past the end of the game, which has {}", moves(scene.length()));
     let [width, height] = scene.size;
     let mut svg = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#);
     writeln!(svg, r#"viewBox="0 0 {width} {height}" stroke-linecap="round" font-family="monospace">"#)?;

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use arena_analysis::Totals;
-use arena_game::{ReportedVariant, Rules};
+use arena_game::Rules;
 use arena_results::{Results, SolverEntry, text};
 use serde::Serialize;
 
-use super::data::{SolverObject, printable_json, printable_json_line, spreadsheet_label};
+use super::data::{RulesObject, SolverObject, csv_text, printable_json, printable_json_line, spreadsheet_label};
 use super::format::{TextFormat, sections_as_markdown, sections_as_text};
-use super::numbers;
-use super::parts::{Column, Item, Row, Section, Table};
+use super::numbers::{self, board_name, tenths};
+use super::parts::{Column, Item, Section, Table};
 use super::summary::{Report, Solver};
 use crate::stderr;
 
@@ -36,24 +36,15 @@ const CSV_FIGURES: [(&str, Figure); 12] = [
 
 /// Reports in which one label stands for one solver throughout.
 pub(crate) struct Boards {
-    pub(super) reports: Vec<Report>,
+    reports: Vec<Report>,
     labels: Vec<String>,
 }
 
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
-    boards: Vec<BoardObject>,
+    boards: Vec<RulesObject>,
     solvers: Vec<RowObject<'a>>,
-}
-
-#[derive(Serialize)]
-struct BoardObject {
-    width: i32,
-    height: i32,
-    seed: u64,
-    stall: u64,
-    rules: ReportedVariant,
 }
 
 #[derive(Serialize)]
@@ -94,11 +85,14 @@ impl Boards {
     }
 
     /// What qualifies the figures: missing or false games, and faults.
-    pub(super) fn remarks(&self) -> impl Iterator<Item = String> {
+    fn remarks(&self) -> impl Iterator<Item = String> {
         self.reports.iter().flat_map(|report| {
-            let notes = report.notes.iter().map(|note| text::printable(note).into_owned());
             let faults = report.fault_summaries().into_iter().map(|faults| faults.headline);
-            notes.chain(faults).map(|remark| format!("{}: {remark}", size(report)))
+            report
+                .notes()
+                .into_iter()
+                .chain(faults)
+                .map(|remark| format!("{}: {remark}", board_name(report.rules.board)))
         })
     }
 
@@ -106,19 +100,19 @@ impl Boards {
         let columns = self.reports.iter().flat_map(|report| {
             let column = |heading: &str, figure: fn(&Totals) -> Option<String>| {
                 let cells = self.labels.iter().map(|label| figure(&solver(report, label)?.totals));
-                Column::new(&format!("{} {heading}", size(report)), cells)
+                Column::new(&format!("{} {heading}", board_name(report.rules.board)), cells)
             };
             [
-                column("score", |totals| totals.avg_score().map(|score| format!("{score:.1}"))),
+                column("score", |totals| totals.avg_score().map(tenths)),
                 column("wins", |totals| totals.win_rate().map(|share| numbers::percent(share, 0))),
                 column("moves", |totals| totals.avg_moves().map(|moves| format!("{moves:.0}"))),
             ]
         });
-        let rows = self.labels.iter().map(|label| Row { label: text::isolated(label).into(), solver: None });
+        let rows = self.labels.iter().map(|label| text::isolated(label).into());
         let captions = self.reports.iter().map(caption).collect::<Vec<_>>().join(" ");
         Section {
             title: "Average score, games won and average moves".into(),
-            table: Some(Table { corner: "solver", rows: rows.collect(), columns: columns.collect() }),
+            table: Some(Table::new("solver", rows, columns.collect())),
             items: [captions].into_iter().chain(self.remarks()).map(Item::plain).collect(),
         }
     }
@@ -133,14 +127,11 @@ impl Boards {
             writer.write_field(spreadsheet_label(label))?;
             writer.write_record(figures.map(|figure| figure.map(|figure| figure.to_string()).unwrap_or_default()))?;
         }
-        String::from_utf8(writer.into_inner().map_err(|error| error.into_error())?).map_err(io::Error::other)
+        csv_text(writer)
     }
 
     fn json(&self) -> io::Result<String> {
-        let boards = self.reports.iter().map(|report| {
-            let Rules { board, seed, stall, ref variant } = report.rules;
-            BoardObject { width: board.width(), height: board.height(), seed, stall, rules: variant.reported() }
-        });
+        let boards = self.reports.iter().map(|report| RulesObject::new(&report.rules));
         let solvers = self.labels.iter().map(|name| {
             let boards = self.reports.iter().filter_map(|report| {
                 Some((report.rules.board.to_string(), SolverObject::new(report, solver(report, name)?)))
@@ -155,17 +146,13 @@ fn solver<'a>(report: &'a Report, label: &str) -> Option<&'a Solver> {
     report.solvers.iter().find(|solver| solver.entry.label == label)
 }
 
-fn size(report: &Report) -> String {
-    format!("{}×{}", report.rules.board.width(), report.rules.board.height())
-}
-
 /// Like "10×10: 1,000 games, seed 1."
 fn caption(report: &Report) -> String {
     let games = || report.solvers.iter().map(|solver| solver.totals.games);
     let (fewest, most) = (games().min().unwrap_or(0), games().max().unwrap_or(0));
     let from = if fewest < most { format!("{} to ", numbers::grouped(fewest)) } else { String::new() };
     let others = report.rules.unusual().listed(", ");
-    format!("{}: {from}{}, seed {}{others}.", size(report), numbers::games(most), report.rules.seed)
+    format!("{}: {from}{}, seed {}{others}.", board_name(report.rules.board), numbers::games(most), report.rules.seed)
 }
 
 const CSV_HEADER: &str = "solver,width,height,seed,game,outcome,cause,score,moves,merit,seconds";

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use arena_analysis::{Comparison, LossKind, Metric, Verdict};
-use arena_game::{Death, Outcome, ReportedVariant};
+use arena_game::{Death, Outcome, ReportedVariant, Rules};
 use arena_results::text;
 use serde::Serialize;
 
@@ -15,16 +15,11 @@ use super::positions::{PositionObject, position_objects};
 use super::sections::{LossObject, Profile, loss_objects};
 use super::summary::{Report, Solver};
 
-const VERSION: u32 = 1;
-
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
-    width: i32,
-    height: i32,
-    seed: u64,
-    stall: u64,
-    rules: ReportedVariant,
+    #[serde(flatten)]
+    rules: RulesObject,
     sealed: bool,
     missing: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,10 +31,27 @@ struct Document<'a> {
     gate: Option<GateObject<'a>>,
 }
 
+/// The rules of a batch, as each JSON document about one states them.
+#[derive(Serialize)]
+pub(crate) struct RulesObject {
+    width: i32,
+    height: i32,
+    seed: u64,
+    stall: u64,
+    rules: ReportedVariant,
+}
+
+impl RulesObject {
+    pub fn new(&Rules { board, seed, stall, ref variant }: &Rules) -> Self {
+        Self { width: board.width(), height: board.height(), seed, stall, rules: variant.reported() }
+    }
+}
+
 #[derive(Serialize)]
 pub(super) struct SolverObject<'a> {
     #[serde(flatten)]
     figures: Figures<'a>,
+    /// Every cause of death or fault, with the solver's count of it.
     causes: BTreeMap<&'static str, u64>,
     #[serde(flatten)]
     later: LaterFigures,
@@ -57,9 +69,10 @@ pub(super) struct SolverObject<'a> {
 
 impl<'a> SolverObject<'a> {
     pub fn new(report: &'a Report, solver: &'a Solver) -> Self {
+        let count = |outcome: Outcome| Some((outcome.cause()?, solver.totals.count(outcome)));
         Self {
             figures: Figures::new(solver),
-            causes: causes(solver).collect(),
+            causes: Outcome::ALL.into_iter().filter_map(count).collect(),
             later: LaterFigures::new(report, solver),
             options: &solver.entry.options,
             identity: &solver.entry.identity,
@@ -112,8 +125,8 @@ struct Figures<'a> {
     stalled: u64,
     faults: u64,
     avg_score: Option<f64>,
-    best: Option<u32>,
-    worst: Option<u32>,
+    best: Option<u64>,
+    worst: Option<u64>,
     avg_moves: Option<f64>,
     seconds_per_game: Option<f64>,
     win_rate: Option<f64>,
@@ -148,8 +161,8 @@ impl<'a> Figures<'a> {
             stalled: totals.stalled(),
             faults: totals.faults(),
             avg_score: totals.avg_score(),
-            best: totals.best,
-            worst: totals.worst,
+            best: totals.scores.greatest(),
+            worst: totals.scores.least(),
             avg_moves: totals.avg_moves(),
             seconds_per_game: totals.seconds_per_game(),
             win_rate: totals.win_rate(),
@@ -179,19 +192,10 @@ impl<'a> ComparisonObject<'a> {
     }
 }
 
-/// Every cause of death or fault, with the solver's count of it.
-fn causes(solver: &Solver) -> impl Iterator<Item = (&'static str, u64)> {
-    Outcome::ALL.into_iter().filter_map(|outcome| Some((outcome.cause()?, solver.totals.count(outcome))))
-}
-
 pub(super) fn json(report: &Report) -> io::Result<String> {
     printable_json(&Document {
-        version: VERSION,
-        width: report.rules.board.width(),
-        height: report.rules.board.height(),
-        seed: report.rules.seed,
-        stall: report.rules.stall,
-        rules: report.rules.variant.reported(),
+        version: 1,
+        rules: RulesObject::new(&report.rules),
         sealed: report.is_sealed(),
         missing: report.solvers.iter().map(|solver| solver.missing).sum(),
         false_games: Some(report.false_games).filter(|&games| games > 0),
@@ -213,8 +217,7 @@ pub(super) fn csv(report: &Report) -> io::Result<String> {
             LaterFigures::new(report, solver),
         ))?;
     }
-    let bytes = writer.into_inner().map_err(|error| error.into_error())?;
-    String::from_utf8(bytes).map_err(io::Error::other)
+    csv_text(writer)
 }
 
 #[derive(Serialize)]
@@ -258,17 +261,17 @@ fn without_commands(json: &str) -> String {
     safe + "\n"
 }
 
-/// A label as a cell of CSV, before any quoting.
-pub(crate) fn spreadsheet_label(label: &str) -> String {
-    without_formulas(&text::printable(label))
+pub(crate) fn csv_text(writer: csv::Writer<Vec<u8>>) -> io::Result<String> {
+    String::from_utf8(writer.into_inner().map_err(|error| error.into_error())?).map_err(io::Error::other)
 }
 
-/// Puts an apostrophe where a spreadsheet would see a formula. In some locales it starts a cell at each semicolon.
-pub(crate) fn without_formulas(label: &str) -> String {
+/// A label as a printable cell of CSV, before any quoting. An apostrophe goes where a spreadsheet would see a formula.
+/// In some locales it starts a cell at each semicolon.
+pub(crate) fn spreadsheet_label(label: &str) -> String {
     let defuse = |cell: &str| {
         let start = cell.trim_start_matches(|symbol: char| symbol.is_whitespace() || symbol == '"');
         let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         format!("{}{cell}", if is_formula { "'" } else { "" })
     };
-    label.split(';').map(defuse).collect::<Vec<_>>().join(";")
+    text::printable(label).split(';').map(defuse).collect::<Vec<_>>().join(";")
 }

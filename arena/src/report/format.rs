@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use arena_results::text;
 use console::Style;
 use unicode_width::UnicodeWidthStr;
 
@@ -51,6 +50,11 @@ pub(crate) fn sections_as_markdown(sections: &[Section]) -> String {
     sections.iter().flat_map(markdown_section).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
+/// A table on its own, with no line broken.
+pub(crate) fn plain_table(table: &Table) -> String {
+    piece(table, &table.columns, label_width(table, Screen::PLAIN), None, Screen::PLAIN).join("\n")
+}
+
 const GAP: &str = "  ";
 /// Labels wrap down to this width to keep a table in one piece. Past that, its columns continue below.
 const NARROWEST_LABELS: usize = 10;
@@ -79,8 +83,7 @@ pub(super) fn as_text(report: &Report, screen: Screen) -> String {
 
 /// The notes, which qualify the verdicts above them, and the faults.
 pub(super) fn remarks(report: &Report, screen: Screen) -> Vec<String> {
-    let mut lines = Vec::new();
-    lines.extend(report.notes.iter().flat_map(|note| screen.paragraph(&NOTE, 0, &text::printable(note))));
+    let mut lines: Vec<_> = report.notes().iter().flat_map(|note| screen.paragraph(&NOTE, 0, note)).collect();
     for faults in report.fault_summaries() {
         lines.extend(screen.paragraph(&FAULT, 0, &faults.headline));
         lines.extend(faults.causes.iter().flat_map(|cause| screen.paragraph(&BODY, 2, cause)));
@@ -172,7 +175,7 @@ pub(super) fn as_markdown(report: &Report) -> String {
     if let Some(ranking) = report.ranking_line(escape_markdown) {
         blocks.extend([format!("**Ranking:** {ranking}"), markdown_list(&report.short_verdicts())]);
     }
-    blocks.extend(report.notes.iter().map(|note| escape_markdown(&text::printable(note))));
+    blocks.extend(report.notes().iter().map(|note| escape_markdown(note)));
     for faults in report.fault_summaries() {
         let command = format!("To reproduce:\n\n{}", fenced(&faults.command));
         blocks.extend([escape_markdown(&faults.headline), markdown_list(&faults.causes), command]);

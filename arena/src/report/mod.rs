@@ -17,11 +17,10 @@ mod summary;
 mod tests;
 
 pub(crate) use self::boards::Boards;
-pub(crate) use self::data::{printable_json, printable_json_line, spreadsheet_label, without_formulas};
-pub(crate) use self::format::{TextFormat, sections_as_markdown, sections_as_text, write};
+pub(crate) use self::data::{RulesObject, csv_text, printable_json, printable_json_line, spreadsheet_label};
+pub(crate) use self::format::{TextFormat, plain_table, sections_as_markdown, sections_as_text, write};
 pub(crate) use self::gate::fails_gate;
-pub(crate) use self::parts::{Column, Item, Row, Section, Table};
-pub(crate) use self::positions::unplayed_positions_note;
+pub(crate) use self::parts::{Column, Item, Section, Table};
 pub(crate) use self::scoreboard::Scoreboard;
 pub(crate) use self::sections::{loss_sections, sections};
-pub(crate) use self::summary::Report;
+pub(crate) use self::summary::{Baseline, Report, unplayed_positions_note};

@@ -1,5 +1,7 @@
 //! Figures as people read them.
 
+use solver_api::Board;
+
 /// `12,345`, for sentences. Tables keep bare digits, which scripts can read.
 pub(crate) fn grouped(number: u64) -> String {
     match number {
@@ -11,6 +13,30 @@ pub(crate) fn grouped(number: u64) -> String {
 /// `1 game`, `2,000 games`.
 pub(crate) fn games(count: u64) -> String {
     format!("{} game{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// `1 move`, `2000 moves`. The digits are bare, as the flags that take a move want them.
+pub(crate) fn moves(count: u64) -> String {
+    format!("{count} move{}", if count == 1 { "" } else { "s" })
+}
+
+/// A score, a merit or a mean of moves.
+pub(crate) fn tenths(value: f64) -> String {
+    format!("{value:.1}")
+}
+
+/// `10×10`. Flags and data have `10x10`.
+pub(crate) fn board_name(board: Board) -> String {
+    format!("{}×{}", board.width(), board.height())
+}
+
+/// The first `most` of `items`, and `…` for any others. There is no list without items.
+pub(crate) fn first_few(most: usize, items: impl Iterator<Item = String>) -> Option<String> {
+    let mut items: Vec<_> = items.take(most + 1).collect();
+    if let Some(extra) = items.get_mut(most) {
+        *extra = "…".into();
+    }
+    (!items.is_empty()).then(|| items.join(", "))
 }
 
 /// The decimal places, at least `fewest`, that show the first digit of `size`.

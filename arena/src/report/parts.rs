@@ -11,6 +11,13 @@ pub(crate) struct Table {
     pub columns: Vec<Column>,
 }
 
+impl Table {
+    /// A table whose rows stand for no solver.
+    pub fn new(corner: &'static str, labels: impl Iterator<Item = String>, columns: Vec<Column>) -> Self {
+        Self { corner, rows: labels.map(|label| Row { label, solver: None }).collect(), columns }
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Row {
     pub label: String,

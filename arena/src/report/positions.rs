@@ -131,25 +131,3 @@ fn who_is_ahead(report: &Report, played: &[PlayedPosition]) -> Option<Item> {
     let text = format!("{first} has more merit than {second} from {ahead} of {all} positions, and less from {behind}.");
     shared().next().map(|_| Item::plain(text))
 }
-
-/// Says so if an unfinished pass weighs the positions unevenly enough to move a mean by a part of its interval.
-pub(super) fn uneven_positions_note(report: &Report) -> Option<String> {
-    let positions = report.rules.games_per_pass();
-    let games = report.solvers.iter().map(|solver| solver.totals.games).max()?;
-    // The shift is at most `positions / 2 / games` deviations, and an interval reaches `2 / √games` of them.
-    let matters = games > 1 && !games.is_multiple_of(positions) && positions * positions > games;
-    matters.then(|| {
-        if let Some(note) = unplayed_positions_note(games, positions) {
-            return note;
-        }
-        let (played, whole) = (numbers::games(games), games.next_multiple_of(positions));
-        let positions = numbers::grouped(positions);
-        format!("{played} do not play the {positions} positions equally often, as --games {whole} would.")
-    })
-}
-
-/// Says so if a batch ends before its first pass does.
-pub(crate) fn unplayed_positions_note(games: u64, positions: u64) -> Option<String> {
-    let (played, all) = (numbers::games(games), numbers::grouped(positions));
-    (games < positions).then(|| format!("{played} cannot play all {all} positions, as --games {positions} would."))
-}

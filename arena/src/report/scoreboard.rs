@@ -8,7 +8,6 @@ use arena_game::{GameRecord, GameSummary, Rules};
 use arena_results::{GameSet, Header, Limits, ReadError, Results, SolverEntry};
 
 use super::numbers;
-use super::positions::uneven_positions_note;
 use super::summary::{Baseline, Report};
 
 /// Collects rows into the figures of a report. Its size does not grow with the games.
@@ -26,28 +25,20 @@ pub(crate) struct Scoreboard {
 }
 
 impl Scoreboard {
-    pub fn new(header: &Header) -> Self {
-        let solvers = header.solvers.len();
-        let tally = Tally::new(&header.rules, solvers, header.game_set.may_stop_early());
-        Self::of(tally, vec![Missing::new(&[header.game_set]); solvers])
+    pub fn new(header: &Header, baseline: Option<Baseline>) -> Self {
+        let missing = vec![Missing::new(&[header.game_set]); header.solvers.len()];
+        Self::of(&header.rules, missing, header.game_set.may_stop_early(), baseline)
     }
 
-    /// Holds the header's other solvers against its last. `stored_games` is as in [`Baseline`].
-    pub fn with_gates(header: &Header, margin: f64, stored_games: Option<u64>) -> Self {
-        let solver = header.solvers.len() - 1;
-        let gates = vec![Gate::new(&header.rules, margin); solver];
-        Self { baseline: Some(Baseline { solver, margin, stored_games }), gates, ..Self::new(header) }
-    }
-
-    fn of(tally: Tally, missing: Vec<Missing>) -> Self {
-        let resignations = vec![0; missing.len()];
+    /// `missing` has an element for each solver.
+    fn of(rules: &Rules, missing: Vec<Missing>, sequential: bool, baseline: Option<Baseline>) -> Self {
         Self {
-            tally,
+            tally: Tally::new(rules, missing.len(), sequential),
+            resignations: vec![0; missing.len()],
             missing,
-            resignations,
             uncounted_resignations: BTreeSet::new(),
-            baseline: None,
-            gates: Vec::new(),
+            baseline,
+            gates: baseline.map_or(Vec::new(), |baseline| vec![Gate::new(rules, baseline.margin); baseline.solver]),
         }
     }
 
@@ -92,11 +83,9 @@ impl Scoreboard {
     pub fn into_report(mut self, rules: &Rules, solvers: &[SolverEntry], limits: &[Limits]) -> Report {
         let is_decided = self.is_decided();
         // A gate's solvers all play the same games, so one that has fewer than another lacks some.
-        let gate_end = self.missing.iter().filter(|missing| missing.is_gated()).map(Missing::end).max().unwrap_or(0);
-        self.missing
-            .iter_mut()
-            .filter(|missing| missing.is_gated())
-            .for_each(|missing| missing.expect_games_below(gate_end));
+        let gated: Vec<_> = self.missing.iter_mut().filter(|missing| missing.is_gated()).collect();
+        let gate_end = gated.iter().map(|missing| missing.next).max().unwrap_or(0);
+        gated.into_iter().for_each(|missing| missing.expect_games_below(gate_end));
         let mut report = Report::new(rules.clone(), solvers, limits, &self.tally);
         report.baseline = self.baseline;
         report.solvers.iter_mut().zip(self.gates).for_each(|(solver, gate)| solver.gate = Some(gate));
@@ -114,10 +103,8 @@ impl Scoreboard {
             }
         }
         let separator = report.list_separator();
-        report.notes =
+        report.missing_notes =
             notes.iter().map(|(who, games)| format!("Missing for {}: {games}", who.join(separator))).collect();
-        report.notes.extend(report.fuel_note());
-        report.notes.extend(uneven_positions_note(&report));
         report
     }
 }
@@ -131,7 +118,7 @@ impl Report {
             let counted = sets.iter().copied().filter(|set| sequential || !set.may_stop_early());
             Missing::new(&counted.collect::<Vec<_>>())
         });
-        let mut scoreboard = Scoreboard::of(Tally::new(results.rules(), solvers.len(), sequential), missing.collect());
+        let mut scoreboard = Scoreboard::of(results.rules(), missing.collect(), sequential, None);
 
         results.for_each_row(solvers.clone(), |game, row| {
             for solver in solvers.clone().filter(|&solver| results.is_resignation(solver, game)) {
@@ -199,11 +186,6 @@ impl Missing {
         self.sets.iter().any(|set| matches!(set, GameSet::Gated { .. }))
     }
 
-    /// The game after the last one seen.
-    pub fn end(&self) -> u64 {
-        self.next
-    }
-
     /// Takes the games below `end` to be planned, whenever the run stopped.
     pub fn expect_games_below(&mut self, end: u64) {
         self.skip_to(end.min(self.planned));
@@ -216,10 +198,13 @@ impl Missing {
         let is_decided = is_decided || self.is_gated();
         let planned = if is_decided { GameSet::fixed_games(&self.sets).max(self.next) } else { self.planned };
         self.skip_to(planned);
-        let gaps = list(self.first_gaps.iter().map(|gap| match gap.end - gap.start {
-            1 => gap.start.to_string(),
-            _ => format!("{}-{}", gap.start, gap.end - 1),
-        }))?;
+        let gaps = numbers::first_few(
+            NAMED,
+            self.first_gaps.iter().map(|gap| match gap.end - gap.start {
+                1 => gap.start.to_string(),
+                _ => format!("{}-{}", gap.start, gap.end - 1),
+            }),
+        )?;
         let mut sentences = format!("{} of {} ({gaps}).", numbers::grouped(self.count), numbers::games(planned));
         if !is_decided && planned > GameSet::fixed_games(&self.sets) {
             sentences += " Fewer may be enough to settle the ranking.";
@@ -241,16 +226,8 @@ impl Missing {
         let mut present: Vec<_> = shards.iter().map(|shard| shard.index).collect();
         present.sort_unstable();
         let absent = (0..of.min(self.planned)).filter(|index| present.binary_search(index).is_err());
-        list(absent.map(|index| format!("{index}/{of}")))
+        numbers::first_few(NAMED, absent.map(|index| format!("{index}/{of}")))
     }
-}
-
-fn list(items: impl Iterator<Item = String>) -> Option<String> {
-    let mut items: Vec<_> = items.take(NAMED + 1).collect();
-    if let Some(extra) = items.get_mut(NAMED) {
-        *extra = "…".into();
-    }
-    (!items.is_empty()).then(|| items.join(", "))
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::gate::gate_section;
 use super::numbers::{self, duration};
-use super::parts::{Column, Item, Row, Section, Table};
+use super::parts::{Column, Item, Section, Table};
 use super::positions::position_sections;
 use super::summary::{Report, Solver};
 
@@ -69,9 +69,9 @@ const FEWEST_EXAMPLES: usize = 3;
 #[derive(Serialize)]
 pub(super) struct LossObject {
     games: u64,
-    shortest: Option<u32>,
-    median: Option<u32>,
-    longest: Option<u32>,
+    shortest: Option<u64>,
+    median: Option<u64>,
+    longest: Option<u64>,
     worst: Vec<LostGameObject>,
 }
 
@@ -84,16 +84,16 @@ struct LostGameObject {
 
 pub(super) fn loss_objects(report: &Report, solver: &Solver) -> Option<BTreeMap<LossKind, LossObject>> {
     let object = |group: &LossGroup| {
-        let worst = group.worst().iter().map(|lost| LostGameObject {
+        let worst = group.worst.iter().map(|lost| LostGameObject {
             game: lost.game,
             length: lost.length,
             command: report.command_to_show(&[solver], lost.game),
         });
         LossObject {
-            games: group.games(),
-            shortest: group.shortest(),
-            median: group.median(),
-            longest: group.longest(),
+            games: group.lengths.count(),
+            shortest: group.lengths.least(),
+            median: group.lengths.lower_median(),
+            longest: group.lengths.greatest(),
             worst: worst.collect(),
         }
     };
@@ -106,26 +106,23 @@ pub(crate) fn loss_sections(report: &Report) -> impl Iterator<Item = Section> {
 
 fn loss_section(report: &Report, number: usize, losses: &Losses) -> Section {
     let solver = &report.solvers[number];
-    let groups: Vec<_> = losses.groups().filter(|(_, group)| group.games() > 0).collect();
-    let lost: u64 = groups.iter().map(|(_, group)| group.games()).sum();
+    let groups: Vec<_> = losses.groups().filter(|(_, group)| group.lengths.count() > 0).collect();
+    let lost: u64 = groups.iter().map(|(_, group)| group.lengths.count()).sum();
     let played = numbers::games(solver.totals.games);
     if lost == 0 {
         return Section { title: format!("{} lost none of {played}", solver.label()), table: None, items: Vec::new() };
     }
 
     let figures = || groups.iter().map(|&(_, group)| group);
-    let table = Table {
-        corner: "ending",
-        rows: groups.iter().map(|&(kind, _)| Row { label: loss_words(kind).into(), solver: None }).collect(),
-        columns: vec![
-            Column::new("games", figures().map(|group| Some(group.games()))),
-            Column::new("median length", figures().map(LossGroup::median)),
-            Column::new("shortest", figures().map(LossGroup::shortest)),
-            Column::new("longest", figures().map(LossGroup::longest)),
-        ],
-    };
+    let columns = vec![
+        Column::new("games", figures().map(|group| Some(group.lengths.count()))),
+        Column::new("median length", figures().map(|group| group.lengths.lower_median())),
+        Column::new("shortest", figures().map(|group| group.lengths.least())),
+        Column::new("longest", figures().map(|group| group.lengths.greatest())),
+    ];
+    let table = Table::new("ending", groups.iter().map(|&(kind, _)| loss_words(kind).into()), columns);
     let examples = groups.iter().flat_map(|&(kind, group)| {
-        group.worst().iter().take(FEWEST_EXAMPLES.div_ceil(groups.len())).map(move |lost| Item {
+        group.worst.iter().take(FEWEST_EXAMPLES.div_ceil(groups.len())).map(move |lost| Item {
             text: format!("Game {}, at length {}: {}.", lost.game, lost.length, loss_words(kind)),
             command: Some(report.command_to_show(&[solver], lost.game)),
             game: Some((number, lost.game)),

@@ -8,8 +8,9 @@ use arena_analysis::{Comparison, Gate, Interval, Losses, Metric, Tally, Totals, 
 use arena_game::{Death, FaultStreak, Outcome, Rules};
 use arena_results::{GameSet, Limits, SolverEntry, text};
 use arena_runner::CallTimes;
+use serde::Serialize;
 
-use super::numbers;
+use super::numbers::{self, board_name, tenths};
 use super::parts::{Column, Row, Table};
 use crate::command_line::CommandLine;
 
@@ -28,8 +29,8 @@ pub(crate) struct Report {
     pub ranking: Vec<usize>,
     /// Whether the batch could stop as soon as it was decided.
     pub sequential: bool,
-    /// Remarks that qualify the verdicts, such as that games are missing.
-    pub notes: Vec<String>,
+    /// A sentence for each set of solvers that lack the same games.
+    pub missing_notes: Vec<String>,
     /// How many games have failed verification.
     pub false_games: u64,
     /// The results files that hold these games, for the commands that replay them.
@@ -64,20 +65,6 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    fn new(entry: SolverEntry, totals: Totals, limits: Limits) -> Self {
-        Self {
-            entry,
-            totals,
-            limits,
-            missing: 0,
-            games_before_fault: None,
-            resignations: 0,
-            gate: None,
-            losses: None,
-            call_times: None,
-        }
-    }
-
     /// How many games it gave up because it had no legal move.
     pub fn trapped(&self) -> u64 {
         self.totals.count(Outcome::Died(Death::GaveUp)).saturating_sub(self.resignations)
@@ -107,13 +94,24 @@ impl Report {
     /// `limits` has an element for each solver.
     pub fn new(rules: Rules, solvers: &[SolverEntry], limits: &[Limits], tally: &Tally) -> Self {
         let solvers = solvers.iter().cloned().zip(tally.totals().iter().cloned()).zip(limits);
+        let solvers = solvers.map(|((entry, totals), &limits)| Solver {
+            entry,
+            totals,
+            limits,
+            missing: 0,
+            games_before_fault: None,
+            resignations: 0,
+            gate: None,
+            losses: None,
+            call_times: None,
+        });
         Self {
             rules,
-            solvers: solvers.map(|((entry, totals), &limits)| Solver::new(entry, totals, limits)).collect(),
+            solvers: solvers.collect(),
             comparisons: tally.comparisons(),
             ranking: tally.ranking(),
             sequential: tally.may_stop_early(),
-            notes: Vec::new(),
+            missing_notes: Vec::new(),
             false_games: 0,
             files: Vec::new(),
             baseline: None,
@@ -139,8 +137,29 @@ impl Report {
         }
     }
 
+    /// The remarks that qualify the verdicts.
+    pub fn notes(&self) -> Vec<String> {
+        let games = numbers::games(self.false_games);
+        let untrue = format!("{games} failed verification, so these figures cannot be trusted.");
+        let others = [self.fuel_note(), self.uneven_positions_note(), (self.false_games > 0).then_some(untrue)];
+        let missing = self.missing_notes.iter().map(|note| text::printable(note).into());
+        missing.chain(others.into_iter().flatten()).collect()
+    }
+
+    /// Says so if an unfinished pass weighs the positions unevenly enough to move a mean by a part of its interval.
+    fn uneven_positions_note(&self) -> Option<String> {
+        let positions = self.rules.games_per_pass();
+        let games = self.solvers.iter().map(|solver| solver.totals.games).max()?;
+        // The shift is at most `positions / 2 / games` deviations, and an interval reaches `2 / √games` of them.
+        let matters = games > 1 && !games.is_multiple_of(positions) && positions * positions > games;
+        let (played, all) = (numbers::games(games), numbers::grouped(positions));
+        let whole = games.next_multiple_of(positions);
+        let uneven = format!("{played} do not play the {all} positions equally often, as --games {whole} would.");
+        matters.then(|| unplayed_positions_note(games, positions).unwrap_or(uneven))
+    }
+
     /// Says so if the solvers' fuel was not all counted by one meter.
-    pub fn fuel_note(&self) -> Option<String> {
+    fn fuel_note(&self) -> Option<String> {
         let metered = self.solvers.iter().filter(|solver| solver.totals.fuel_per_game().is_some());
         let meters: BTreeSet<_> = metered.map(|solver| solver.entry.fuel_meter.as_deref()).collect();
         (meters.len() > 1 || meters.contains(&None))
@@ -169,6 +188,12 @@ impl Report {
     }
 }
 
+/// Says so if a batch ends before its first pass does.
+pub(crate) fn unplayed_positions_note(games: u64, positions: u64) -> Option<String> {
+    let (played, all) = (numbers::games(games), numbers::grouped(positions));
+    (games < positions).then(|| format!("{played} cannot play all {all} positions, as --games {positions} would."))
+}
+
 /// The tables.
 impl Report {
     /// A table with a row for each solver.
@@ -187,8 +212,8 @@ impl Report {
         columns.extend(self.rules.variant.max_moves.map(|_| self.column("capped", |totals| Some(totals.capped()))));
         columns.extend([
             self.column("avg score", |totals| totals.avg_score().map(tenths)),
-            self.column("best", |totals| totals.best),
-            self.column("worst", |totals| totals.worst),
+            self.column("best", |totals| totals.scores.greatest()),
+            self.column("worst", |totals| totals.scores.least()),
             self.column("avg moves", |totals| totals.avg_moves().map(tenths)),
             self.column("per game", |totals| totals.seconds_per_game().map(numbers::duration)),
         ]);
@@ -232,10 +257,6 @@ impl Report {
     fn column<T: ToString>(&self, heading: &'static str, figure: impl Fn(&Totals) -> Option<T>) -> Column {
         Column::new(heading, self.shown().map(|(_, solver)| figure(&solver.totals)))
     }
-}
-
-fn tenths(value: f64) -> String {
-    format!("{value:.1}")
 }
 
 /// The order of the solvers, said so as to claim no more than the verdicts do.
@@ -332,10 +353,8 @@ impl Report {
 
     /// The rules, and what the intervals promise.
     pub fn caption(&self) -> String {
-        let board = self.rules.board;
-        let seed = self.rules.seed;
-        let mut caption = format!("{}×{} board, seed {seed}", board.width(), board.height());
-        caption += &self.rules.unusual().listed(", ");
+        let Rules { board, seed, .. } = self.rules;
+        let mut caption = format!("{} board, seed {seed}{}", board_name(board), self.rules.unusual().listed(", "));
         if self.is_sealed() {
             caption += ", sealed";
         }
@@ -408,7 +427,7 @@ fn margin(pair: Comparison) -> String {
 }
 
 /// One solver's faults.
-#[derive(Clone, Debug)]
+#[derive(Serialize)]
 pub(crate) struct FaultSummary {
     /// Says how often it faulted, and whether it was withdrawn.
     pub headline: String,
@@ -452,7 +471,7 @@ impl Report {
         let run = CommandLine::new("run").argument(&solver.entry.argument);
         let run = match solver.games_before_fault {
             Some(GameSet::Fixed { games, shard }) => {
-                run.flag("games", games).optional_flag("shard", shard).flag("jobs", 1)
+                run.flag("games", games).flag_for_each("shard", shard).flag("jobs", 1)
             }
             _ => run.flag("game", game),
         };
@@ -487,12 +506,10 @@ impl Report {
     /// The command that shows these solvers' play of a game: from the results files, or else by playing it again.
     pub(super) fn command_to_show(&self, solvers: &[&Solver], game: u64) -> String {
         if self.files.is_empty() {
-            let watch = CommandLine::new("watch");
-            let watch = solvers.iter().fold(watch, |command, solver| command.argument(&solver.entry.argument));
+            let watch = CommandLine::new("watch").arguments(solvers.iter().map(|solver| &solver.entry.argument));
             return watch.flag("game", game).unusual_rules(&self.rules).unusual_limits(solvers[0].limits).to_string();
         }
-        let replay = self.files.iter().fold(CommandLine::new("replay"), |command, file| command.file(file));
-        let replay = solvers.iter().fold(replay, |command, solver| command.flag("solver", &solver.entry.label));
-        replay.flag("game", game).to_string()
+        let labels = solvers.iter().map(|solver| &solver.entry.label);
+        CommandLine::new("replay").files(&self.files).flag_for_each("solver", labels).flag("game", game).to_string()
     }
 }

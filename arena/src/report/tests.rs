@@ -192,7 +192,7 @@ fn faults_are_grouped_with_a_command_for_the_first() {
 fn labels_and_messages_stay_text() {
     let hostile = "=1;@x|<b>\x1b[2J\u{9b}\u{202e}\n# y";
     let mut report = faulty_report(hostile, hostile);
-    report.notes.push(hostile.into());
+    report.missing_notes.push(hostile.into());
     let [table, markdown, csv, json] = every_format(&report);
     for text in [&table, &markdown, &csv, &json] {
         assert_eq!(text, &text::printable_lines(text));

@@ -1,5 +1,6 @@
 //! Writing a new starter, under a name that cargo and any workspace around it accept.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -131,10 +132,10 @@ fn package_name(solver: &str, taken: &[String]) -> String {
 
 /// The crate for `folder`, which is canonical and has no manifest yet.
 fn rust_starter(folder: &Path, solver: &str) -> Result<Starter> {
-    let workspace = Workspace::claiming(folder)?;
-    let package = package_name(solver, &workspace.as_ref().map(Workspace::names).unwrap_or_default());
-    let shared = |library: &SdkCrate| workspace.as_ref().and_then(|workspace| workspace.folder_of(library.name));
-    let place = |library: &SdkCrate| shared(library).map_or_else(|| folder.join(library.folder()), Path::to_owned);
+    let workspace = workspace_members(folder)?;
+    let package = package_name(solver, &Vec::from_iter(workspace.iter().flat_map(BTreeMap::keys).cloned()));
+    let shared = |library: &SdkCrate| workspace.as_ref()?.get(library.name);
+    let place = |library: &SdkCrate| shared(library).cloned().unwrap_or_else(|| folder.join(library.folder()));
     let api = place(&API);
 
     let values = [
@@ -160,41 +161,26 @@ fn rust_starter(folder: &Path, solver: &str) -> Result<Starter> {
 
 const PROBE: &str = "[package]\nname = \"snake-arena-probe\"\nedition = \"2024\"\n\n[lib]\npath = \"none.rs\"\n";
 
-/// A workspace that takes the new crate in, because its `members` match the folder.
+/// The folder of each package, if a workspace takes the new crate in because its `members` match the canonical `folder`.
+/// A crate with a `[workspace]` of its own would break that workspace, and so would a second `solver-api`.
 ///
-/// A crate with a `[workspace]` of its own would break it, and so would a second package named `solver-api`.
-struct Workspace {
-    /// Each member's name and folder.
-    members: Vec<(String, PathBuf)>,
-}
-
-impl Workspace {
-    /// Asks cargo, with a manifest that stands in `folder` for a moment. `folder` is canonical.
-    pub fn claiming(folder: &Path) -> Result<Option<Self>> {
-        if !folder.ancestors().any(|above| above.join("Cargo.toml").exists()) {
-            return Ok(None);
-        }
-        let manifest = folder.join("Cargo.toml");
-        write_new(&manifest, PROBE)?;
-        let answer = cargo::workspace(folder, Stdio::null());
-        fs::remove_file(manifest)?;
-
-        let is_above = |root: &Path| fs::canonicalize(root).is_ok_and(|root| root != folder);
-        Ok(answer.ok().filter(|workspace| is_above(workspace.workspace_root.as_ref())).map(|workspace| {
-            let members = workspace.packages.iter().filter_map(|package| {
-                Some((package.name.to_string(), fs::canonicalize(package.manifest_path.parent()?).ok()?))
-            });
-            Self { members: members.collect() }
-        }))
+/// This asks cargo, with a manifest that stands in `folder` for a moment.
+fn workspace_members(folder: &Path) -> Result<Option<BTreeMap<String, PathBuf>>> {
+    if !folder.ancestors().any(|above| above.join("Cargo.toml").exists()) {
+        return Ok(None);
     }
+    let manifest = folder.join("Cargo.toml");
+    write_new(&manifest, PROBE)?;
+    let answer = cargo::workspace(folder, Stdio::null());
+    fs::remove_file(manifest)?;
 
-    pub fn names(&self) -> Vec<String> {
-        self.members.iter().map(|(name, _)| name.clone()).collect()
-    }
-
-    pub fn folder_of(&self, package: &str) -> Option<&Path> {
-        self.members.iter().find(|(name, _)| name == package).map(|(_, folder)| folder.as_path())
-    }
+    let is_above = |root: &Path| fs::canonicalize(root).is_ok_and(|root| root != folder);
+    Ok(answer.ok().filter(|workspace| is_above(workspace.workspace_root.as_ref())).map(|workspace| {
+        let members = workspace.packages.iter().filter_map(|package| {
+            Some((package.name.to_string(), fs::canonicalize(package.manifest_path.parent()?).ok()?))
+        });
+        members.collect()
+    }))
 }
 
 #[cfg(test)]

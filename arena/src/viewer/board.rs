@@ -42,8 +42,8 @@ impl Scene<'_> {
     }
 
     fn route_tiles(&self) -> Vec<Tile> {
-        let route = self.tile_marks().filter(|(_, mark)| *mark == Mark::Route).map(|&(tile, _)| tile);
-        [self.game.position().view().head()].into_iter().chain(route).collect()
+        let head = self.game.position().view().head();
+        self.marks.map_or(vec![head], |marks| marks.route_from(head))
     }
 
     pub(super) fn tile_marks(&self) -> impl Iterator<Item = &(Tile, Mark)> {
@@ -52,10 +52,7 @@ impl Scene<'_> {
 
     /// Each note, with the letter that stands for it on the board.
     pub(super) fn notes(&self) -> impl Iterator<Item = (char, Tile, &str)> {
-        let notes = self.tile_marks().filter_map(|(tile, mark)| match mark {
-            Mark::Note(note) => Some((*tile, note.as_str())),
-            _ => None,
-        });
+        let notes = self.marks.into_iter().flat_map(TurnMarks::notes);
         ('a'..='z').zip(notes).map(|(letter, (tile, note))| (letter, tile, note))
     }
 
@@ -131,10 +128,7 @@ impl Grid<'_> {
                 self.put(*tile, &digits.to_string(), Color::Indexed(RINGS[steps as usize % RINGS.len()]));
             }
         }
-        if let Some(marks) = scene.marks {
-            let cycle: Vec<_> = marks.cycle.iter().chain(marks.cycle.first()).copied().collect();
-            self.path(&cycle, DASHED, |_| FAINT);
-        }
+        self.path(&scene.marks.map(TurnMarks::closed_cycle).unwrap_or_default(), DASHED, |_| FAINT);
         self.path(&scene.route_tiles(), LIGHT, |_| ROUTE);
         self.path(&scene.line_tiles(), DOUBLE, |_| LINE);
         let body = view.body();

@@ -14,7 +14,8 @@ use super::board::Scene;
 use super::layout::{Content, Pane};
 use super::screen::App;
 use super::shown_game::ShownGame;
-use crate::replay;
+use crate::postmortem;
+use crate::report::numbers;
 
 const LABEL: &str = "you";
 /// Enough for a U-turn typed within one move.
@@ -53,7 +54,7 @@ impl Human {
     }
 
     fn trace(&self, ending: Ending) -> Result<Trace> {
-        replay::trace(LABEL, self.game.rules(), GameRecord::new(&self.game, self.moves.clone(), ending))
+        postmortem::trace(LABEL, self.game.rules(), GameRecord::new(&self.game, self.moves.clone(), ending))
     }
 
     /// The heading once the waiting turns are made.
@@ -105,7 +106,7 @@ impl App for Human {
             let status = match (self.is_paused, made) {
                 (true, 0) => "Press a direction to start.".into(),
                 (true, _) => "Paused.".into(),
-                (false, _) => replay::moves(made),
+                (false, _) => numbers::moves(made),
             };
             let mut keys = vec![("q", "give up"), ("arrows, wasd or hjkl", "steer")];
             keys.extend(self.pace.map(|_| ("space", "pause")));

@@ -16,7 +16,7 @@ use solver_api::{Direction, Mark};
 
 use super::board::{FAINT, LINE, ROUTE, Scene};
 use super::layout::Pane;
-use crate::{interrupt, replay};
+use crate::{interrupt, postmortem};
 
 /// More numbers than this are left to the board.
 const NUMBERS_LISTED: usize = 4;
@@ -69,7 +69,7 @@ impl ShownGame {
                     }
                 }
                 Some(Update::Ended(record)) => {
-                    let trace = replay::trace(&self.label, &self.rules, record)?;
+                    let trace = postmortem::trace(&self.label, &self.rules, record)?;
                     (self.played, self.state) = (trace.timeline(), State::Ended(trace.into()));
                 }
                 None => break,
@@ -151,9 +151,9 @@ impl ShownGame {
         if is_off_course {
             text.push("On the escape line, which was not played.".fg(LINE).into());
         } else if let Some(trace) = ended {
-            text.push(replay::sentence(trace).into());
+            text.push(postmortem::sentence(trace).into());
         } else if self.turning_point() == Some(made) {
-            text.extend(self.trace().and_then(replay::post_mortem).map(|words| words.fg(LINE).into()));
+            text.extend(self.trace().and_then(postmortem::explanation).map(|words| words.fg(LINE).into()));
         }
         if shows_marks && self.marks.has_forgotten(made) {
             text.push("The marks of this move are no longer kept.".fg(FAINT).into());

@@ -16,7 +16,7 @@ use solver_api::{Direction, Marks, Tile};
 use super::screen::App;
 use super::shown_game::Update;
 use super::{GameList, Human, Playback, ShownGame};
-use crate::replay;
+use crate::postmortem;
 
 fn render(app: &impl App, (width, height): (u16, u16), has_colour: bool) -> Buffer {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
@@ -72,7 +72,7 @@ fn stepping_goes_both_ways_and_stops_at_the_ends() {
     press(&mut app, "Gl");
     assert_at(&app, trace.record.moves.len());
     assert_shows(&app, &format!("score {}", trace.record.score));
-    assert_shows(&app, &replay::sentence(&trace));
+    assert_shows(&app, &postmortem::sentence(&trace));
     press(&mut app, "5");
     assert_at(&app, trace.record.moves.len() / 2);
 }
@@ -115,7 +115,7 @@ fn the_escape_is_drawn_and_can_be_played_in_place_of_the_game() {
     assert_at(&app, escape.at + escape.moves.len() as u64);
     assert_shows(&app, "On the escape line");
     press(&mut app, "xG");
-    assert_shows(&app, &replay::sentence(&trace));
+    assert_shows(&app, &postmortem::sentence(&trace));
 }
 
 #[test]

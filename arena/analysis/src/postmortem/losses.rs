@@ -1,11 +1,10 @@
 //! How one solver loses, over all its games.
 
-use std::collections::BTreeMap;
-
 use arena_game::{Death, GameRecord, Outcome, Rules};
 use serde::Serialize;
 
 use super::trace::find_loop;
+use crate::stats::Distribution;
 
 /// How many of the worst games of each kind are kept.
 const WORST_KEPT: usize = 3;
@@ -54,8 +53,10 @@ pub struct Losses([LossGroup; LossKind::ALL.len()]);
 /// The lost games of one kind.
 #[derive(Clone, Debug, Default)]
 pub struct LossGroup {
-    games_by_length: BTreeMap<u32, u64>,
-    worst: Vec<LostGame>,
+    /// The snake's last length in each game.
+    pub lengths: Distribution,
+    /// The few worst games, the worst first.
+    pub worst: Vec<LostGame>,
 }
 
 /// Games are ordered from the worst: by the snake's last length, and then by number.
@@ -69,9 +70,9 @@ impl Losses {
     /// Takes games in any order, and ignores wins.
     pub fn add(&mut self, rules: &Rules, record: &GameRecord) {
         let Some(kind) = LossKind::of(rules, record) else { return };
-        let LossGroup { games_by_length, worst } = &mut self.0[kind as usize];
+        let LossGroup { lengths, worst } = &mut self.0[kind as usize];
         let lost = LostGame { length: record.score + 1, game: record.game };
-        *games_by_length.entry(lost.length).or_default() += 1;
+        lengths.add(lost.length.into());
         worst.insert(worst.partition_point(|&other| other < lost), lost);
         worst.truncate(WORST_KEPT);
     }
@@ -79,35 +80,6 @@ impl Losses {
     /// Every kind, with or without games.
     pub fn groups(&self) -> impl Iterator<Item = (LossKind, &LossGroup)> {
         LossKind::ALL.into_iter().zip(&self.0)
-    }
-}
-
-impl LossGroup {
-    pub fn games(&self) -> u64 {
-        self.games_by_length.values().sum()
-    }
-
-    pub fn shortest(&self) -> Option<u32> {
-        self.games_by_length.keys().next().copied()
-    }
-
-    /// Of two lengths in the middle, this is the shorter.
-    pub fn median(&self) -> Option<u32> {
-        let half = self.games().div_ceil(2);
-        let mut so_far = 0;
-        self.games_by_length.iter().find_map(|(&length, games)| {
-            so_far += games;
-            (so_far >= half).then_some(length)
-        })
-    }
-
-    pub fn longest(&self) -> Option<u32> {
-        self.games_by_length.keys().next_back().copied()
-    }
-
-    /// The few worst games, the worst first.
-    pub fn worst(&self) -> &[LostGame] {
-        &self.worst
     }
 }
 
@@ -121,7 +93,7 @@ mod tests {
         (0..60)
             .map(|game| samples::trace(size, game, policy))
             .for_each(|trace| losses.add(&trace.rules, &trace.record));
-        losses.groups().filter(|(_, group)| group.games() > 0).map(|(kind, _)| kind).collect()
+        losses.groups().filter(|(_, group)| group.lengths.count() > 0).map(|(kind, _)| kind).collect()
     }
 
     #[test]

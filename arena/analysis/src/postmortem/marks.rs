@@ -17,6 +17,24 @@ pub struct TurnMarks {
 }
 
 impl TurnMarks {
+    /// The cycle, with its first tile again at the end.
+    pub fn closed_cycle(&self) -> Vec<Tile> {
+        self.cycle.iter().chain(self.cycle.first()).copied().collect()
+    }
+
+    /// The route, with `head` before it.
+    pub fn route_from(&self, head: Tile) -> Vec<Tile> {
+        let route = self.others.iter().filter(|(_, mark)| *mark == Mark::Route).map(|&(tile, _)| tile);
+        [head].into_iter().chain(route).collect()
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = (Tile, &str)> {
+        self.others.iter().filter_map(|(tile, mark)| match mark {
+            Mark::Note(note) => Some((*tile, note.as_str())),
+            _ => None,
+        })
+    }
+
     /// The bytes that only this turn holds, next to `neighbour`.
     fn bytes_beside(&self, neighbour: Option<&Self>) -> usize {
         let shares_cycle = neighbour.is_some_and(|other| Arc::ptr_eq(&self.cycle, &other.cycle));

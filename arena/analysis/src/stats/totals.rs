@@ -10,8 +10,6 @@ use super::interval::Interval;
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
     pub games: u64,
-    pub best: Option<u32>,
-    pub worst: Option<u32>,
     /// The game after which the solver was withdrawn, if it was.
     pub withdrawn_after: Option<u64>,
     pub scores: Distribution,
@@ -82,8 +80,6 @@ impl Totals {
 
     pub(super) fn add(&mut self, game: u64, summary: &GameSummary) {
         self.games += 1;
-        self.best = self.best.max(Some(summary.score));
-        self.worst = Some(self.worst.map_or(summary.score, |worst| worst.min(summary.score)));
         self.scores.add(summary.score.into());
         self.moves += u128::from(summary.moves);
         let position = game % self.by_position.len() as u64;
@@ -218,14 +214,30 @@ impl Distribution {
         self.sum += u128::from(value);
     }
 
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub fn least(&self) -> Option<u64> {
+        self.counts.keys().next().copied()
+    }
+
+    pub fn greatest(&self) -> Option<u64> {
+        self.counts.keys().next_back().copied()
+    }
+
     pub fn mean(&self) -> Option<f64> {
-        (self.count > 0).then(|| self.sum as f64 / self.count as f64)
+        average(self.sum, self.count)
+    }
+
+    /// Of two values in the middle, this is the lesser.
+    pub fn lower_median(&self) -> Option<u64> {
+        self.nth(self.count.checked_sub(1)? / 2)
     }
 
     /// Of an even count, it lies halfway between the two middle values.
     pub fn median(&self) -> Option<f64> {
-        let upper = self.nth(self.count / 2)?;
-        Some(f64::midpoint(self.nth((self.count - 1) / 2)? as f64, upper as f64))
+        Some(f64::midpoint(self.lower_median()? as f64, self.nth(self.count / 2)? as f64))
     }
 
     /// The standard deviation of a sample, which divides by one less than the count.

@@ -22,7 +22,7 @@ pub(super) struct GateFlags {
     /// How much merit a solver may be below the baseline
     #[arg(long, value_name = "M", default_value_t = 0.5, value_parser = margin, requires = "baseline")]
     #[arg(help_heading = heading::GATE)]
-    pub margin: f64,
+    margin: f64,
 }
 
 fn margin(text: &str) -> Result<f64, String> {
@@ -31,8 +31,9 @@ fn margin(text: &str) -> Result<f64, String> {
 }
 
 impl GateFlags {
-    pub fn is_on(&self) -> bool {
-        self.baseline.is_some()
+    /// There is none without a baseline.
+    pub fn margin(&self) -> Option<f64> {
+        self.baseline.as_ref().map(|_| self.margin)
     }
 
     /// The baseline, if it is a results file. `out` is the file that the run will write.
@@ -70,11 +71,9 @@ impl StoredBaseline {
         ensure!(solvers == 1, "it holds {solvers} solvers; record the baseline alone, with `run SOLVER --out FILE`");
         if let Some(difference) = rules_difference(rules, results.rules()) {
             let Rules { board, seed, stall, variant } = results.rules();
-            let others = variant.unusual_with_stall(None).0.into_iter();
+            let others = variant.unusual_with_stall(Some(*stall)).0.into_iter();
             let others: String = others.map(|rule| format!(" --{} {}", rule.flag, quote(&rule.value))).collect();
-            bail!(
-                "its games have {difference}; give --size {board} --seed {seed} --stall {stall}{others} and no other rule"
-            );
+            bail!("its games have {difference}; give --size {board} --seed {seed}{others} and no other rule");
         }
         // Its games are copied under this run's header, which would vouch for them.
         ensure!(

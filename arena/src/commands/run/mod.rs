@@ -1,3 +1,5 @@
+//! `snake-arena run`. [`execute`] goes from the flags to the report, by the steps that `docs/architecture.md` lists.
+
 mod baseline;
 mod recheck;
 mod recorder;
@@ -19,7 +21,7 @@ use crate::flags::{DEFAULT_GAMES, JobsFlag, LimitFlags, RulesFlags, at_least_one
 use crate::report::{Report, fails_gate, numbers};
 use crate::seed::{self, Seed};
 use crate::status::Status;
-use crate::{interrupt, progress, stderr};
+use crate::{interrupt, stderr};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -87,7 +89,7 @@ impl Args {
         let shard = self.shard;
         Ok(match self.game {
             Some(game) => GameSet::Only(game),
-            None if self.gate.is_on() => GameSet::Gated { games },
+            None if self.gate.margin().is_some() => GameSet::Gated { games },
             None if self.until_decided => {
                 ensure!(
                     shard.is_none(),
@@ -100,7 +102,7 @@ impl Args {
     }
 
     fn warn_of_ignored_flags(&self) {
-        if self.until_decided && self.gate.is_on() {
+        if self.until_decided && self.gate.margin().is_some() {
             stderr::warn("--until-decided has no effect with --baseline, which stops once the gate has its answer");
         }
         let Some(game) = self.game else { return };
@@ -135,14 +137,7 @@ impl Args {
         if self.format == ReportFormat::Html && !writers.iter().any(Writer::can_be_read_back) {
             writers.push(Writer::temporary(header)?);
         }
-        let mut recorder = Recorder::new(header, writers, earlier.flatten());
-        if self.gate.is_on() {
-            recorder.add_gates(header, self.gate.margin, stored);
-        }
-        if self.profile {
-            recorder.add_profile();
-        }
-        Ok(recorder)
+        Ok(Recorder::new(header, writers, earlier.flatten(), self.gate.margin(), stored, self.profile))
     }
 
     /// Warns that the file holds games which this report omits. An HTML report omits none.
@@ -180,10 +175,8 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     if stored.is_none() {
         entrants.extend(args.gate.admit(runner, rules, limits)?);
     }
-    if limits.sealed {
-        let files = args.out.as_deref().into_iter().chain(stored.as_ref().map(|stored| &*stored.path));
-        seed::ensure_secret(rules.seed, limits, &entrants, files)?;
-    }
+    let files = args.out.as_deref().into_iter().chain(stored.as_ref().map(|stored| &*stored.path));
+    seed::ensure_secret(rules.seed, limits, &entrants, &Vec::from_iter(files))?;
     let mut stored_entry = stored.as_ref().map(StoredBaseline::entry);
     SolverEntry::distinguish(entrants.iter_mut().map(|entrant| &mut entrant.entry).chain(&mut stored_entry));
     let solvers = entrants.iter().map(|entrant| entrant.entry.clone()).chain(stored_entry).collect();
@@ -196,7 +189,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let plan = Plan { rules, entrants: &entrants, games: game_set, jobs: args.jobs.jobs(), limits };
     let mut recorder = args.recorder(runner, &plan, &header, stored)?;
 
-    let end = progress::play(runner, &plan, &mut recorder).inspect_err(|_| recorder.save_after_error())?;
+    let end = recorder.play(runner, &plan)?;
     let end = if interrupt::requested() { BatchEnd::Cancelled } else { end };
     if end == BatchEnd::Cancelled {
         recorder.add_earlier_games_not_reached(game_set)?;

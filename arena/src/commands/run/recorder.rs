@@ -1,4 +1,4 @@
-//! Passes a batch's games on to the results file and the scoreboard.
+//! Passes a batch's games on to the results file, the scoreboard and the progress bar.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -7,10 +7,11 @@ use std::ops::ControlFlow;
 use anyhow::{Result, ensure};
 use arena_game::{GameRecord, GameSummary, Rules};
 use arena_results::{EarlierGames, GameSet, Header, Writer};
-use arena_runner::{BatchEnd, CallTimes, Observer};
+use arena_runner::{BatchEnd, CallTimes, Observer, Plan, Runner};
+use indicatif::ProgressBar;
 
 use super::baseline::StoredBaseline;
-use crate::report::{Report, Scoreboard};
+use crate::report::{Baseline, Report, Scoreboard};
 use crate::{interrupt, stderr};
 
 pub(super) struct Recorder {
@@ -23,32 +24,48 @@ pub(super) struct Recorder {
     writers: Vec<Writer>,
     earlier: Option<EarlierGames>,
     last_row: Option<u64>,
+    rows: u64,
+    bar: ProgressBar,
     /// If the run may stop early, a game waits here until its row is counted, and is saved only then. So the file does
     /// not depend on `--jobs`. The key is the game's number and its solver.
     waiting: Option<BTreeMap<(u64, usize), GameRecord>>,
 }
 
 impl Recorder {
-    pub fn new(header: &Header, writers: Vec<Writer>, earlier: Option<EarlierGames>) -> Self {
-        let waiting = header.game_set.may_stop_early().then(BTreeMap::new);
-        let scoreboard = Scoreboard::new(header);
-        let rules = header.rules.clone();
-        Self { rules, scoreboard, stored_baseline: None, call_times: None, writers, earlier, last_row: None, waiting }
+    /// With a `margin`, the other solvers are held against the header's last. Its games come from `stored_baseline`, if
+    /// that is given.
+    pub fn new(
+        header: &Header,
+        writers: Vec<Writer>,
+        earlier: Option<EarlierGames>,
+        margin: Option<f64>,
+        stored_baseline: Option<StoredBaseline>,
+        wants_profile: bool,
+    ) -> Self {
+        let stored_games = stored_baseline.as_ref().map(|stored| stored.games);
+        let baseline = margin.map(|margin| Baseline { solver: header.solvers.len() - 1, margin, stored_games });
+        Self {
+            rules: header.rules.clone(),
+            scoreboard: Scoreboard::new(header, baseline),
+            stored_baseline,
+            call_times: wants_profile.then(BTreeMap::new),
+            writers,
+            earlier,
+            last_row: None,
+            rows: 0,
+            bar: ProgressBar::hidden(),
+            waiting: header.game_set.may_stop_early().then(BTreeMap::new),
+        }
     }
 
-    /// Holds the other solvers against the header's last, whose games come from `stored` if it is given.
-    pub fn add_gates(&mut self, header: &Header, margin: f64, stored: Option<StoredBaseline>) {
-        self.scoreboard = Scoreboard::with_gates(header, margin, stored.as_ref().map(|stored| stored.games));
-        self.stored_baseline = stored;
-    }
-
-    pub fn add_profile(&mut self) {
-        self.call_times = Some(BTreeMap::new());
-    }
-
-    /// Saves the finished games when an error ends the run.
-    pub fn save_after_error(&mut self) {
-        self.writers.iter_mut().filter_map(|writer| writer.flush().err()).for_each(stderr::warn);
+    /// Ctrl-C and SIGTERM end the batch in good order. The finished games are saved even if an error ends it.
+    pub fn play(&mut self, runner: &Runner, plan: &Plan) -> Result<BatchEnd> {
+        interrupt::listen();
+        self.bar = stderr::progress_bar(plan.games.count());
+        let end = runner.play(plan, self);
+        self.bar.finish_and_clear();
+        stderr::flush();
+        end.inspect_err(|_| self.writers.iter_mut().filter_map(|writer| writer.flush().err()).for_each(stderr::warn))
     }
 
     /// After an interrupt, counts those of `games` that an earlier run played and this one did not get to.
@@ -175,6 +192,7 @@ impl Observer for Recorder {
             add_earlier_details(earlier, game, row, &mut self.scoreboard)?;
         }
         self.last_row = Some(game);
+        self.rows += 1;
         self.scoreboard.add_row(game, row);
         if self.waiting.is_none() {
             return Ok(ControlFlow::Continue(()));
@@ -200,6 +218,7 @@ impl Observer for Recorder {
     }
 
     fn tick(&mut self) -> Result<()> {
+        self.bar.set_position(self.rows);
         Ok(self.writers.iter_mut().try_for_each(Writer::flush)?)
     }
 }

@@ -8,12 +8,13 @@ use arena_results::text::printable;
 use minijinja::{Value, context};
 
 use super::folder::SiteFile;
-use super::frame::{self, Contents, Frame, board_name};
+use super::frame::{self, Contents, Frame};
 use super::{commands, reference, results_files};
 use crate::command_line::CommandLine;
 use crate::html::{self, BoardGames, LeaguePage};
 use crate::league::text;
-use crate::report::{Column, Report, Row, Table, loss_sections, numbers};
+use crate::report::numbers::{self, board_name, tenths};
+use crate::report::{Report, Table, loss_sections};
 
 /// A command that is to show a fault plays enough games to expect it this many times.
 const FAULTS_TO_EXPECT: u64 = 5;
@@ -70,7 +71,7 @@ fn contents(round: &Round, row: &Standing, ranked: usize) -> Result<Contents> {
         rank => place.map(|place| place.rank),
         ranked,
         range => place.and_then(text::possible_ranks),
-        merit => place.map(|place| format!("{:.1}", place.merit)),
+        merit => place.map(|place| tenths(place.merit)),
         interval => place.and_then(text::interval),
         reason => text::reason(row, round.settings.games),
         to_mend => (needs_mending && !entry.is_yardstick()).then(|| commands::check(&entry.argument(), &round.settings)),
@@ -142,12 +143,12 @@ impl BoardPart {
     }
 }
 
-fn by_board(names: impl Iterator<Item = String>, columns: Vec<Column>) -> Table {
-    Table { corner: "board", rows: names.map(|label| Row { label, solver: None }).collect(), columns }
-}
-
 fn places(row: &Standing) -> Table {
-    by_board(row.scores.boards.iter().map(|scores| board_name(scores.board)), text::columns(&row.board_places))
+    Table::new(
+        "board",
+        row.scores.boards.iter().map(|scores| board_name(scores.board)),
+        text::columns(&row.board_places),
+    )
 }
 
 /// The report's main table, with a row for each board.
@@ -159,5 +160,5 @@ fn score_table(parts: &[BoardPart]) -> Option<Table> {
         }
         all
     })?;
-    Some(by_board(parts.iter().map(|part| part.name.clone()), columns))
+    Some(Table::new("board", parts.iter().map(|part| part.name.clone()), columns))
 }

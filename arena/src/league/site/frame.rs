@@ -12,6 +12,7 @@ use solver_api::Board;
 use super::folder::SiteFile;
 use crate::html::{BoardGames, LeaguePage};
 use crate::league::text;
+use crate::report::numbers::board_name;
 
 pub(super) const INDEX: &str = "index.html";
 pub(super) const RULES: &str = "rules.html";
@@ -26,11 +27,6 @@ pub(super) fn board_path(board: Board) -> String {
 
 pub(super) fn entry_path(name: &str) -> String {
     format!("entries/{}.html", files::slug(name))
-}
-
-/// The board as a page spells it.
-pub(super) fn board_name(board: Board) -> String {
-    format!("{}×{}", board.width(), board.height())
 }
 
 /// A time in RFC 3339 as a page spells it, like `2000-01-31 09:00`.

@@ -8,10 +8,10 @@ use minijinja::{Value, context};
 
 use super::entry_page;
 use super::folder::SiteFile;
-use super::frame::{self, Frame, board_name};
+use super::frame::{self, Frame};
 use crate::html::LeaguePage;
 use crate::league::text;
-use crate::report::numbers;
+use crate::report::numbers::{self, board_name, tenths};
 
 pub(super) fn pages<'a>(frame: &'a Frame, standings: &'a Standings) -> Result<Vec<SiteFile<'a>>> {
     let boards = &standings.round.settings.boards;
@@ -49,7 +49,7 @@ fn page<'a>(frame: &'a Frame, standings: &'a Standings, board: Option<usize>) ->
     let words = context! {
         featured => featured.map(who),
         winners => Value::from_iter(leaders.iter().filter(|_| is_over && board.is_none()).map(|(row, _)| who(row))),
-        best_merit => leaders.first().map(|(_, place)| format!("{:.1}", place.merit)),
+        best_merit => leaders.first().map(|(_, place)| tenths(place.merit)),
         games_needed => board.is_none().then(|| text::games_needed(standings)).flatten(),
         others => Value::from_iter(others),
         ..table(standings, &ranked, board)
@@ -88,7 +88,7 @@ fn table(standings: &Standings, ranked: &[(&Standing, Place)], board: Option<usi
             Some(totals) => {
                 vec![totals.wins().to_string(), totals.seconds_per_game().map_or("-".into(), numbers::duration)]
             }
-            None => row.board_places.iter().map(|place| format!("{:.1}", place.merit)).collect(),
+            None => row.board_places.iter().map(|place| tenths(place.merit)).collect(),
         };
         let scores = board.map_or(&row.scores.boards[..], |board| &row.scores.boards[board..=board]);
         let totals = || scores.iter().map(|it| &it.ranked.totals);
@@ -116,7 +116,7 @@ fn figures(place: Place, top: f64) -> Value {
     context! {
         rank => place.rank,
         range => text::possible_ranks(place),
-        merit => format!("{:.1}", place.merit),
+        merit => tenths(place.merit),
         interval => text::interval(place),
         bar => context! { merit => share(place.merit), low => share(low), high => share(high) },
     }

@@ -13,10 +13,10 @@ use arena_results::text::{excerpt, printable, printable_lines};
 use minijinja::{Value, context};
 
 use super::folder::SiteFile;
-use super::frame::{self, Frame, board_name};
+use super::frame::{self, Frame};
 use super::{commands, results_files};
 use crate::html::LeaguePage;
-use crate::report::numbers;
+use crate::report::numbers::{self, board_name, tenths};
 
 pub(super) fn pages<'a>(frame: &'a Frame, standings: &Standings) -> Result<Vec<SiteFile<'a>>> {
     let mut pages = vec![
@@ -45,7 +45,7 @@ pub(super) fn version(version: &Version) -> Value {
         until => version.until.as_deref().map(frame::to_the_minute),
         version => version.version,
         hash => version.identity.trim_start_matches("sha256:").chars().take(12).collect::<String>(),
-        merit => version.merit.map(|merit| format!("{merit:.1}")),
+        merit => version.merit.map(tenths),
         round => if version.is_final { "final" } else { "provisional" },
         reason => version.reason,
     }

@@ -20,6 +20,7 @@ use walkdir::WalkDir;
 use super::frame::{self, STANDINGS};
 use super::{leaderboard, results_files};
 use crate::league::data::{self, EntrantObject};
+use crate::report::numbers::tenths;
 use crate::verify::Findings;
 
 /// The keys of an entrant that follow from its games.
@@ -202,9 +203,9 @@ impl<'a> SiteCheck<'a> {
         for (row, place) in &places {
             let cells =
                 shown.next().map(|html| ["<b>", "<bdi>", r#"<td class="merit"><b>"#].map(|tag| text_after(html, tag)));
-            if cells != Some([&*place.rank.to_string(), &escaped(row), &format!("{:.1}", place.merit)]) {
-                let (name, rank, merit) = (isolated(&row.entry.name), place.rank, place.merit);
-                self.flaw(path, &format!("it does not show {name} at rank {rank}, with a merit of {merit:.1}"));
+            if cells != Some([&*place.rank.to_string(), &escaped(row), &tenths(place.merit)]) {
+                let (name, rank, merit) = (isolated(&row.entry.name), place.rank, tenths(place.merit));
+                self.flaw(path, &format!("it does not show {name} at rank {rank}, with a merit of {merit}"));
                 return Ok(());
             }
         }

@@ -11,6 +11,8 @@ use arena_results::text;
 use serde::Serialize;
 use solver_api::{Direction, Position, Tile};
 
+use crate::report::numbers::moves;
+
 /// Fails, naming the game, if the record is not a game of these rules.
 pub(crate) fn ensure_true(label: &str, rules: &Rules, record: &GameRecord) -> Result<()> {
     verify(rules, record).map_err(|flaw| false_game(label, record.game, flaw))
@@ -26,17 +28,13 @@ fn false_game(label: &str, game: u64, flaw: Flaw) -> Error {
     anyhow!("game {game} of {} is false: {flaw}; `report --verify` lists every such game", text::printable(label))
 }
 
-/// `1 move`, `2 moves`.
-pub(crate) fn moves(count: u64) -> String {
-    format!("{count} move{}", if count == 1 { "" } else { "s" })
-}
-
 /// How the game ended and, for a death or a stall, why. The text is printable.
 pub(crate) fn sentence(trace: &Trace) -> String {
-    post_mortem(trace).map_or_else(|| ending(trace), |why| format!("{} {why}", ending(trace)))
+    explanation(trace).map_or_else(|| ending(trace), |why| format!("{} {why}", ending(trace)))
 }
 
-pub(crate) fn post_mortem(trace: &Trace) -> Option<String> {
+/// Why it died or stalled.
+pub(crate) fn explanation(trace: &Trace) -> Option<String> {
     let lap = trace.stall_loop.as_ref();
     let lap =
         lap.map(|lap| format!("From move {} it went round a loop of {}.", lap.start + 1, moves(lap.end - lap.start)));
