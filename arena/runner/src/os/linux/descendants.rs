@@ -1,10 +1,10 @@
 //! The processes that a worker has started, directly or not: finding them, and ending them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::{fs, io, mem, thread};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::{mem, thread};
 
-use procfs_core::FromRead;
-use procfs_core::process::Stat;
 use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal};
 use signal_hook::consts::SIGHUP;
@@ -35,8 +35,8 @@ impl Descendants {
         for id in entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()) {
             if let Some(&is_descendant) = before.get(&id) {
                 self.known.insert(id, is_descendant);
-            } else if let Ok(stat) = Stat::from_file(format!("/proc/{id}/stat")) {
-                parents.insert(id, stat.ppid as u32);
+            } else if let Some(parent) = parent_of(id) {
+                parents.insert(id, parent);
             }
         }
         // Ids wrap round, so a child can come before its parent.
@@ -48,6 +48,15 @@ impl Descendants {
         self.known.extend(parents.into_keys().map(|id| (id, false)));
         self.known.iter().filter_map(|(&id, &is_descendant)| is_descendant.then_some(id)).collect()
     }
+}
+
+/// Each worker has this asked of every process of the system several times, so it takes one read and parses one field.
+fn parent_of(id: u32) -> Option<u32> {
+    let mut start = [0; 128];
+    let length = File::open(format!("/proc/{id}/stat")).ok()?.read(&mut start).ok()?;
+    // The line starts `ID (NAME) STATE PARENT `, and the name can hold any bytes.
+    let after_name = start[..length].rsplit(|&byte| byte == b')').next()?;
+    str::from_utf8(after_name).ok()?.split(' ').nth(2)?.parse().ok()
 }
 
 /// Makes this worker answer for every process that it starts.
@@ -97,4 +106,17 @@ pub(super) fn kill_with_descendants(leader: u32) {
 
 fn pid(id: u32) -> Option<Pid> {
     Pid::from_raw(id.try_into().ok()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_hides_a_process_from_its_ancestor() {
+        // A thread has a `stat` of its own, with its name and its process's parent.
+        let ask = || parent_of(rustix::thread::gettid().as_raw_pid().cast_unsigned());
+        let parent = thread::Builder::new().name("a) R 7 (\n".into()).spawn(ask).unwrap().join().unwrap();
+        assert_eq!(parent, Some(std::os::unix::process::parent_id()));
+    }
 }
