@@ -27,7 +27,7 @@ pub(crate) struct SettingsFlags {
     /// The boards, each counting equally, like 6,10,20x10 [default: 10x10]
     #[arg(long, value_name = "A,B,…", value_delimiter = ',', allow_hyphen_values = true)]
     size: Option<Vec<Board>>,
-    /// Games per entry on each board [default: 2000, or one for each position of a longer file]
+    /// Games per entry on each board [default: 2000], or one for each position of --start if that is more
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: Option<u64>,
     /// Stock solvers that play as yardsticks, or `none` [default: none]
