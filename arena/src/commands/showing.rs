@@ -153,7 +153,7 @@ impl ShowFlags {
 /// Whether it is a stock solver, a native plugin or a crate. A portable plugin may be in any language.
 fn is_in_rust(solver: &SolverEntry) -> bool {
     let target = Path::new(solver.target());
-    solver.identity.starts_with("stock:")
+    solver.is_stock()
         || target.extension().is_some_and(|ending| ["so", "dylib", "dll"].iter().any(|library| ending == *library))
         || target.join("Cargo.toml").is_file() && !target.join("solver.toml").exists()
 }

@@ -152,7 +152,7 @@ struct ChartData {
 
 impl ChartData {
     /// `record` must be true to `rules`.
-    pub fn add(&mut self, rules: &Rules, record: &GameRecord) {
+    fn add(&mut self, rules: &Rules, record: &GameRecord) {
         let mut replay = record.replay(rules);
         let mut last_meal = 0;
         for meal in replay.by_ref().filter(|step| step.ate) {

@@ -125,7 +125,7 @@ const PARTS: usize = 4;
 /// Paints shapes in the colours of a palette, with soft edges.
 struct Canvas {
     /// Row by row, the place of each pixel's colour in the palette.
-    pub pixels: Vec<u8>,
+    pixels: Vec<u8>,
     width: usize,
     palette: Vec<Colour>,
     brushes: HashMap<Colour, Brush>,
@@ -144,7 +144,7 @@ struct Painter<'a> {
 }
 
 impl Canvas {
-    pub fn new([width, height]: Point, palette: Vec<Colour>) -> Self {
+    fn new([width, height]: Point, palette: Vec<Colour>) -> Self {
         Self {
             pixels: vec![0; width as usize * height as usize],
             width: width as usize,
@@ -153,7 +153,7 @@ impl Canvas {
         }
     }
 
-    pub fn paint(&mut self, shapes: &[Shape]) {
+    fn paint(&mut self, shapes: &[Shape]) {
         for shape in shapes {
             let (Shape::Rectangle(_, colour) | Shape::Strokes { colour, .. } | Shape::Text(Text { colour, .. })) =
                 *shape;

@@ -215,14 +215,14 @@ const RING_SHADES: u64 = 4;
 /// Where a board's tiles lie. A tile is an even number of pixels wide, so that straight edges can be sharp.
 #[derive(Clone, Copy)]
 struct Grid {
-    pub board: Board,
-    pub centre: Point,
-    pub tile: f32,
+    board: Board,
+    centre: Point,
+    tile: f32,
 }
 
 impl Grid {
     /// A square board is about `side` pixels wide, and another has as large an area, unless it is very long.
-    pub fn new(board: Board, side: f32) -> Self {
+    fn new(board: Board, side: f32) -> Self {
         let longest = board.width().max(board.height()) as f32;
         let tile = (side / (board.area() as f32).sqrt()).min(LONGEST_SIDE / longest);
         Self { board, centre: [0.0; 2], tile: even(tile).clamp(4.0, 64.0) }
@@ -236,16 +236,16 @@ impl Grid {
         (0.3 * self.tile).round().max(3.0)
     }
 
-    pub fn outer_size(self) -> Point {
+    fn outer_size(self) -> Point {
         self.floor_size().map(|side| side + 2.0 * self.wall())
     }
 
     /// The height of a line of text, counting from 0 next to the board.
-    pub fn line_above(self, line: u8) -> f32 {
+    fn line_above(self, line: u8) -> f32 {
         self.centre[1] - self.outer_size()[1] / 2.0 - 4.0 - (f32::from(line) + 0.5) * LINE_HEIGHT
     }
 
-    pub fn line_below(self, line: u8) -> f32 {
+    fn line_below(self, line: u8) -> f32 {
         2.0 * self.centre[1] - self.line_above(line)
     }
 
@@ -255,7 +255,7 @@ impl Grid {
         [0, 1].map(|axis| self.centre[axis] - floor[axis] / 2.0 + (place[axis] as f32 + 0.5 + offset[axis]) * self.tile)
     }
 
-    pub fn empty_board(self) -> Vec<Shape> {
+    fn empty_board(self) -> Vec<Shape> {
         let [x, y] = self.centre;
         let [width, height] = self.floor_size();
         let rectangle = |centre, size, radius, colour| Shape::Rectangle(Rectangle { centre, size, radius }, colour);
@@ -273,7 +273,7 @@ impl Grid {
     }
 
     /// Strokes along each step between neighbouring `tiles`. `dashes` gives their ends, as shares of a step.
-    pub fn path(self, tiles: &[Tile], dashes: &[[f32; 2]], width: f32, colour: Colour) -> Shape {
+    fn path(self, tiles: &[Tile], dashes: &[[f32; 2]], width: f32, colour: Colour) -> Shape {
         let steps = tiles.windows(2).map(|step| (step[0], step[1]));
         let mut seen = BTreeSet::new();
         let steps = steps.filter(|&(from, to)| from.distance(to) == 1 && seen.insert((from, to)));
@@ -286,14 +286,14 @@ impl Grid {
     }
 
     /// Strokes about the centre of `tile`, given in tiles, and turned so that their top points to `facing`.
-    pub fn figure(self, tile: Tile, facing: Direction, strokes: &[[Point; 2]], width: f32, colour: Colour) -> Shape {
+    fn figure(self, tile: Tile, facing: Direction, strokes: &[[Point; 2]], width: f32, colour: Colour) -> Shape {
         let turned = |point: Point| (0..facing as u8).fold(point, |[x, y], _| [-y, x]);
         let ends = strokes.iter().map(|ends| ends.map(|end| self.point(tile, turned(end))));
         Shape::Strokes { ends: ends.collect(), width: width * self.tile, colour }
     }
 
     /// The body deepens in colour from tail to head, so that it can be followed on a full board.
-    pub fn snake(self, head_first: &[Tile], tint: Colour) -> impl Iterator<Item = Shape> {
+    fn snake(self, head_first: &[Tile], tint: Colour) -> impl Iterator<Item = Shape> {
         let stretch = head_first.len().div_ceil(BODY_SHADES);
         let count = (head_first.len() - 1).div_ceil(stretch);
         (0..count).rev().map(move |piece| {
@@ -302,7 +302,7 @@ impl Grid {
         })
     }
 
-    pub fn rings(self, marks: &[(Tile, Mark)], tint: Colour) -> impl Iterator<Item = Shape> {
+    fn rings(self, marks: &[(Tile, Mark)], tint: Colour) -> impl Iterator<Item = Shape> {
         let rings = marks.iter().filter_map(|(tile, mark)| match mark {
             Mark::Ring(steps) => Some((*tile, u64::from(*steps))),
             _ => None,
@@ -316,7 +316,7 @@ impl Grid {
     }
 
     /// A number, or the flag of a note.
-    pub fn caption(self, tile: Tile, mark: &Mark) -> Option<Shape> {
+    fn caption(self, tile: Tile, mark: &Mark) -> Option<Shape> {
         match mark {
             Mark::Number(number) => {
                 let text = number.to_string();

@@ -157,14 +157,14 @@ struct Missing {
 
 impl Missing {
     /// A shard plans the whole batch: the other shards' games count as missing.
-    pub fn new(sets: &[GameSet]) -> Self {
+    fn new(sets: &[GameSet]) -> Self {
         let planned = GameSet::planned_games(sets);
         Self { sets: sets.into(), planned, next: 0, count: 0, first_gaps: Vec::new() }
     }
 
     /// Games come in order.
     #[inline]
-    pub fn see(&mut self, game: u64) {
+    fn see(&mut self, game: u64) {
         if game < self.planned {
             self.skip_to(game);
             self.next = game + 1;
@@ -182,19 +182,19 @@ impl Missing {
     }
 
     /// Whether the solver played in a gate, which stops once it has its answer.
-    pub fn is_gated(&self) -> bool {
+    fn is_gated(&self) -> bool {
         self.sets.iter().any(|set| matches!(set, GameSet::Gated { .. }))
     }
 
     /// Takes the games below `end` to be planned, whenever the run stopped.
-    pub fn expect_games_below(&mut self, end: u64) {
+    fn expect_games_below(&mut self, end: u64) {
         self.skip_to(end.min(self.planned));
         self.next = self.next.max(end.min(self.planned));
     }
 
     /// How many are missing, and words like "3 of 10 games (2, 8-9).", unless none is. `is_decided` says that the
     /// stopping rule was met, which a gate's is taken to be.
-    pub fn describe(mut self, is_decided: bool) -> Option<(u64, String)> {
+    fn describe(mut self, is_decided: bool) -> Option<(u64, String)> {
         let is_decided = is_decided || self.is_gated();
         let planned = if is_decided { GameSet::fixed_games(&self.sets).max(self.next) } else { self.planned };
         self.skip_to(planned);

@@ -493,7 +493,7 @@ impl Report {
                 namesakes().any(|other| other.target() == entry.target() && other.identity != entry.identity);
             let is_ambiguous = was_rebuilt || namesakes().any(|other| other.target() != entry.target());
             let mut place = entry.target().to_owned();
-            if entry.identity.starts_with("stock:") {
+            if entry.is_stock() {
                 place = entry.identity.replacen("stock:", "the stock solver ", 1);
             } else if was_rebuilt {
                 place += &format!(" ({}…)", entry.identity.chars().take(SHORT_IDENTITY).collect::<String>());

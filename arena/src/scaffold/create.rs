@@ -15,11 +15,11 @@ use super::files::{
 
 /// A starter that is ready to be written.
 struct Starter {
-    pub files: Files,
+    files: Files,
     /// The file with `next_move`.
-    pub source: &'static str,
-    pub readme: String,
-    pub gitignore: &'static str,
+    source: &'static str,
+    readme: String,
+    gitignore: &'static str,
 }
 
 pub(crate) struct Created {

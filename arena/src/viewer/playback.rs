@@ -179,7 +179,7 @@ impl<'a> Playback<'a> {
 
 impl App for Playback<'_> {
     fn content(&self) -> Content<'_> {
-        let ((rules, game), end) = (self.games[0].rules_and_game(), self.end());
+        let end = self.end();
         let total = if self.is_live() { "?".into() } else { end.to_string() };
         let state = match self.notice {
             Some(notice) => notice.into(),
@@ -192,8 +192,8 @@ impl App for Playback<'_> {
         keys.extend((self.games.len() > 1).then_some(("d", "differ")));
         keys.extend([("f", "fruit"), ("G", "end"), ("x", "try escape")]);
         Content {
-            rules,
-            game,
+            rules: &self.games[0].rules,
+            game: self.games[0].game,
             panes: self.games.iter().map(|shown| shown.pane(self.made, self.shows_marks)).collect(),
             status: format!("move {:>width$} of {total} · {state}", self.made, width = total.len()),
             progress: (!self.is_live()).then_some(Progress { made: self.made, end, turning_points }),

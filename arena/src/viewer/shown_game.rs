@@ -23,8 +23,8 @@ const NUMBERS_LISTED: usize = 4;
 
 pub(crate) struct ShownGame {
     label: String,
-    rules: Rules,
-    game: u64,
+    pub(super) rules: Rules,
+    pub(super) game: u64,
     played: Timeline,
     /// The game as it would have gone by its escape, while that is shown in its place.
     escaped: Option<Timeline>,
@@ -98,10 +98,6 @@ impl ShownGame {
             State::Live(_) => None,
             State::Ended(trace) => Some(trace),
         }
-    }
-
-    pub(super) fn rules_and_game(&self) -> (&Rules, u64) {
-        (&self.rules, self.game)
     }
 
     pub(super) fn timeline(&self) -> &Timeline {

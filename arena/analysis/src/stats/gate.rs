@@ -207,12 +207,12 @@ fn rate(gambler: usize, bound: f64) -> f64 {
 }
 
 impl Evidence {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self { wealth: std::array::from_fn(first_wealth), count: 0.0, sum: 0.0, squares: 0.0 }
     }
 
     /// Takes a value, which could not have been below `-bound`.
-    pub fn add(&mut self, value: f64, bound: f64) {
+    fn add(&mut self, value: f64, bound: f64) {
         for (gambler, wealth) in self.wealth.iter_mut().enumerate() {
             *wealth *= 1.0 + rate(gambler, bound) * value;
         }
@@ -221,12 +221,12 @@ impl Evidence {
         self.squares += value * value;
     }
 
-    pub fn is_convincing(&self) -> bool {
+    fn is_convincing(&self) -> bool {
         self.wealth.iter().sum::<f64>() >= 1.0 / RISK
     }
 
     /// About how many values in all, of this `mean` and the spread so far, would convince four times in five.
-    pub fn values_needed(&self, mean: f64, bound: f64) -> Option<u64> {
+    fn values_needed(&self, mean: f64, bound: f64) -> Option<u64> {
         let variance = (self.squares / self.count - (self.sum / self.count).powi(2)).max(0.0);
         let mean_square = variance + mean * mean;
         let deviation = variance.sqrt();

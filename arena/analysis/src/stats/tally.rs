@@ -168,8 +168,8 @@ impl Comparison {
 /// Two solvers on the games that both played.
 #[derive(Clone, Debug)]
 struct Pair {
-    pub a: usize,
-    pub b: usize,
+    a: usize,
+    b: usize,
     scores: Differences,
     /// Of the games that both won.
     moves: Differences,
@@ -177,11 +177,11 @@ struct Pair {
 }
 
 impl Pair {
-    pub fn new(a: usize, b: usize) -> Self {
+    fn new(a: usize, b: usize) -> Self {
         Self { a, b, scores: Differences::default(), moves: Differences::default(), best_score: 0 }
     }
 
-    pub fn add(&mut self, a: &GameSummary, b: &GameSummary) {
+    fn add(&mut self, a: &GameSummary, b: &GameSummary) {
         self.best_score = self.best_score.max(a.score).max(b.score);
         self.scores.add(i64::from(a.score) - i64::from(b.score));
         if a.outcome == Outcome::Won && b.outcome == Outcome::Won {
@@ -194,7 +194,7 @@ impl Pair {
     }
 
     /// Whether there is a verdict that rare failures, unseen so far, are unlikely to overturn.
-    pub fn may_stop(&self, method: Method) -> bool {
+    fn may_stop(&self, method: Method) -> bool {
         let (metric, differences) = self.measured();
         let Some(sample) = differences.sample().filter(|_| self.games() >= FEWEST_GAMES_TO_STOP) else { return false };
         // A lead in points must outlast a streak of games in which the leader scores nothing.
@@ -204,7 +204,7 @@ impl Pair {
     }
 
     /// Without a method there is no interval, and so no verdict.
-    pub fn compare(&self, method: Option<Method>) -> Comparison {
+    fn compare(&self, method: Option<Method>) -> Comparison {
         let (metric, differences) = self.measured();
         let test = method.zip(differences.sample());
         let interval = test.and_then(|(method, sample)| method.interval(sample));
