@@ -8,12 +8,55 @@ use std::io;
 use arena_analysis::{Comparison, LossKind, Metric, Verdict};
 use arena_game::{Death, Outcome, ReportedVariant, Rules};
 use arena_results::text;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use super::gate::{GateObject, gate_object};
 use super::positions::{PositionObject, position_objects};
 use super::sections::{LossObject, Profile, loss_objects};
 use super::summary::{Report, Solver};
+
+/// The name of a column of CSV and a key of JSON, and a solver's value for it. One that does not exist is null.
+type Figure = (&'static str, fn(&Solver, &Rules) -> Value);
+
+const FIRST_FIGURES: &[Figure] = &[
+    ("games", |solver, _| solver.totals.games.into()),
+    ("wins", |solver, _| solver.totals.wins().into()),
+    ("died", |solver, _| solver.totals.died().into()),
+    ("stalled", |solver, _| solver.totals.stalled().into()),
+    ("faults", |solver, _| solver.totals.faults().into()),
+    ("avg_score", |solver, _| solver.totals.avg_score().into()),
+    ("best", |solver, _| solver.totals.scores.greatest().into()),
+    ("worst", |solver, _| solver.totals.scores.least().into()),
+    ("avg_moves", |solver, _| solver.totals.avg_moves().into()),
+    ("seconds_per_game", |solver, _| solver.totals.seconds_per_game().into()),
+    ("win_rate", |solver, _| solver.totals.win_rate().into()),
+    ("win_rate_low", |solver, _| solver.totals.win_rate_interval().map(|rate| rate.low).into()),
+    ("win_rate_high", |solver, _| solver.totals.win_rate_interval().map(|rate| rate.high).into()),
+    ("moves_per_win", |solver, _| solver.totals.moves_per_win().into()),
+    ("withdrawn", |solver, _| solver.totals.is_withdrawn().into()),
+];
+
+/// CSV has these next. JSON has `causes` in their place.
+const DEATHS: &[Figure] = &[
+    ("wall", |solver, _| solver.totals.count(Outcome::Died(Death::Wall)).into()),
+    ("body", |solver, _| solver.totals.count(Outcome::Died(Death::Body)).into()),
+    ("reversed", |solver, _| solver.totals.count(Outcome::Died(Death::Reversed)).into()),
+    ("gave_up", |solver, _| solver.totals.count(Outcome::Died(Death::GaveUp)).into()),
+];
+
+/// A new figure goes at the end, since a script may take a column by its position.
+const LATER_FIGURES: &[Figure] = &[
+    ("missing", |solver, _| solver.missing.into()),
+    ("avg_merit", |solver, rules| solver.totals.avg_merit(rules).into()),
+    ("trapped", |solver, _| solver.trapped().into()),
+    ("fuel_per_game", |solver, _| solver.fuel_per_game().into()),
+    ("capped", |solver, _| solver.totals.capped().into()),
+    ("median_score", |solver, _| solver.totals.scores.median().into()),
+    ("sd_score", |solver, _| solver.totals.scores.deviation().into()),
+    ("median_moves_per_win", |solver, _| solver.totals.winning_moves.median().into()),
+    ("sd_moves_per_win", |solver, _| solver.totals.winning_moves.deviation().into()),
+];
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -49,12 +92,13 @@ impl RulesObject {
 
 #[derive(Serialize)]
 pub(super) struct SolverObject<'a> {
+    name: &'a str,
     #[serde(flatten)]
-    figures: Figures<'a>,
+    first: FigureValues,
     /// Every cause of death or fault, with the solver's count of it.
     causes: BTreeMap<&'static str, u64>,
     #[serde(flatten)]
-    later: LaterFigures,
+    later: FigureValues,
     options: &'a BTreeMap<String, String>,
     identity: &'a str,
     argument: &'a str,
@@ -69,11 +113,14 @@ pub(super) struct SolverObject<'a> {
 
 impl<'a> SolverObject<'a> {
     pub fn new(report: &'a Report, solver: &'a Solver) -> Self {
+        let value = |&(name, figure): &Figure| (name, figure(solver, &report.rules));
+        let values = |figures: &[Figure]| FigureValues(figures.iter().map(value).collect());
         let count = |outcome: Outcome| Some((outcome.cause()?, solver.totals.count(outcome)));
         Self {
-            figures: Figures::new(solver),
+            name: &solver.entry.label,
+            first: values(FIRST_FIGURES),
             causes: Outcome::ALL.into_iter().filter_map(count).collect(),
-            later: LaterFigures::new(report, solver),
+            later: values(LATER_FIGURES),
             options: &solver.entry.options,
             identity: &solver.entry.identity,
             argument: &solver.entry.argument,
@@ -85,55 +132,13 @@ impl<'a> SolverObject<'a> {
     }
 }
 
-/// The figures that come last in CSV. A new one goes at the end, since a script may take a column by its position.
-#[derive(Serialize)]
-struct LaterFigures {
-    missing: u64,
-    avg_merit: Option<f64>,
-    trapped: u64,
-    fuel_per_game: Option<f64>,
-    capped: u64,
-    median_score: Option<f64>,
-    sd_score: Option<f64>,
-    median_moves_per_win: Option<f64>,
-    sd_moves_per_win: Option<f64>,
-}
+/// Some of one solver's figures, as the keys of an object in their own order.
+struct FigureValues(Vec<(&'static str, Value)>);
 
-impl LaterFigures {
-    fn new(report: &Report, solver: &Solver) -> Self {
-        Self {
-            missing: solver.missing,
-            avg_merit: solver.totals.avg_merit(&report.rules),
-            trapped: solver.trapped(),
-            fuel_per_game: solver.fuel_per_game(),
-            capped: solver.totals.capped(),
-            median_score: solver.totals.scores.median(),
-            sd_score: solver.totals.scores.deviation(),
-            median_moves_per_win: solver.totals.winning_moves.median(),
-            sd_moves_per_win: solver.totals.winning_moves.deviation(),
-        }
+impl Serialize for FigureValues {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().cloned())
     }
-}
-
-/// What JSON and CSV both say of a solver.
-#[derive(Serialize)]
-struct Figures<'a> {
-    name: &'a str,
-    games: u64,
-    wins: u64,
-    died: u64,
-    stalled: u64,
-    faults: u64,
-    avg_score: Option<f64>,
-    best: Option<u64>,
-    worst: Option<u64>,
-    avg_moves: Option<f64>,
-    seconds_per_game: Option<f64>,
-    win_rate: Option<f64>,
-    win_rate_low: Option<f64>,
-    win_rate_high: Option<f64>,
-    moves_per_win: Option<f64>,
-    withdrawn: bool,
 }
 
 #[derive(Serialize)]
@@ -149,29 +154,6 @@ struct ComparisonObject<'a> {
     a_better: u64,
     b_better: u64,
     games_to_settle: Option<u64>,
-}
-
-impl<'a> Figures<'a> {
-    fn new(Solver { entry, totals, .. }: &'a Solver) -> Self {
-        Self {
-            name: &entry.label,
-            games: totals.games,
-            wins: totals.wins(),
-            died: totals.died(),
-            stalled: totals.stalled(),
-            faults: totals.faults(),
-            avg_score: totals.avg_score(),
-            best: totals.scores.greatest(),
-            worst: totals.scores.least(),
-            avg_moves: totals.avg_moves(),
-            seconds_per_game: totals.seconds_per_game(),
-            win_rate: totals.win_rate(),
-            win_rate_low: totals.win_rate_interval().map(|interval| interval.low),
-            win_rate_high: totals.win_rate_interval().map(|interval| interval.high),
-            moves_per_win: totals.moves_per_win(),
-            withdrawn: totals.is_withdrawn(),
-        }
-    }
 }
 
 impl<'a> ComparisonObject<'a> {
@@ -208,36 +190,15 @@ pub(super) fn json(report: &Report) -> io::Result<String> {
 
 /// One row a solver.
 pub(super) fn csv(report: &Report) -> io::Result<String> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    let columns = [FIRST_FIGURES, DEATHS, LATER_FIGURES].concat();
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    writer.write_field("name")?;
+    writer.write_record(columns.iter().map(|(name, _)| name))?;
     for solver in &report.solvers {
-        let name = spreadsheet_label(&solver.entry.label);
-        writer.serialize((
-            Figures { name: &name, ..Figures::new(solver) },
-            Deaths::new(solver),
-            LaterFigures::new(report, solver),
-        ))?;
+        let figures: Vec<_> = columns.iter().map(|(_, figure)| figure(solver, &report.rules)).collect();
+        writer.serialize((spreadsheet_label(&solver.entry.label), figures))?;
     }
     csv_text(writer)
-}
-
-#[derive(Serialize)]
-struct Deaths {
-    wall: u64,
-    body: u64,
-    reversed: u64,
-    gave_up: u64,
-}
-
-impl Deaths {
-    fn new(solver: &Solver) -> Self {
-        let count = |death| solver.totals.count(Outcome::Died(death));
-        Self {
-            wall: count(Death::Wall),
-            body: count(Death::Body),
-            reversed: count(Death::Reversed),
-            gave_up: count(Death::GaveUp),
-        }
-    }
 }
 
 pub(crate) fn printable_json(document: &impl Serialize) -> io::Result<String> {
