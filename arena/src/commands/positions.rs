@@ -66,7 +66,11 @@ pub(super) fn execute(args: Args) -> Result<Status> {
         }
         taken.add(&results, solver, game, args.back)?;
     }
-    ensure!(!taken.text.is_empty(), "{}", taken.summary(lost.len()));
+    ensure!(
+        !taken.text.is_empty(),
+        "took no position from {} not won; a game gives none if it was capped, faulted or lost from its start",
+        numbers::games(lost.len() as u64)
+    );
     match &args.out {
         Some(out) => fs::write(out, &taken.text).with_context(|| format!("cannot write {}", out.display()))?,
         None => print(|out| Ok(out.write_all(taken.text.as_bytes())?))?,
