@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use arena_analysis::{Comparison, Gate, Interval, Losses, Metric, Tally, Totals, Verdict};
+use arena_analysis::{Comparison, Gate, GateVerdict, Interval, Losses, Metric, Tally, Totals, Verdict};
 use arena_game::{Death, FaultStreak, Outcome, Rules};
 use arena_results::{GameSet, Limits, SolverEntry, text};
 use arena_runner::CallTimes;
@@ -269,7 +269,7 @@ impl Report {
         }
     }
 
-    /// The ranking as `a > b ≈ c > d, e, f`, with each label passed through `format_label`. None for fewer than two solvers.
+    /// The ranking as `a > b ≈ c > d, e, f`, with each label passed through `format_label`. There may be none.
     ///
     /// Neither a verdict nor the lack of one is transitive, so each sign holds for every pair that it spans.
     pub fn ranking_line(&self, format_label: impl Fn(&str) -> String) -> Option<String> {
@@ -278,7 +278,22 @@ impl Report {
             let labels: Vec<_> = tier.iter().map(|&solver| format_label(&self.solvers[solver].label())).collect();
             labels.join(if is_level { " ≈ " } else { self.list_separator() })
         };
-        (self.ranking.len() > 1).then(|| self.tiers().into_iter().map(spell).collect::<Vec<_>>().join(" > "))
+        self.shows_ranking().then(|| self.tiers().into_iter().map(spell).collect::<Vec<_>>().join(" > "))
+    }
+
+    /// It takes two solvers, and a pair that the gate does not speak for.
+    fn shows_ranking(&self) -> bool {
+        self.ranking.len() > 1 && !self.comparisons.iter().all(|&pair| self.is_left_to_gate(pair))
+    }
+
+    /// A gate stops the run once it has its answer, which may be before this pair has a verdict. To call the pair
+    /// undecided would then seem to contradict the gate.
+    fn is_left_to_gate(&self, pair: Comparison) -> bool {
+        let is_answered = |solver: usize, other: usize| {
+            self.baseline.is_some_and(|baseline| baseline.solver == other)
+                && self.solvers[solver].gate.as_ref().is_some_and(|gate| gate.verdict() != GateVerdict::Undecided)
+        };
+        pair.verdict == Verdict::Undecided && (is_answered(pair.a, pair.b) || is_answered(pair.b, pair.a))
     }
 
     /// What goes between the labels of a list. A comma will not do if labels hold commas.
@@ -375,6 +390,9 @@ impl Report {
         let b_leads = pair.difference.is_some_and(|difference| advantage(pair.metric, difference) < 0.0);
         let pair = pair.led_by(if b_leads { pair.b } else { pair.a });
         let [a, b] = [pair.a, pair.b].map(|solver| self.solvers[solver].label());
+        if self.is_left_to_gate(pair) {
+            return format!("{a} against {b} is left to the gate, which stopped once it had its own answer.");
+        }
         if pair.verdict == Verdict::Undecided {
             return format!("{a} against {b} is undecided: {}.", doubt(pair, &a));
         }

@@ -26,6 +26,15 @@ fn a_better_solver_passes_and_a_worse_one_fails_as_soon_as_that_is_known() {
 }
 
 #[test]
+fn a_pair_that_the_gate_has_answered_is_not_called_undecided() {
+    let folder = Folder::new();
+    let alone = folder.ok("run safe --baseline greedy").stdout;
+    assert!(alone.contains("Gate passed") && !alone.contains("Ranking") && !alone.contains("undecided"), "{alone}");
+    let among = folder.ok("run safe hamiltonian --baseline greedy").stdout;
+    assert!(among.contains("Ranking") && among.contains("safe against greedy is left to the gate"), "{among}");
+}
+
+#[test]
 fn a_build_that_plays_the_same_games_passes_with_as_many_as_it_is_told_to_play() {
     let folder = Folder::new();
     fs::copy(plugin("solver-greedy"), folder.path("new.so")).unwrap();
