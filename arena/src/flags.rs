@@ -4,7 +4,7 @@
 //! `Rules::unusual` turns it back into flags for a `CommandLine`, and into words for a caption.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use arena_game::{Reverse, Rules, RulesError, Start, Suite, Variant};
@@ -48,6 +48,11 @@ impl RulesFlags {
     pub fn rules(&self) -> Result<Rules, RulesError> {
         let board = self.size.or(self.variant.board()).unwrap_or(DEFAULT_SIZE.parse().expect("a valid size"));
         Rules::checked(board, self.seed.announce(), self.stall, self.variant.applied_to(Variant::default())?)
+    }
+
+    /// The file of positions, if `--start` names one.
+    pub fn start_file(&self) -> Option<&Path> {
+        Some(Path::new(self.variant.start.as_ref()?.suite()?.file()))
     }
 }
 
@@ -138,6 +143,13 @@ impl JobsFlag {
     pub fn jobs(self) -> usize {
         self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
     }
+}
+
+/// Fails if to write `out` would replace the file that another flag, `flag`, reads at `input`.
+pub(crate) fn ensure_not_out(flag: &str, input: Option<&Path>, out: Option<&Path>) -> anyhow::Result<()> {
+    let [input, out] = [input, out].map(|path| path?.canonicalize().ok());
+    anyhow::ensure!(input.is_none() || input != out, "the file of {flag} is also --out; use two files");
+    Ok(())
 }
 
 /// The path without its links, so that it cannot come to lead elsewhere.

@@ -8,7 +8,7 @@ use arena_runner::{Entrant, Runner, Watching};
 
 use super::entrants;
 use super::showing::{GameFormat, ShowFlags};
-use crate::flags::{LimitFlags, RulesFlags, heading, whole_number};
+use crate::flags::{LimitFlags, RulesFlags, ensure_not_out, heading, whole_number};
 use crate::status::Status;
 use crate::viewer::{self, GameList, LiveGame, Playback, ShownGame};
 use crate::{interrupt, postmortem, seed, stderr};
@@ -32,6 +32,7 @@ pub(crate) struct Args {
 pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let show = &args.show;
     let format = show.checked_format()?;
+    ensure_not_out("--start", args.rules.start_file(), show.out.as_deref())?;
     let rules = &args.rules.rules()?;
     let limits = args.limits.limits();
     let entrants = entrants::all(runner.admit(&args.solvers, Some(rules), limits))?;

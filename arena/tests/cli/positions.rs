@@ -217,6 +217,10 @@ fn positions_says_what_it_left_out_and_replaces_nothing_unasked() {
     folder.refuses("positions file -o file --force", &["holds results"]);
     folder.ok("run hamiltonian --size 4 -n 2 -o won");
     folder.refuses("positions won -o hard --force", &["no game was lost"]);
+    folder.ok("run greedy --max-moves 5 -n 2 -o capped");
+    folder.refuses("positions capped -o hard --force", &["took no position", "capped"]);
+    folder.refuses("run greedy --start hard -o ./hard --force", &["--start is also --out"]);
+    folder.refuses("watch greedy --start hard -o hard --force", &["--start is also --out"]);
     assert_eq!(parts(&folder.read("hard")).len(), 1);
 }
 

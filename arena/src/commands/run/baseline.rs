@@ -11,7 +11,7 @@ use arena_runner::{Entrant, Runner};
 
 use crate::command_line::quote;
 use crate::commands::entrants;
-use crate::flags::heading;
+use crate::flags::{ensure_not_out, heading};
 use crate::stderr;
 
 #[derive(clap::Args)]
@@ -41,8 +41,9 @@ impl GateFlags {
         let Some(path) = self.baseline.as_ref().map(PathBuf::from).filter(|path| Results::seem_to_be_at(path)) else {
             return Ok(None);
         };
+        ensure_not_out("--baseline", Some(&path), out)?;
         let context = || format!("cannot use {} as the baseline", path.display());
-        StoredBaseline::open(&path, rules, limits, out).with_context(context).map(Some)
+        StoredBaseline::open(&path, rules, limits).with_context(context).map(Some)
     }
 
     /// The baseline, which must be one solver.
@@ -63,9 +64,7 @@ pub(super) struct StoredBaseline {
 }
 
 impl StoredBaseline {
-    fn open(path: &PathBuf, rules: &Rules, limits: Limits, out: Option<&Path>) -> Result<Self> {
-        let place = |path: &Path| path.canonicalize().ok();
-        ensure!(out.and_then(place).is_none_or(|out| Some(out) != place(path)), "it is also --out; use two files");
+    fn open(path: &PathBuf, rules: &Rules, limits: Limits) -> Result<Self> {
         let results = Results::open(slice::from_ref(path), stderr::warn)?;
         let solvers = results.solvers().len();
         ensure!(solvers == 1, "it holds {solvers} solvers; record the baseline alone, with `run SOLVER --out FILE`");

@@ -17,7 +17,9 @@ use self::recorder::Recorder;
 use super::entrants;
 use super::output::{ReportFormat, print_report, print_report_page};
 use crate::command_line::CommandLine;
-use crate::flags::{DEFAULT_GAMES, JobsFlag, LimitFlags, RulesFlags, at_least_one, heading, whole_number};
+use crate::flags::{
+    DEFAULT_GAMES, JobsFlag, LimitFlags, RulesFlags, at_least_one, ensure_not_out, heading, whole_number,
+};
 use crate::report::{Report, fails_gate, numbers};
 use crate::seed::{self, Seed};
 use crate::status::Status;
@@ -166,6 +168,7 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
         !(args.rules.seed.is_drawn && (args.resume || args.shard.is_some())),
         "--seed random draws another seed each time, and --resume and --shard need the same one; give its number"
     );
+    ensure_not_out("--start", args.rules.start_file(), args.out.as_deref())?;
     let rules = &args.rules.rules()?;
     let limits = args.limits.limits();
     let stored = args.gate.stored(rules, limits, args.out.as_deref())?;
