@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena_game::{RulesError, Start};
+use arena_game::{Rules, RulesError, Start};
 use arena_league::{LeagueRules, MOST_GAMES, Settings};
 use arena_results::Limits;
 use arena_runner::stock;
@@ -80,15 +80,18 @@ impl SettingsFlags {
         let mut yardsticks = without_repeats(self.with.as_ref().unwrap_or(&old.yardsticks));
         yardsticks.retain(|name| name != NO_YARDSTICK);
         let mut variant = self.variant.applied_to(old.rules.variant.clone())?;
+        let boards = self.size.clone().or(self.variant.board().map(|board| vec![board]));
+        let boards = without_repeats(boards.as_ref().unwrap_or(&old.boards));
         if let Some(suite) = variant.start.suite() {
+            // This comes first, so that an error names the file as the user did.
+            boards.iter().try_for_each(|&board| Rules::checked(board, 0, None, variant.clone()).map(drop))?;
             variant.start = Start::Positions(suite.renamed(POSITIONS));
         }
-        let boards = self.size.clone().or(self.variant.board().map(|board| vec![board]));
         Ok(Settings {
             title: self.title.as_ref().unwrap_or(&old.title).clone(),
             note: self.note.as_ref().unwrap_or(&old.note).clone(),
             tool_url: self.tool_url.clone().unwrap_or_else(|| old.tool_url.clone()),
-            boards: without_repeats(boards.as_ref().unwrap_or(&old.boards)),
+            boards,
             games: self.games.or(remembered_games).unwrap_or(DEFAULT_GAMES.max(variant.games_per_pass())),
             yardsticks,
             limits: Limits {
