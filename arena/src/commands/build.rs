@@ -17,7 +17,7 @@ pub(crate) struct Args {
     /// A solver crate
     #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     folder: PathBuf,
-    /// Makes a .wasm file, which plays on every system, in place of a library for this one
+    /// Makes a .wasm file, which is tied to no system, in place of a library for this one
     #[arg(long)]
     portable: bool,
     /// The file to write, or its folder [default: the crate's name, in this folder]
@@ -44,12 +44,12 @@ pub(super) fn execute(args: Args, runner: &Runner) -> Result<Status> {
     let shown = printable_path(&path);
     save(&plugin.bytes, &path).with_context(|| format!("cannot write {shown}"))?;
 
-    let reach = if args.portable { "on every system" } else { "on this kind of system and processor" };
+    let reach = if args.portable { "is tied to no system" } else { "plays on this kind of system and processor" };
     // A bare word might be read as a stock solver.
     let argument = if path.parent() == Some("".as_ref()) { Path::new(".").join(path) } else { path };
     let run = CommandLine::new("run").argument(&argument.to_string_lossy()).argument("shortest");
     let size = plugin.bytes.len().div_ceil(1024);
-    writeln!(io::stdout(), "Wrote `{}` to {shown} ({size} KiB). It plays {reach}:\n\n    {run}", printable(&name))?;
+    writeln!(io::stdout(), "Wrote `{}` to {shown} ({size} KiB). It {reach}:\n\n    {run}", printable(&name))?;
     Ok(Status::Done)
 }
 
