@@ -152,10 +152,12 @@ impl Admission<'_> {
     pub fn admit(&self, listed: &Entry, earlier: Option<&Entry>, is_in_doubt: bool) -> Result<Entry> {
         let mut entry = Entry { file_times: self.context.file_times(listed), ..listed.clone() };
         let untouched = earlier.filter(|earlier| earlier.file_times == entry.file_times);
-        let known = untouched.filter(|known| known.identity.is_some() && !self.is_final);
-        let as_before = |known: &Entry| Entry { name: listed.name.clone(), ..known.clone() };
-        if let Some(known) = known.filter(|known| !is_in_doubt && (known.hashes.is_some() || known.is_yardstick())) {
-            return Ok(as_before(known));
+        let mut known = untouched
+            .filter(|known| known.identity.is_some() && !self.is_final)
+            .map(|known| Entry { name: listed.name.clone(), ..known.clone() });
+        // Release 2 took in entries without hashes, so those are opened once more.
+        if let Some(known) = known.take_if(|known| !is_in_doubt && (known.hashes.is_some() || known.is_yardstick())) {
+            return Ok(known);
         }
 
         // A copy or a `chmod` changes the times but not the sources, so a call that may not build keeps the old build.
@@ -173,7 +175,7 @@ impl Admission<'_> {
         };
         // A call that lacks an interpreter, as one from `cron` may, takes nobody's rank away.
         if let Some(known) = known.filter(|_| failure.owner != Owner::Entry) {
-            return Ok(as_before(known));
+            return Ok(known);
         }
         let failure = Failure { reason: self.context.folders.publishable(&failure.reason), ..failure };
         Ok(Entry { failure: Some(failure), built: None, ..entry })

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::admission::Context;
@@ -16,7 +16,7 @@ use crate::scores::Scores;
 use crate::settings::ChooseSettings;
 use crate::standings::Standings;
 use crate::state::{Stage, State};
-use crate::update::{Request, update};
+use crate::update::{Request, update_state};
 use crate::{parallel, schedule};
 
 /// While entries play, the site is brought up to date at most this often, and for at most this share of the time.
@@ -65,7 +65,7 @@ impl<'a> League<'a> {
             return Err(LeagueError::SiteOfAnotherLeague);
         }
         let context = Context::new(folders, host);
-        let state = update(&context, request, settings)?;
+        let state = update_state(&context, request, settings)?;
         let round = Round::current(&state, &context.folders);
         let mut league = Self { context, site, request, state, round, scores: Vec::new(), played: 0.into(), _claim };
         league.read_scores()?;
@@ -81,9 +81,9 @@ impl<'a> League<'a> {
     /// Plays what is lacking, until it is done or the host cancels.
     pub fn play(&mut self) -> Result<()> {
         let mut slices_had = HashMap::new();
-        while self.play_until_folder_changes(&mut slices_had)? {
+        while !self.context.host.is_cancelled() && self.play_until_folder_changes(&mut slices_had)? {
             let request = Request { jobs: self.request.jobs, ..Request::default() };
-            match update(&self.context, request, &|_| Ok(self.round.settings.clone())) {
+            match update_state(&self.context, request, &|_| Ok(self.round.settings.clone())) {
                 Err(_) if self.context.host.is_cancelled() => break,
                 state => self.state = state?,
             }
@@ -98,46 +98,41 @@ impl<'a> League<'a> {
     fn play_until_folder_changes(&mut self, slices_had: &mut HashMap<String, u32>) -> Result<bool> {
         let Self { context, site, request, state, round, scores, played, .. } = self;
         let (context, state, round, shard) = (&*context, &*state, &*round, request.shard);
-        let mut waiting: Vec<_> = state.entries.iter().enumerate().collect();
-        waiting.retain(|&(number, entry)| scores[number].calls_for_loading(entry, round.stage));
-        waiting.sort_by_key(|(_, entry)| slices_had.get(&entry.name).copied());
-        let games = waiting.iter().flat_map(|&(number, _)| &scores[number].boards).map(|it| it.ranked.lacking).sum();
+        let mut queue: Vec<_> = (0..state.entries.len()).map(|number| QueuedEntry::new(state, number)).collect();
+        queue.retain(|queued| scores[queued.number].calls_for_loading(queued.entry, round.stage));
+        queue.sort_by_key(|queued| slices_had.get(&queued.entry.name).copied());
+        let games = queue.iter().flat_map(|queued| &scores[queued.number].boards).map(|it| it.ranked.lacking).sum();
         context.host.notify(Event::Playing { games });
 
         let must_repeat_itself = round.stage == Stage::Final && !request.end_anyway;
         let earlier_round = Round::provisional(state, &context.folders).filter(|_| must_repeat_itself);
-        let on_game = &|| {
-            played.fetch_add(1, Ordering::Relaxed);
-            context.host.notify(Event::GamePlayed);
-        };
-        let runner = SliceRunner { context, round, earlier_round: earlier_round.as_ref(), shard, on_game };
-        let play = |(number, queued): &mut (usize, QueuedEntry), slice| {
-            let wants_more = runner.play(queued, slice)?;
-            let scores = Scores::read(round, queued.entry, shard)?;
-            let wants_more = wants_more && scores.calls_for_loading(queued.entry, round.stage);
-            Ok(((*number, scores), wants_more))
-        };
-
+        let runner = SliceRunner { context, round, earlier_round, shard, played };
         // A shard knows too little of the others' games to keep the site current.
-        let mut refresher = site.filter(|_| shard.is_none()).map(Refresher::new);
-        let has_folder_changed = AtomicBool::new(false);
-        let on_result = |result: Option<(usize, Scores)>| {
-            let has_news = result.as_ref().is_some_and(|(_, scores)| scores.is_settled());
-            if let Some((number, new_scores)) = result {
-                scores[number] = new_scores;
-                *slices_had.entry(state.entries[number].name.clone()).or_default() += 1;
+        let live_site = site.filter(|_| shard.is_none());
+        // An entry that is not sealed can change its own files, and might then be taken in without end.
+        let takes_entries = round.stage == Stage::Provisional && round.settings.limits.sealed;
+        let mut next_refresh = Instant::now() + REFRESH_PERIOD;
+        let (mut has_news, mut has_folder_changed) = (false, false);
+
+        let play = |queued: &mut QueuedEntry, slice| runner.play(queued, slice);
+        schedule::run(queue, request.jobs, play, |ended| {
+            if let Some((queued, new_scores)) = ended {
+                has_news |= new_scores.is_settled();
+                scores[queued.number] = new_scores;
+                *slices_had.entry(queued.entry.name.clone()).or_default() += 1;
             }
-            if let Some(refresher) = &mut refresher
-                && refresher.refresh(has_news, context, round, state, scores)?
-            {
-                has_folder_changed.store(true, Ordering::Relaxed);
+            let now = Instant::now();
+            if let Some(site) = live_site.filter(|_| now >= next_refresh) {
+                if mem::take(&mut has_news) {
+                    site.write(&Standings::new(round, state, scores)).map_err(LeagueError::Site)?;
+                }
+                // Other calls wait for this one, so a slow entry would otherwise keep newcomers off the site.
+                has_folder_changed |= takes_entries && !context.touched_files(&state.entries)?.is_empty();
+                next_refresh = Instant::now() + REFRESH_PERIOD.max(now.elapsed() * REFRESH_SHARE);
             }
-            Ok(())
-        };
-        let is_cancelled = || context.host.is_cancelled() || has_folder_changed.load(Ordering::Relaxed);
-        let queue = waiting.into_iter().map(|(number, entry)| (number, QueuedEntry::new(entry, round)));
-        schedule::run(queue, request.jobs, is_cancelled, play, on_result)?;
-        Ok(has_folder_changed.into_inner() && !context.host.is_cancelled())
+            Ok(!has_folder_changed && !context.host.is_cancelled())
+        })?;
+        Ok(has_folder_changed && !context.host.is_cancelled())
     }
 
     /// Ends a final that is complete, saves the history, and writes the site.
@@ -147,7 +142,9 @@ impl<'a> League<'a> {
         if self.request.shard.is_some() {
             // A shard's copy of the state may be out of date, so it saves none. If another shard has drawn the final
             // meanwhile, this one's pages would hide that.
-            if State::read(&file)?.is_some_and(|now| now.round() != self.state.round()) {
+            if State::read(&file)?
+                .is_some_and(|now| now.current != self.state.current || now.round() != self.state.round())
+            {
                 self.site = None;
             }
             self.read_scores()?;
@@ -174,43 +171,5 @@ impl<'a> League<'a> {
     /// The ranked games that this call has played.
     pub fn played(&self) -> u64 {
         self.played.load(Ordering::Relaxed)
-    }
-}
-
-/// Keeps a site current while entries play.
-struct Refresher<'a> {
-    site: &'a dyn Site,
-    next: Instant,
-    has_news: bool,
-}
-
-impl<'a> Refresher<'a> {
-    fn new(site: &'a dyn Site) -> Self {
-        Self { site, next: Instant::now() + REFRESH_PERIOD, has_news: false }
-    }
-
-    /// If it is time, writes the site and returns whether there are new entries to take in. Other calls wait for this
-    /// one, so a slow entry would otherwise keep newcomers off the site.
-    fn refresh(
-        &mut self,
-        has_news: bool,
-        context: &Context,
-        round: &Round,
-        state: &State,
-        scores: &[Scores],
-    ) -> Result<bool> {
-        self.has_news |= has_news;
-        let started = Instant::now();
-        if started < self.next {
-            return Ok(false);
-        }
-        if mem::take(&mut self.has_news) {
-            self.site.write(&Standings::new(round, state, scores)).map_err(LeagueError::Site)?;
-        }
-        // An entry that is not sealed can change its own files, and might then be taken in without end.
-        let takes_entries = round.stage == Stage::Provisional && round.settings.limits.sealed;
-        let has_folder_changed = takes_entries && !context.touched_files(&state.entries)?.is_empty();
-        self.next = Instant::now() + REFRESH_PERIOD.max(started.elapsed() * REFRESH_SHARE);
-        Ok(has_folder_changed)
     }
 }

@@ -10,11 +10,16 @@
 //!
 //! A final is a round like any other, and goes through the same steps:
 //!
-//! 1. Every entry is hashed afresh, and only then is the new seed drawn. From then on no entry is taken in.
+//! 1. Every entry is hashed afresh, and only then is the new seed drawn. From then on no entry is taken in. There is no
+//!    draw while an entry that was ranked cannot be opened, and the cause may be the machine's.
 //! 2. The new round has no results files, so everybody lacks every game.
-//! 3. An entry plays only while its files are those that were hashed.
+//! 3. An entry plays only while its files are those that were hashed. If it cannot play, its `scores` keep the failure,
+//!    whose owner is the entry or the machine (see `error`).
 //! 4. [`League::publish`] ends the final, unless an entry is [`awaited`](Standings::awaited) because its failure may be
 //!    the machine's. The site then gets the seed and the results files, from which `verify` ranks the entries again.
+//!
+//! A *yardstick* is a stock solver that is ranked beside the entries. *Show games* are a few games on a public seed, which
+//! the site can play back while the ranked ones are secret.
 //!
 //! Until the final is over, the seed stays in the state folder, and so does all that a solver says in a ranked game.
 //!

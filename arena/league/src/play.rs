@@ -3,6 +3,7 @@
 //! A ranked game that has a result is never played again on the strength of that result. Where the machine may have been
 //! at fault, the show games decide, since nothing is gained by trying those twice.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 use std::{fs, slice};
 
@@ -15,12 +16,13 @@ use solver_api::Board;
 use crate::admission::Context;
 use crate::entry::Entry;
 use crate::error::{EntryError, Failure, LeagueError, Owner, Result, cannot_write};
+use crate::host::Event;
 use crate::identity::{self, FileWatch, Hashes};
 use crate::recorder::{LOADS_PER_SLICE, Played, Recorder, RestartBudget};
 use crate::round::{GameFiles, PUBLIC_SEED, Round};
 use crate::schedule::TimeSlice;
 use crate::scores::{BoardScores, LoadFailure, LoadReport, Progress, Scores};
-use crate::state::Stage;
+use crate::state::{Stage, State};
 
 /// How often in one call an entry is loaded anew because it was killed as it loaded, or its files were touched.
 const MOST_RELOADS: u32 = 2;
@@ -30,15 +32,17 @@ pub(crate) struct SliceRunner<'a> {
     pub context: &'a Context,
     pub round: &'a Round,
     /// In a final, the provisional round. An entry must still be able to do what it did there.
-    pub earlier_round: Option<&'a Round>,
+    pub earlier_round: Option<Round>,
     pub shard: Option<Shard>,
-    /// Is called for each ranked game that is saved.
-    pub on_game: &'a (dyn Fn() + Sync),
+    /// Counts the ranked games that are saved.
+    pub played: &'a AtomicU64,
 }
 
 /// An entry that queues for time, with what it keeps from one slice to the next.
 pub(crate) struct QueuedEntry<'a> {
     pub entry: &'a Entry,
+    /// Its place among the state's entries.
+    pub number: usize,
     is_program: bool,
     are_boards_tried: bool,
     reloads: u32,
@@ -47,9 +51,9 @@ pub(crate) struct QueuedEntry<'a> {
 }
 
 impl<'a> QueuedEntry<'a> {
-    pub fn new(entry: &'a Entry, round: &Round) -> Self {
-        let restarts = vec![RestartBudget(round.settings.time_for_restarts()); round.settings.boards.len()];
-        Self { entry, is_program: false, are_boards_tried: false, reloads: 0, restarts }
+    pub fn new(State { entries, settings, .. }: &'a State, number: usize) -> Self {
+        let restarts = vec![RestartBudget(settings.time_for_restarts()); settings.boards.len()];
+        Self { entry: &entries[number], number, is_program: false, are_boards_tried: false, reloads: 0, restarts }
     }
 }
 
@@ -61,8 +65,16 @@ struct LoadedEntry {
 }
 
 impl SliceRunner<'_> {
-    /// Returns whether the entry wants more time. A failure goes into its load report.
-    pub fn play(&self, queued: &mut QueuedEntry, slice: TimeSlice) -> Result<bool> {
+    /// Returns the entry's scores afterwards, and whether it wants another slice.
+    pub fn play(&self, queued: &mut QueuedEntry, slice: TimeSlice) -> Result<(Scores, bool)> {
+        let is_unfinished = self.play_or_record_failure(queued, slice)?;
+        let scores = Scores::read(self.round, queued.entry, self.shard)?;
+        let wants_more = is_unfinished && scores.calls_for_loading(queued.entry, self.round.stage);
+        Ok((scores, wants_more))
+    }
+
+    /// Returns whether the entry should go on later. A failure goes into its load report.
+    fn play_or_record_failure(&self, queued: &mut QueuedEntry, slice: TimeSlice) -> Result<bool> {
         let started = Instant::now();
         let failure = match self.load_and_play(queued, slice) {
             Ok(end) => return Ok(end != BatchEnd::Finished),
@@ -105,19 +117,25 @@ impl SliceRunner<'_> {
         let time = slice.time.max(started.elapsed() * LOADS_PER_SLICE);
         if !queued.are_boards_tried {
             for scores in &Scores::read(self.round, entry, self.shard)?.boards {
-                self.try_board(entry, &loaded.entrant, scores)?;
+                self.ensure_plays_as_before(entry, &loaded.entrant, scores)?;
+                self.forget_games_if_mended(entry, &loaded.entrant, scores)?;
+                self.ask_if_refused(entry, &loaded.entrant, scores)?;
             }
             queued.are_boards_tried = true;
         }
 
         let deadline = Instant::now() + time;
+        let count_game = || {
+            self.played.fetch_add(1, Ordering::Relaxed);
+            self.context.host.notify(Event::GamePlayed);
+        };
         let refusals = LoadReport::read(&self.round.folder_of(entry))?.refusals;
         for (&board, restarts) in self.round.settings.boards.iter().zip(&mut queued.restarts) {
             if refusals.contains_key(&board.to_string()) {
                 continue;
             }
             let ranked = self.round.ranked_games(entry, board);
-            let mut end = self.play_games(&ranked, &mut loaded, restarts, slice.cores, deadline, self.on_game)?;
+            let mut end = self.play_games(&ranked, &mut loaded, restarts, slice.cores, deadline, &count_game)?;
             if let Some(shows) = self.round.show_games(entry, board).filter(|_| end == BatchEnd::Finished) {
                 // These have workers of their own, which know nothing of the ranked games.
                 end = self.play_games(&shows, &mut loaded, restarts, 1, deadline, &|| {})?;
@@ -178,34 +196,45 @@ impl SliceRunner<'_> {
         EntryError::Failed(Failure::new(Owner::Machine, reason))
     }
 
-    /// Finds out, once in each call and on the public seed, whether the entry can play a board on this machine.
-    fn try_board(&self, entry: &Entry, entrant: &Entrant, scores: &BoardScores) -> Result<(), EntryError> {
+    /// In a final: an entry that now faults in every show game that it once played has lost something on this machine.
+    fn ensure_plays_as_before(&self, entry: &Entry, entrant: &Entrant, scores: &BoardScores) -> Result<(), EntryError> {
         let board = scores.board;
-        if let Some(earlier) = self.earlier_round.filter(|_| scores.merits.is_none() || scores.refusal.is_some()) {
-            let shown = Progress::read(earlier.show_games(entry, board), None)?.totals;
-            if shown.games > 0 && shown.faults() == 0 {
-                let games = self.try_show_games(entrant, board, |game| !game.outcome.is_fault())?;
-                if games.iter().all(|game| game.outcome.is_fault()) {
-                    let message = games.first().and_then(|game| game.message.as_deref()).unwrap_or("faulted");
-                    let reason = format!("it played {board} before, but now it {message}");
-                    return Err(EntryError::Failed(Failure::new(Owner::Machine, reason)));
-                }
+        let is_open = scores.merits.is_none() || scores.refusal.is_some();
+        let Some(earlier) = self.earlier_round.as_ref().filter(|_| is_open) else { return Ok(()) };
+        let shown = Progress::read(earlier.show_games(entry, board), None)?.totals;
+        if shown.games > 0 && shown.faults() == 0 {
+            let games = self.try_show_games(entrant, board, |game| !game.outcome.is_fault())?;
+            if games.iter().all(|game| game.outcome.is_fault()) {
+                let message = games.first().and_then(|game| game.message.as_deref()).unwrap_or("faulted");
+                let reason = format!("it played {board} before, but now it {message}");
+                return Err(EntryError::Failed(Failure::new(Owner::Machine, reason)));
             }
         }
+        Ok(())
+    }
+
+    /// An entry that broke down on a board starts it afresh if its show games no longer fault, as when a package has
+    /// been installed.
+    fn forget_games_if_mended(&self, entry: &Entry, entrant: &Entrant, scores: &BoardScores) -> Result<(), EntryError> {
         // A shard must not remove what another may be reading.
         if scores.may_lack_a_package() && self.shard.is_none() {
-            let games = self.try_show_games(entrant, board, |game| game.outcome.is_fault())?;
+            let games = self.try_show_games(entrant, scores.board, |game| game.outcome.is_fault())?;
             if !games.iter().any(|game| game.outcome.is_fault()) {
-                self.round.ranked_games(entry, board).remove()?;
-                self.round.show_games(entry, board).map_or(Ok(()), |shows| shows.remove())?;
+                self.round.ranked_games(entry, scores.board).remove()?;
+                self.round.show_games(entry, scores.board).map_or(Ok(()), |shows| shows.remove())?;
             }
         }
+        Ok(())
+    }
+
+    /// Until it has played a ranked game on a board, an entry is asked on the public seed whether it refuses that board.
+    fn ask_if_refused(&self, entry: &Entry, entrant: &Entrant, scores: &BoardScores) -> Result<(), EntryError> {
         if scores.ranked.stored == 0 {
-            let rules = self.round.rules(board, PUBLIC_SEED);
+            let (board, rules) = (scores.board.to_string(), self.round.rules(scores.board, PUBLIC_SEED));
             let refusal = self.context.runner.refusal(entrant, &rules, self.round.settings.limits)?;
             LoadReport::change(&self.round.folder_of(entry), |report| match refusal {
-                Some(why) => _ = report.refusals.insert(board.to_string(), self.context.folders.publishable(&why)),
-                None => _ = report.refusals.remove(&board.to_string()),
+                Some(why) => _ = report.refusals.insert(board, self.context.folders.publishable(&why)),
+                None => _ = report.refusals.remove(&board),
             })?;
         }
         Ok(())

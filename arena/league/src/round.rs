@@ -13,7 +13,7 @@ use crate::error::{LeagueError, Result, cannot_read, cannot_write};
 use crate::files;
 use crate::folders::Folders;
 use crate::settings::Settings;
-use crate::state::{Stage, State, StoredRound};
+use crate::state::{Stage, State};
 
 /// The seed of a plain `run`. What an entry does on it is no secret, and its author can play the same games.
 pub(crate) const PUBLIC_SEED: u64 = 1;
@@ -33,7 +33,7 @@ pub struct Round {
 impl Round {
     /// The round that counts.
     pub(crate) fn current(state: &State, folders: &Folders) -> Self {
-        Self::new(state, folders, state.round())
+        Self::new(state, folders, state.current)
     }
 
     /// The provisional round, which a final follows.
@@ -41,14 +41,15 @@ impl Round {
         Some(Self::new(state, folders, state.provisional_round()?))
     }
 
-    fn new(state: &State, folders: &Folders, (number, draw): (usize, &StoredRound)) -> Self {
+    fn new(state: &State, folders: &Folders, place: usize) -> Self {
+        let stored = &state.rounds[place];
         Self {
             settings: state.settings.clone(),
-            stage: draw.stage,
+            stage: stored.stage,
             finals: state.finals(),
-            interval_floor: draw.interval_floor(),
-            seed: draw.seed,
-            folder: folders.games(number),
+            interval_floor: stored.interval_floor(),
+            seed: stored.seed,
+            folder: folders.games(place + 1),
         }
     }
 

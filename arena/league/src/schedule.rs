@@ -25,21 +25,20 @@ pub(crate) struct TimeSlice {
 /// Gives `entries` their slices, until none wants another or there is an error.
 ///
 /// `play` runs on a thread of its own. It returns a result, and whether the entry wants another slice. `on_result` gets
-/// each result, and `None` about twice a second while there is none.
+/// each result, and `None` about twice a second while there is none. It says whether more slices may begin.
 pub(crate) fn run<T: Send, R: Send>(
     entries: impl IntoIterator<Item = T>,
     cores: usize,
-    is_cancelled: impl Fn() -> bool,
     play: impl Fn(&mut T, TimeSlice) -> Result<(R, bool)> + Sync,
-    mut on_result: impl FnMut(Option<R>) -> Result<()>,
+    mut on_result: impl FnMut(Option<(&T, R)>) -> Result<bool>,
 ) -> Result<()> {
     let mut queue: VecDeque<_> = entries.into_iter().map(|entry| (entry, FIRST_SLICE)).collect();
-    let mut free = cores;
+    let (mut free, mut may_begin) = (cores, true);
     let (sender, ended) = mpsc::channel();
     thread::scope(|scope| {
         loop {
             while free > 0
-                && !is_cancelled()
+                && may_begin
                 && let Some((mut entry, time)) = queue.pop_front()
             {
                 let slice = TimeSlice { cores: free.div_ceil(queue.len() + 1), time };
@@ -55,13 +54,13 @@ pub(crate) fn run<T: Send, R: Send>(
                 return Ok(());
             }
             let Ok((entry, slice, result)) = ended.recv_timeout(TICK_PERIOD) else {
-                on_result(None)?;
+                may_begin = on_result(None)?;
                 continue;
             };
             free += slice.cores;
             let (result, wants_more) = result.unwrap_or_else(|panic| panic::resume_unwind(panic))?;
+            may_begin = on_result(Some((&entry, result)))?;
             queue.extend(wants_more.then(|| (entry, LONGEST_SLICE.min(2 * slice.time))));
-            on_result(Some(result))?;
         }
     })
 }
@@ -77,11 +76,11 @@ mod tests {
             *left = left.saturating_sub(time.as_secs());
             Ok(((*entry, cores, time.as_secs()), *left > 0))
         };
-        let on_result = |slice| {
-            slices.extend(slice);
-            Ok(())
-        };
-        run(needs.iter().copied().enumerate(), cores, || false, play, on_result).unwrap();
+        run(needs.iter().copied().enumerate(), cores, play, |ended| {
+            slices.extend(ended.map(|(_, slice)| slice));
+            Ok(true)
+        })
+        .unwrap();
         slices
     }
 

@@ -26,10 +26,11 @@ pub const RELEASE_2_INTERVAL_FLOOR: f64 = 1e-6;
 pub(crate) struct State {
     version: u64,
     pub settings: Settings,
-    /// One for each round, oldest first.
-    draws: Vec<StoredRound>,
-    /// The place in `draws` of the round that counts.
-    current: usize,
+    /// Oldest first.
+    #[serde(rename = "draws")]
+    pub rounds: Vec<StoredRound>,
+    /// The place in `rounds` of the one that counts.
+    pub current: usize,
     /// In the order of their names. They no longer change once the final is drawn.
     pub entries: Vec<Entry>,
     pub history: Vec<Version>,
@@ -78,7 +79,7 @@ impl State {
         Self {
             version: CLASSIC_VERSION,
             settings,
-            draws: Vec::new(),
+            rounds: Vec::new(),
             current: 0,
             entries: Vec::new(),
             history: Vec::new(),
@@ -108,7 +109,7 @@ impl State {
         }
         let state: Self = from_json(text)?;
         state.settings.ensure_rules_fit()?;
-        if state.current >= state.draws.len() {
+        if state.current >= state.rounds.len() {
             Err(StateFlaw::NoSeed)
         } else if state.settings.boards.is_empty() {
             Err(StateFlaw::NoBoards)
@@ -126,38 +127,37 @@ impl State {
 
     /// The stage of a new league is provisional, though it has no seed yet.
     pub fn stage(&self) -> Stage {
-        self.draws.get(self.current).map_or(Stage::Provisional, |draw| draw.stage)
+        self.rounds.get(self.current).map_or(Stage::Provisional, |round| round.stage)
     }
 
-    /// The number of the round that counts, from 1, and its seed.
-    pub fn round(&self) -> (usize, &StoredRound) {
-        (self.current + 1, &self.draws[self.current])
+    /// The round that counts.
+    pub fn round(&self) -> &StoredRound {
+        &self.rounds[self.current]
     }
 
     /// How many finals have been drawn, with those that were set aside.
     pub fn finals(&self) -> usize {
-        self.draws.iter().filter(|draw| draw.stage != Stage::Provisional).count()
+        self.rounds.iter().filter(|round| round.stage != Stage::Provisional).count()
     }
 
     pub fn has_drawn(&self, seed: u64) -> bool {
-        self.draws.iter().any(|draw| draw.seed == seed)
+        self.rounds.iter().any(|round| round.seed == seed)
     }
 
-    /// The provisional round for the present rules and limits, if it has a seed.
-    pub fn provisional_round(&self) -> Option<(usize, &StoredRound)> {
+    /// The place of the provisional round for the present rules and limits, if that has a seed.
+    pub fn provisional_round(&self) -> Option<usize> {
         let Settings { limits, ref rules, .. } = self.settings;
-        let fits = |draw: &StoredRound| {
-            draw.stage == Stage::Provisional && draw.limits == limits && draw.rules == *rules && !draw.is_exposed
-        };
-        (1..).zip(&self.draws).find(|(_, draw)| fits(draw))
+        self.rounds.iter().position(|round| {
+            round.stage == Stage::Provisional && round.limits == limits && round.rules == *rules && !round.is_exposed
+        })
     }
 
     /// Goes to that round, and draws its seed if it is new.
     pub fn go_to_provisional(&mut self, host: &dyn Host) -> Result<()> {
         let is_sealed = self.settings.limits.sealed;
-        self.draws.iter_mut().for_each(|draw| draw.is_exposed |= draw.limits.sealed && !is_sealed);
+        self.rounds.iter_mut().for_each(|round| round.is_exposed |= round.limits.sealed && !is_sealed);
         match self.provisional_round() {
-            Some((number, _)) => self.current = number - 1,
+            Some(place) => self.current = place,
             None => self.draw(Stage::Provisional, host)?,
         }
         Ok(())
@@ -166,8 +166,8 @@ impl State {
     pub fn draw(&mut self, stage: Stage, host: &dyn Host) -> Result<()> {
         let seed = host.draw_seed().map_err(LeagueError::NoSeed)?;
         let Settings { limits, ref rules, .. } = self.settings;
-        self.current = self.draws.len();
-        self.draws.push(StoredRound {
+        self.current = self.rounds.len();
+        self.rounds.push(StoredRound {
             seed,
             stage,
             limits,
@@ -175,12 +175,13 @@ impl State {
             is_exposed: false,
             published_floor: None,
         });
-        self.version = if self.draws.iter().all(|draw| draw.rules.are_classic()) { CLASSIC_VERSION } else { VERSION };
+        self.version =
+            if self.rounds.iter().all(|round| round.rules.are_classic()) { CLASSIC_VERSION } else { VERSION };
         Ok(())
     }
 
     pub fn publish_final(&mut self) {
-        let draw = &mut self.draws[self.current];
-        (draw.stage, draw.published_floor) = (Stage::Published, Some(INTERVAL_FLOOR));
+        let round = &mut self.rounds[self.current];
+        (round.stage, round.published_floor) = (Stage::Published, Some(INTERVAL_FLOOR));
     }
 }

@@ -28,7 +28,7 @@ pub struct Request {
 }
 
 /// The new state, which is saved. After an error the old one stands.
-pub(crate) fn update(context: &Context, request: Request, settings: ChooseSettings) -> Result<State> {
+pub(crate) fn update_state(context: &Context, request: Request, settings: ChooseSettings) -> Result<State> {
     let Context { folders, host, runner } = context;
     let _lock = folders.lock_state(&**host)?;
     let file = folders.state_file();
