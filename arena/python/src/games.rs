@@ -46,12 +46,12 @@ impl Slot {
 }
 
 /// The score and the number of each game that has been observed.
-struct Standings {
+struct Progress {
     scores: Vec<i64>,
     numbers: Vec<u64>,
 }
 
-impl Standings {
+impl Progress {
     fn with_capacity(count: usize) -> Self {
         Self { scores: Vec::with_capacity(count), numbers: Vec::with_capacity(count) }
     }
@@ -86,9 +86,9 @@ impl Games {
 
     fn observe<'py>(&self, py: Python<'py>, reused: Option<Observations<'py>>) -> PyResult<State<'py>> {
         let count = self.slots.len();
-        let mut standings = Standings::with_capacity(count);
-        let observed = self.observer.observe(py, count, reused, |rows| standings.observe(&self.slots, rows))?;
-        Ok(standings.into_state(py, observed))
+        let mut progress = Progress::with_capacity(count);
+        let observed = self.observer.observe(py, count, reused, |rows| progress.observe(&self.slots, rows))?;
+        Ok(progress.into_state(py, observed))
     }
 
     /// Makes a move in each slot. One whose game is over starts its next game instead.
@@ -100,7 +100,7 @@ impl Games {
     ) -> PyResult<(State<'py>, Effects<'py>)> {
         let count = self.slots.len();
         check_action_count(actions, count)?;
-        let mut standings = Standings::with_capacity(count);
+        let mut progress = Progress::with_capacity(count);
         let (mut rewards, mut terminations, mut truncations) =
             (vec![0.0; count], vec![false; count], vec![false; count]);
         let observed = self.observer.observe(py, count, reused, |rows| {
@@ -117,11 +117,11 @@ impl Games {
                     terminations[row] = matches!(outcome, Some(Outcome::Won | Outcome::Died(_)));
                     truncations[row] = matches!(outcome, Some(Outcome::Stalled | Outcome::Capped));
                 }
-                standings.observe(slots, rows);
+                progress.observe(slots, rows);
             }
         })?;
         let effects = (rewards.into_pyarray(py), terminations.into_pyarray(py), truncations.into_pyarray(py));
-        Ok((standings.into_state(py, observed), effects))
+        Ok((progress.into_state(py, observed), effects))
     }
 
     fn diagrams(&self) -> Vec<String> {

@@ -3,7 +3,6 @@
 //! Each solver is found, and built if need be. A portable plugin is compiled. Then a worker loads the solver, to learn its
 //! name and options and whether it accepts the rules. That worker plays no game, so the questions leave no trace in a batch.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,7 +20,7 @@ use crate::os::{Scratch, SharedFile};
 use crate::pool::{Assignment, Event, SingleWorker};
 use crate::protocol::{Loaded, WorkerConfig};
 use crate::solver::{
-    self, Argument, ArgumentError, Entrant, FUEL_METER, FindError, Found, SolverInfo, Source, Target, UnknownOption,
+    self, Argument, ArgumentError, Entrant, FUEL_METER, FindError, Found, SolverInfo, Source, UnknownOption,
 };
 
 /// This holds even under `--move-timeout off`.
@@ -93,7 +92,11 @@ impl<'a> Admission<'a> {
     }
 
     /// Loads the solver in a worker, and checks its options and, if there are rules, that it accepts them.
-    fn examine(&mut self, argument: &Argument, Found { name, mut source }: Found) -> Result<Entrant, AdmissionError> {
+    pub fn examine(
+        &mut self,
+        argument: &Argument,
+        Found { name, mut source }: Found,
+    ) -> Result<Entrant, AdmissionError> {
         let limits = self.limits;
         // Without rules no solver is made, so any board will do.
         let rules = self.rules.clone().unwrap_or_else(|| Rules::new(Board::new(10, 10).expect("a valid size"), 0));
@@ -115,7 +118,7 @@ impl<'a> Admission<'a> {
             self.warn_about(&name, &loaded);
         }
         if limits.fuel.is_some() && !source.is_portable() && !mem::replace(&mut self.has_warned_of_fuel, true) {
-            self.host.warn(Warning::FuelNotCounted { name: printable(&name).into() });
+            self.host.warn(Warning::FuelNotCounted { name: name.clone() });
         }
         let entry = entry(argument, &name, &source, &info);
         if self.rules.is_some()
@@ -127,15 +130,9 @@ impl<'a> Admission<'a> {
         Ok(Entrant { entry, info, source })
     }
 
-    /// Examines a solver that has been found already, and gives it no options.
-    pub fn load(&mut self, name: &str, source: Source) -> Result<Entrant, AdmissionError> {
-        let argument = Argument { target: Target::Path(name.into()), options: BTreeMap::new(), label: None };
-        self.examine(&argument, Found { name: name.into(), source })
-    }
-
     fn warn_about(&mut self, name: &str, loaded: &Loaded) {
         if loaded.info.debug_build {
-            self.host.warn(Warning::DebugBuild { name: printable(name).into() });
+            self.host.warn(Warning::DebugBuild { name: name.into() });
         }
         if let Some(gap) = loaded.sandbox_gap.clone().filter(|_| !self.has_warned_of_sandbox) {
             self.has_warned_of_sandbox = true;

@@ -1,8 +1,10 @@
 //! What the runner needs from the program that uses it. The runner itself prints nothing and handles no signal.
 
-use std::fmt;
+use std::io::ErrorKind;
+use std::path::PathBuf;
 
 use arena_plugin_files::cargo::BuildHost;
+use arena_results::text::{printable, printable_path};
 
 /// Its methods may be called from any thread. Once it is cancelled, a batch stops as soon as the finished games are safe.
 pub trait Host: BuildHost + Send + Sync {
@@ -12,65 +14,31 @@ pub trait Host: BuildHost + Send + Sync {
     fn solver_printed(&self, line: &str);
 }
 
-/// Something that the user should know, but that stops nothing. Its texts are printable.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Something that the user should know, but that stops nothing. It displays as printable text.
+#[derive(Debug, thiserror::Error)]
 pub enum Warning {
     /// An entry in a folder of plugins looks like a solver, but is passed over.
-    IgnoredFile {
-        path: String,
-        reason: String,
-    },
-    /// A program was named by one file, though its folder has a manifest.
-    PartOfFolder {
-        file: String,
-        folder: String,
-    },
-    DebugBuild {
-        name: String,
-    },
-    /// There is a limit on fuel, and this solver is the first that is not a portable plugin.
-    FuelNotCounted {
-        name: String,
-    },
-    /// A game was lost with its worker, perhaps through no fault of the solver's. `what` completes "its worker …".
-    GamePlayedAgain {
-        label: String,
-        game: u64,
-        what: String,
-    },
-    /// Programs play without a scratch folder, since none can be made in `parent`.
-    NoScratch {
-        parent: String,
-        reason: String,
-    },
-    /// What the sandbox cannot prevent on this system.
-    IncompleteSandbox {
-        gap: String,
-    },
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::IgnoredFile { path, reason } => write!(f, "ignoring {path}: {reason}"),
-            Self::PartOfFolder { file, folder } => write!(
-                f,
-                "{file} has a solver.toml beside it; name the folder `{folder}` instead, or edits to its other files \
-                 will go unnoticed"
-            ),
-            Self::DebugBuild { name } => {
-                write!(f, "{name} is a debug build, and so slow; build it with `cargo build --release`")
-            }
-            Self::FuelNotCounted { name } => {
-                write!(f, "--fuel limits only portable plugins, so it has no effect on {name}")
-            }
-            Self::GamePlayedAgain { label, game, what } => {
-                write!(f, "playing game {game} of {label} again, since its worker {what}")
-            }
-            Self::NoScratch { parent, reason } => {
-                write!(f, "programs get no scratch folder, since none can be made in {parent} ({reason}); set TMPDIR")
-            }
-            Self::IncompleteSandbox { gap } => write!(f, "the sandbox is incomplete: {gap}"),
-        }
-    }
+    #[error("ignoring {}: {reason}", printable_path(path))]
+    IgnoredFile { path: PathBuf, reason: String },
+    #[error(
+        "{} has a solver.toml beside it; name the folder `{}` instead, or edits to its other files will go unnoticed",
+        printable_path(file),
+        printable_path(folder)
+    )]
+    PartOfFolder { file: PathBuf, folder: PathBuf },
+    #[error("{} is a debug build, and so slow; build it with `cargo build --release`", printable(name))]
+    DebugBuild { name: String },
+    /// Only the first such solver is named.
+    #[error("--fuel limits only portable plugins, so it has no effect on {}", printable(name))]
+    FuelNotCounted { name: String },
+    /// A game was lost with its worker, perhaps through no fault of the solver's.
+    #[error("playing game {game} of {} again, since its worker {}", printable(label), printable(what))]
+    GamePlayedAgain { label: String, game: u64, what: String },
+    #[error(
+        "programs get no scratch folder, since none can be made in {} ({cause}); set TMPDIR",
+        printable_path(parent)
+    )]
+    NoScratch { parent: PathBuf, cause: ErrorKind },
+    #[error("the sandbox is incomplete: {gap}")]
+    IncompleteSandbox { gap: String },
 }

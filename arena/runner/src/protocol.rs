@@ -31,7 +31,7 @@ const LONGEST_PRINTED_LINE: u64 = 8192;
 /// The first line to a process that was started with [`WORKER_ARGUMENT`].
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Role {
-    /// It answers `Loaded` or `Unloadable`.
+    /// It answers `Loaded` or `Failed`.
     Worker(Box<Startup>),
     /// A worker's child, which is told nothing of the seed. It answers [`Confined`].
     Child(Launch),
@@ -81,7 +81,7 @@ pub(crate) struct WorkerConfig {
     pub strict_marks: bool,
     /// Whether to report what the sandbox refuses a program. That makes each of its system calls slow.
     pub trace_denials: bool,
-    /// If given, the worker only compiles its portable plugin into this file, and answers `Done` or `Unloadable`.
+    /// If given, the worker only compiles its portable plugin into this file, and answers `Done` or `Failed`.
     pub compile_into: Option<PathBuf>,
 }
 
@@ -118,7 +118,6 @@ pub(crate) enum Order {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Reply {
     Loaded(Loaded),
-    Unloadable(String),
     Traced(Trace),
     /// The order is carried out, and its games are in the journal.
     Done,
@@ -143,7 +142,7 @@ pub(crate) enum Reply {
         why: String,
         at: Heartbeat,
     },
-    /// A call into the solver failed. The worker exits after this reply.
+    /// The solver did not load, or a call into it failed. The worker exits after this reply.
     Failed(CallError),
 }
 
@@ -164,6 +163,7 @@ pub(crate) enum CallError {
     PortablePanic(String),
     /// A portable plugin was stopped. The words complete "the solver …", and the name of the call will follow them.
     Stopped(Fault, String),
+    /// Why it will not play this game or, if it is still loading, why it is no solver.
     Refused(String),
     BadMove(u32),
     /// What the worker's child did, in words that complete "the solver …".

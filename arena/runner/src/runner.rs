@@ -15,7 +15,7 @@ use crate::error::RunError;
 use crate::host::Host;
 use crate::pool::{Assignment, Event, Failure, ProcessPool, SingleWorker, Turn};
 use crate::protocol::Order;
-use crate::solver::{self, Entrant, Source};
+use crate::solver::{self, Argument, Entrant, Found, Source};
 
 /// Admits solvers and plays their games. No worker outlives the call that started it.
 #[derive(Clone)]
@@ -55,7 +55,7 @@ impl Runner {
 
     /// The last step: loads a solver in a worker. `name` is the word that names it on a command line.
     pub fn load(&self, name: &str, source: Source, limits: Limits) -> Result<Entrant, AdmissionError> {
-        Admission::new(&self.host, None, limits).load(name, source)
+        Admission::new(&self.host, None, limits).examine(&Argument::default(), Found { name: name.into(), source })
     }
 
     /// Builds the crate in `folder` into one file.

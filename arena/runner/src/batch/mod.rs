@@ -13,7 +13,6 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use arena_game::{GameRecord, GameSummary, Rules};
-use arena_results::text::printable;
 use arena_results::{GameSet, Limits};
 
 use self::rows::{Row, Rows};
@@ -220,8 +219,8 @@ impl<'a, E: From<RunError>, W: WorkerPool> Supervisor<'a, E, W> {
         let is_second_try = self.retried.remove(&(solver, game));
         if may_be_blameless && !is_second_try {
             self.retried.insert((solver, game));
-            let label = printable(&self.plan.entrants[solver].entry.label).into();
-            let what = printable(record.message.as_deref().unwrap_or("failed")).into();
+            let label = self.plan.entrants[solver].entry.label.clone();
+            let what = record.message.as_deref().unwrap_or("failed").into();
             self.host.warn(Warning::GamePlayedAgain { label, game, what });
             return false;
         }

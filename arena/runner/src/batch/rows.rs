@@ -23,12 +23,6 @@ struct Column {
     faults: FaultStreak,
 }
 
-impl Column {
-    fn is_withdrawn(&self) -> bool {
-        self.faults.is_withdrawn()
-    }
-}
-
 impl Rows {
     pub fn new(solvers: usize) -> Self {
         Self { front: 0, columns: vec![Column::default(); solvers], row: vec![None; solvers] }
@@ -40,7 +34,7 @@ impl Rows {
     }
 
     pub fn is_withdrawn(&self, solver: usize) -> bool {
-        self.columns[solver].is_withdrawn()
+        self.columns[solver].faults.is_withdrawn()
     }
 
     pub fn put(&mut self, solver: usize, index: u64, summary: GameSummary) {
@@ -51,7 +45,7 @@ impl Rows {
         }
         column.games[place] = Some(summary);
         while let Some(Some(game)) = column.games.get(column.finished_in_order)
-            && !column.is_withdrawn()
+            && !column.faults.is_withdrawn()
         {
             column.faults.add(game.outcome);
             column.finished_in_order += 1;
@@ -60,7 +54,7 @@ impl Rows {
 
     /// The next row and its index, if no solver that is still playing has yet to finish it.
     pub fn pop_complete(&mut self) -> Option<Row<'_>> {
-        let complete = self.columns.iter().all(|column| column.finished_in_order > 0 || column.is_withdrawn());
+        let complete = self.columns.iter().all(|column| column.finished_in_order > 0 || column.faults.is_withdrawn());
         if complete { self.pop() } else { None }
     }
 

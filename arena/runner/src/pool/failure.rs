@@ -26,7 +26,6 @@ pub(super) enum Symptom {
         error: Option<CallError>,
     },
     OverLimit(Overrun),
-    Unloadable(String),
     /// Its journal or its replies make no sense.
     Corrupt,
     GameTooLong,
@@ -112,13 +111,13 @@ impl Failure {
                 let cause = cause_of_timeout(awaits_input, why_no_answer);
                 Self::Fault(Fault::Timeout, format!("{}{stage}{cause}", took_too_long(limit)))
             }
-            Symptom::Unloadable(reason) => Self::Unloadable(reason),
             Symptom::GameTooLong => Self::GameTooLong(GameTooLong::InAll),
             Symptom::Corrupt => in_stage(Fault::Crash, OVERWROTE),
             Symptom::Disconnected { panic, error: Some(error) } => match error {
                 CallError::NativePanic => panic.map_or(in_stage(Fault::Panic, "panicked"), |(text, _)| panicked(text)),
                 CallError::PortablePanic(text) => panicked(text),
                 CallError::Stopped(fault, what) => in_stage(fault, &what),
+                CallError::Refused(reason) if exit.heartbeat.stage == Stage::Loading => Self::Unloadable(reason),
                 CallError::Refused(reason) => Self::Refused(reason),
                 CallError::Timeout(limit) => in_stage(Fault::Timeout, &took_too_long(limit)),
                 CallError::Child(fault, what) => Self::Fault(fault, what),

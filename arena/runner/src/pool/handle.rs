@@ -1,6 +1,7 @@
 //! The handle on one worker, which turns its messages and its journal into events.
 
-use std::ops::{ControlFlow, Range};
+use std::mem;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use arena_game::{GameRecord, Rules};
@@ -59,6 +60,8 @@ pub(super) struct WorkerHandle {
     games: GameSet,
     /// The places in `games` of those that it has been ordered to play and has not yet finished.
     indices: Range<u64>,
+    /// The games that have been read from its journal, and are in no event yet.
+    unreported: Vec<GameRecord>,
     /// When it began on its current order.
     began: Instant,
     /// The time taken by the finished games of that order.
@@ -75,6 +78,7 @@ impl WorkerHandle {
             reader: Reader::new(rules),
             games: GameSet::first(0),
             indices: 0..0,
+            unreported: Vec::new(),
             began: Instant::now(),
             finished_nanos: 0,
             has_finished_an_order: false,
@@ -94,50 +98,42 @@ impl WorkerHandle {
         self.finished_nanos = 0;
     }
 
-    /// The event that `message` stands for. `Break` means that the worker has failed, and must be [`Self::stop`]ped.
-    pub fn receive(&mut self, message: Message) -> ControlFlow<(Symptom, Vec<GameRecord>), Event> {
-        let mut games = Vec::new();
-        let symptom = match message {
-            Ok(Reply::Loaded(loaded)) => {
+    /// The event that `message` stands for. After an error the worker must be [`Self::stop`]ped.
+    pub fn receive(&mut self, message: Message) -> Result<Event, Symptom> {
+        Ok(match message? {
+            Reply::Loaded(loaded) => {
                 self.began = Instant::now();
-                return ControlFlow::Continue(Event::Loaded(loaded));
+                Event::Loaded(loaded)
             }
-            Ok(Reply::Turn { direction, marks, keeps_cycle }) => {
-                let direction = direction.map(Direction::from_turns);
+            Reply::Turn { direction, marks, keeps_cycle } => {
                 let marks = marks.into_iter().filter_map(WireMark::into_mark).collect();
-                return ControlFlow::Continue(Event::Turn(Turn { direction, marks, keeps_cycle }));
+                Event::Turn(Turn { direction: direction.map(Direction::from_turns), marks, keeps_cycle })
             }
-            Ok(Reply::Traced(trace)) => return ControlFlow::Continue(Event::Traced(trace)),
-            Ok(Reply::Paused) => return ControlFlow::Continue(Event::Paused),
-            Ok(Reply::CallTimes(times)) => return ControlFlow::Continue(Event::CallTimes(times)),
-            Ok(Reply::JournalFull) => {
+            Reply::Traced(trace) => Event::Traced(trace),
+            Reply::Paused => Event::Paused,
+            Reply::CallTimes(times) => Event::CallTimes(times),
+            Reply::JournalFull => {
                 let snapshot = self.process.journal.take();
                 self.process.send(&Order::Resume);
-                match self.read(&snapshot, &mut games) {
-                    Ok(()) => return ControlFlow::Continue(Event::Progressed { games }),
-                    Err(error) => error.into(),
-                }
+                self.read(&snapshot)?;
+                Event::Progressed { games: mem::take(&mut self.unreported) }
             }
-            Ok(Reply::Done) => {
+            Reply::Done => {
                 let took = self.began.elapsed();
                 self.has_finished_an_order = true;
                 self.is_waiting = true;
-                match self.read(&self.process.journal.take(), &mut games) {
-                    Ok(()) if self.indices.is_empty() => return ControlFlow::Continue(Event::Finished { games, took }),
-                    Ok(()) => Symptom::Corrupt,
-                    Err(error) => error.into(),
+                self.read(&self.process.journal.take())?;
+                if !self.indices.is_empty() {
+                    return Err(Symptom::Corrupt);
                 }
+                Event::Finished { games: mem::take(&mut self.unreported), took }
             }
-            Ok(Reply::Unloadable(reason)) => Symptom::Unloadable(reason),
-            Ok(Reply::Panic { .. } | Reply::NoAnswer { .. } | Reply::Failed(_)) => Symptom::Corrupt,
-            Err(symptom) => symptom,
-        };
-        ControlFlow::Break((symptom, games))
+            Reply::Panic { .. } | Reply::NoAnswer { .. } | Reply::Failed(_) => return Err(Symptom::Corrupt),
+        })
     }
 
-    /// Ends a worker that has failed. Its finished games are added to `games`, and the one that it was playing becomes
-    /// a fault.
-    pub fn stop(mut self, symptom: Symptom, mut games: Vec<GameRecord>) -> Event {
+    /// Ends a worker that has failed. The game that it was playing becomes a fault.
+    pub fn stop(mut self, symptom: Symptom) -> Event {
         let spent_nanos = self.began.elapsed().as_nanos() as u64;
         if matches!(symptom, Symptom::Disconnected { error: Some(_), .. }) {
             self.process.ask_to_exit();
@@ -152,7 +148,7 @@ impl WorkerHandle {
         let snapshot = self.process.journal.take();
         // Damage costs the game in which it starts. Games after that cannot be numbered, so they are played again.
         if !is_corrupt {
-            let _ = self.read(&snapshot, &mut games);
+            let _ = self.read(&snapshot);
         }
         // A worker's first order always costs a game, so that a solver which dies at once is not restarted for ever.
         let is_between_orders = exit.heartbeat.stage == Stage::Idle && snapshot.is_blank() && !is_corrupt;
@@ -162,23 +158,22 @@ impl WorkerHandle {
             let record = self.reader.unfinished_game(&snapshot, self.games.nth(index), fault);
             GameRecord { message: Some(message), nanos: spent_nanos.saturating_sub(self.finished_nanos), ..record }
         });
-        Event::Failed { games, faulted, failure, may_be_blameless }
+        Event::Failed { games: self.unreported, faulted, failure, may_be_blameless }
     }
 
     /// Ends a worker that has done nothing wrong, and returns the games that it had finished and not yet reported.
     pub fn dismiss(mut self) -> Vec<GameRecord> {
         self.process.stop();
-        let mut games = Vec::new();
-        let _ = self.read(&self.process.journal.take(), &mut games);
-        games
+        let _ = self.read(&self.process.journal.take());
+        self.unreported
     }
 
-    fn read(&mut self, snapshot: &Snapshot, games: &mut Vec<GameRecord>) -> Result<(), JournalError> {
-        let known = games.len();
+    fn read(&mut self, snapshot: &Snapshot) -> Result<(), JournalError> {
+        let known = self.unreported.len();
         let mut numbers = self.indices.by_ref().map(|index| self.games.nth(index));
-        let result = self.reader.read(snapshot, &mut numbers, games);
-        self.finished_nanos =
-            games[known..].iter().fold(self.finished_nanos, |sum, game| sum.saturating_add(game.nanos));
+        let result = self.reader.read(snapshot, &mut numbers, &mut self.unreported);
+        let nanos = self.unreported[known..].iter().map(|game| game.nanos);
+        self.finished_nanos = nanos.fold(self.finished_nanos, u64::saturating_add);
         result
     }
 }

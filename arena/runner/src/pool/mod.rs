@@ -12,7 +12,6 @@ mod watchdog;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::mem;
-use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
@@ -136,8 +135,8 @@ impl WorkerPool for ProcessPool {
         }
         let (id, message) = self.overruns.pop_front().or_else(|| self.messages.recv_timeout(wait).ok())?;
         match self.workers.get_mut(&id)?.receive(message) {
-            ControlFlow::Continue(event) => Some((id, event)),
-            ControlFlow::Break((symptom, games)) => Some((id, self.workers.remove(&id)?.stop(symptom, games))),
+            Ok(event) => Some((id, event)),
+            Err(symptom) => Some((id, self.workers.remove(&id)?.stop(symptom))),
         }
     }
 

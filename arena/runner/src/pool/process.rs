@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 use arena_game::Rules;
 use arena_results::Limits;
-use arena_results::text::printable_path;
 use serde::Serialize;
 
 use super::failure::{Exit, Symptom, WorkerKind};
@@ -80,8 +79,7 @@ impl MeteredScratch {
     fn new(host: &dyn Host) -> Option<Self> {
         static WARNING: Once = Once::new();
         let warn = |error: io::Error| {
-            let parent = printable_path(&Scratch::parent());
-            WARNING.call_once(|| host.warn(Warning::NoScratch { parent, reason: error.kind().to_string() }));
+            WARNING.call_once(|| host.warn(Warning::NoScratch { parent: Scratch::parent(), cause: error.kind() }));
         };
         Some(Self { folder: Scratch::new().map_err(warn).ok()?, bytes: 0, next_measuring: Instant::now() })
     }

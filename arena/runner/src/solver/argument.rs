@@ -35,39 +35,25 @@ pub enum ArgumentError {
     UnknownName(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Argument {
-    pub target: Target,
+    /// The name of a stock solver, or else a path that exists.
+    pub target: PathBuf,
     pub options: BTreeMap<String, String>,
     pub label: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Target {
-    Stock(&'static str),
-    Path(PathBuf),
-}
-
-impl Target {
-    fn find(name: &OsStr) -> Option<Self> {
-        let path = || Path::new(name).exists().then(|| Self::Path(name.into()));
-        name.to_str().and_then(stock::canonical_name).map(Self::Stock).or_else(path)
-    }
-}
-
 impl Argument {
     pub fn parse(whole: &OsStr) -> Result<Self, ArgumentError> {
-        let bare = |target| Self { target, options: BTreeMap::new(), label: None };
-        if let Some(target) = Target::find(whole) {
-            return Ok(bare(target));
+        let is_target = |name: &OsStr| stock::canonical_name(name).is_some() || Path::new(name).exists();
+        if is_target(whole) {
+            return Ok(Self { target: whole.into(), ..Self::default() });
         }
         // A path may hold commas, so the target is the longest part before a comma that names something.
         let whole = whole.to_string_lossy();
         let mut splits = whole.rmatch_indices(',').map(|(comma, _)| (&whole[..comma], &whole[comma + 1..]));
-        let Some((target, options)) = splits.find_map(|(name, rest)| Some((Target::find(name.as_ref())?, rest))) else {
-            return Err(not_found(&whole));
-        };
-        let mut argument = bare(target);
+        let (target, options) = splits.find(|(name, _)| is_target(name.as_ref())).ok_or_else(|| not_found(&whole))?;
+        let mut argument = Self { target: target.into(), ..Self::default() };
         for part in options.split(',') {
             let Some((name, value)) = part.split_once('=').filter(|(name, _)| !name.trim().is_empty()) else {
                 return Err(ArgumentError::NotAnOption { whole: whole.to_string(), part: part.into() });

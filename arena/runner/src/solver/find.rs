@@ -11,7 +11,6 @@ use arena_plugin_files::cargo::{self, BuildError, PluginKind};
 use arena_plugin_files::{FileError, is_library, without_version};
 use arena_results::text::printable_path;
 
-use super::argument::Target;
 use super::native::NativeFile;
 use super::portable::{MAGIC, PortableError, PortableFile};
 use super::program::{MANIFEST, Program, ProgramError, interpreter_of};
@@ -76,10 +75,10 @@ impl FindError {
 }
 
 /// The solvers at `target`, of which there is at least one. A folder with a manifest is built first.
-pub(crate) fn find(target: &Target, host: &dyn Host) -> Result<Vec<Found>, FindError> {
-    match target {
-        Target::Stock(name) => Ok(vec![Found { name: (*name).into(), source: Source::Stock(name) }]),
-        Target::Path(path) => find_at(path, host),
+pub(crate) fn find(target: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
+    match stock::canonical_name(target.as_os_str()) {
+        Some(name) => Ok(vec![Found { name: name.into(), source: Source::Stock(name) }]),
+        None => find_at(target, host),
     }
 }
 
@@ -107,7 +106,7 @@ fn find_at(path: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
         Kind::ProgramFile => {
             if path.with_file_name(MANIFEST).is_file() {
                 let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
-                host.warn(Warning::PartOfFolder { file: printable_path(path), folder: printable_path(folder) });
+                host.warn(Warning::PartOfFolder { file: path.into(), folder: folder.into() });
             }
             program(Program::from_file(path))?
         }
@@ -129,7 +128,7 @@ fn in_folder(folder: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
     let misnamed = paths.iter().find(is_misnamed).cloned();
     let mut found = Vec::new();
     for path in paths {
-        let pass_over = |reason: String| host.warn(Warning::IgnoredFile { path: printable_path(&path), reason });
+        let pass_over = |reason: String| host.warn(Warning::IgnoredFile { path: path.clone(), reason });
         let kind = Kind::of(&path);
         match kind {
             Kind::PlainFolder => {}
@@ -157,7 +156,7 @@ fn in_folder(folder: &Path, host: &dyn Host) -> Result<Vec<Found>, FindError> {
 
 fn found_at(path: &Path, source: Source) -> Found {
     let name = path.to_string_lossy();
-    let is_ambiguous = name.starts_with('-') || stock::canonical_name(&name).is_some();
+    let is_ambiguous = name.starts_with('-') || stock::canonical_name(path.as_os_str()).is_some();
     Found { name: if is_ambiguous { format!("./{name}") } else { name.into() }, source }
 }
 

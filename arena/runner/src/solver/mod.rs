@@ -10,7 +10,7 @@ mod readable;
 mod source;
 pub mod stock;
 
-pub(crate) use self::argument::{Argument, ArgumentError, Target};
+pub(crate) use self::argument::{Argument, ArgumentError};
 pub use self::find::needs_build;
 pub(crate) use self::find::{FindError, Found, build, find, find_built};
 pub(crate) use self::portable::FUEL_METER;

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use arena_plugin_files::FileError;
 use arena_results::text::printable;
 use sha2::{Digest, Sha256};
 
@@ -39,13 +40,13 @@ impl PortableFile {
         }
         file.take(LARGEST_FILE).read_to_end(&mut bytes)?;
         if bytes.is_empty() {
-            return Err(PortableError::Empty);
+            return Err(FileError::Empty.into());
         }
         if !bytes.starts_with(MAGIC) {
             return Err(PortableError::NotAModule);
         }
         check_outline(&bytes)?;
-        let copy = SharedFile::frozen(&bytes).map_err(PortableError::CannotCopy)?;
+        let copy = SharedFile::frozen(&bytes).map_err(FileError::CannotCopy)?;
         Ok(Self { copy, hash: format!("{:x}", Sha256::digest(&bytes)) })
     }
 
@@ -60,15 +61,14 @@ impl PortableFile {
 pub enum PortableError {
     #[error(transparent)]
     Unreadable(#[from] io::Error),
-    #[error("the arena cannot make its private copy: {0}")]
-    CannotCopy(io::Error),
+    /// A flaw that a native plugin's file can have too.
+    #[error(transparent)]
+    File(#[from] FileError),
     #[error(
         "it is a portable plugin, and this arena was built without the feature `portable`; install the arena again \
          without --no-default-features"
     )]
     NotSupported,
-    #[error("the file is empty; copy or build it again")]
-    Empty,
     #[error("it is not a WebAssembly module in binary form; `snake-arena build --portable` makes one")]
     NotAModule,
     #[error("it is a WebAssembly component, and a plugin must be a plain module")]

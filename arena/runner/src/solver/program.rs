@@ -68,9 +68,9 @@ impl Program {
     pub(crate) fn from_built_folder(folder: &Path) -> Result<Self, ProgramError> {
         let path = folder.canonicalize().map_err(unreadable(folder))?;
         let manifest = Manifest::read(&path)?;
-        let command = manifest.run_command(&path)?;
+        let run = command("run", &manifest.run, &path)?;
         let fingerprint = Fingerprint::of_folder(&path, manifest.named_files(&path))?;
-        Ok(Self::new(command, path, fingerprint))
+        Ok(Self::new(run, path, fingerprint))
     }
 
     /// Whether this is the first of its processes to end on a traceback with this stack.
@@ -108,10 +108,6 @@ impl Manifest {
         build.stdin(Stdio::null()).stdout(host.build_output()).stderr(host.build_output());
         let status = build.status().map_err(ProgramError::CannotBuild)?;
         if status.success() { Ok(()) } else { Err(ProgramError::BuildFailed(status)) }
-    }
-
-    fn run_command(&self, folder: &Path) -> Result<ProgramCommand, ProgramError> {
-        command("run", &self.run, folder)
     }
 
     /// The files that words of `run` name. A virtual environment's Python is left out, as one on the `PATH` is.

@@ -1,5 +1,7 @@
 //! The solvers that come with the arena. They are linked in, and called through the same ABI as any plugin.
 
+use std::ffi::OsStr;
+
 use solver_api::abi::LibHeader;
 
 /// From the weakest to the strongest.
@@ -21,8 +23,8 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     STOCK.iter().map(|(name, _)| *name)
 }
 
-pub(super) fn canonical_name(word: &str) -> Option<&'static str> {
-    names().find(|name| name.eq_ignore_ascii_case(word))
+pub(super) fn canonical_name(word: &OsStr) -> Option<&'static str> {
+    names().find(|name| word.eq_ignore_ascii_case(name))
 }
 
 pub(crate) fn header(name: &str) -> Option<&'static LibHeader> {

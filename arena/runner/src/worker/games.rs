@@ -17,7 +17,7 @@ use crate::protocol::{CallError, Loaded, Order, Reply, WorkerConfig};
 /// Says that the solver has loaded, plays for as long as the supervisor wants, and returns whether it lasted until then.
 pub(super) fn serve_solver(solver: &impl LoadedSolver, loaded: Loaded, config: &WorkerConfig, link: &Link) -> bool {
     link.reply(&Reply::Loaded(loaded));
-    follow_orders(solver, config, link).map_err(|error| link.reply(&Reply::Failed(error))).is_ok()
+    link.reply_if_failed(follow_orders(solver, config, link))
 }
 
 /// Follows orders until the supervisor has gone or a call into the solver fails.
@@ -57,7 +57,7 @@ fn follow(
     let fuel_used = || solver.fuel_used();
     let mut supply = GameSupply { rules: &config.rules, spare: None };
     match order {
-        Order::TryCreate => create(Seeds::new(config.rules.seed, 0))?.destroy(),
+        Order::TryCreate => create(Seeds::new(config.rules.seed, 0))?.destroy(None),
         Order::Play { games, mut indices } => {
             indices.try_for_each(|index| record(&mut supply, games.nth(index), create, fuel_used, &mut log))
         }
@@ -109,8 +109,7 @@ fn play<I: SolverPlayer>(
     log.link.enter(Stage::Dropping);
     let score = game.position().score();
     supply.spare = Some(game);
-    player.game_ended(ending.outcome, score);
-    player.destroy()?;
+    player.destroy(Some((ending.outcome, score)))?;
     Ok((ending, score))
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::journal::Stage;
 use crate::os::SharedWords;
-use crate::protocol::{self, Order, Reply};
+use crate::protocol::{self, CallError, Order, Reply};
 
 /// Threads can share it, because a panic on any of a plugin's threads is reported through it.
 pub(super) struct Link {
@@ -32,6 +32,11 @@ impl Link {
         if protocol::send(&*pipe, reply).is_err() {
             process::exit(0);
         }
+    }
+
+    /// Tells the supervisor of an error, and returns whether there was none.
+    pub fn reply_if_failed(&self, result: Result<(), CallError>) -> bool {
+        result.map_err(|error| self.reply(&Reply::Failed(error))).is_ok()
     }
 
     /// Replies in the middle of a game, and waits to be resumed. The wait is not charged to the solver.

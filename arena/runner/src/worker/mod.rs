@@ -31,8 +31,8 @@ use self::native::Library;
 use self::program::RunningProgram;
 use self::sealed::SealedPlugin;
 use crate::journal::Heartbeat;
-use crate::os::{self, SharedWords};
-use crate::protocol::{self, CallError, Launch, Loaded, Reply, Role, Startup, WorkerConfig};
+use crate::os::{self, Policy, SharedWords};
+use crate::protocol::{self, CallError, Loaded, Reply, Role, Startup, WorkerConfig};
 use crate::solver::Location;
 
 /// Why a worker could not get as far as loading its solver.
@@ -73,64 +73,57 @@ fn work(
     if let Location::Portable(path) = &launch.solver {
         return portable::serve(path, &launch.policy, &config, link).map_err(ServeError::Plugin);
     }
-    if !launch.needs_child() {
-        return serve_plugin(launch, &config, link);
-    }
-    let is_sealed = launch.policy.is_sealed();
-    let is_program = matches!(launch.solver, Location::Program(_));
-    let stderr = if is_program { Stdio::piped() } else { Stdio::inherit() };
-    let on_trace = config.trace_denials.then_some(|trace| link.reply(&Reply::Traced(trace)));
-    let child = Child::spawn(launch, stderr, on_trace).map_err(ServeError::Child)?;
-    match &child.sandbox_gap {
-        Some(gap) if is_sealed => link.reply(&Reply::Unloadable(format!("this system cannot seal it: {gap}"))),
-        _ if is_program => serve_program(child, &config, link),
-        _ => serve_sealed_plugin(child, &config, link),
-    }
+    let loading = if launch.needs_child() {
+        let is_sealed = launch.policy.is_sealed();
+        let is_program = matches!(launch.solver, Location::Program(_));
+        let stderr = if is_program { Stdio::piped() } else { Stdio::inherit() };
+        let on_trace = config.trace_denials.then_some(|trace| link.reply(&Reply::Traced(trace)));
+        let child = Child::spawn(launch, stderr, on_trace).map_err(ServeError::Child)?;
+        match &child.sandbox_gap {
+            Some(gap) if is_sealed => Err(CallError::Refused(format!("this system cannot seal it: {gap}"))),
+            _ if is_program => serve_program(child, &config, link),
+            _ => serve_sealed_plugin(child, &config, link),
+        }
+    } else {
+        serve_plugin(&launch.solver.adopt().map_err(ServeError::Plugin)?, &launch.policy, &config, link)
+    };
+    link.reply_if_failed(loading);
     Ok(())
 }
 
+/// This and the next two fail only if the solver does not load. [`serve_solver`] reports any later failure itself.
 fn serve_plugin(
-    Launch { solver, policy }: Launch,
+    plugin: &Location,
+    policy: &Policy,
     config: &WorkerConfig,
     link: &'static Link,
-) -> Result<(), ServeError> {
-    let location = solver.adopt().map_err(ServeError::Plugin)?;
-    let sandbox_gap = os::confine(&policy).err();
-    match Library::load(&location) {
-        Ok(library) => {
-            let print_panics = config.print_panics;
-            library.listen_for_panics(move |text| {
-                report_panic(text, link);
-                print_panics
-            });
-            serve_solver(&library, Loaded { info: library.info(), sandbox_gap }, config, link);
-        }
-        Err(reason) => link.reply(&Reply::Unloadable(reason)),
-    }
+) -> Result<(), CallError> {
+    let sandbox_gap = os::confine(policy).err();
+    let library = Library::load(plugin).map_err(CallError::Refused)?;
+    let print_panics = config.print_panics;
+    library.listen_for_panics(move |text| {
+        report_panic(text, link);
+        print_panics
+    });
+    serve_solver(&library, Loaded { info: library.info(), sandbox_gap }, config, link);
     Ok(())
 }
 
-fn serve_sealed_plugin(child: Child, config: &WorkerConfig, link: &'static Link) {
-    match SealedPlugin::load(child, config, move |text| report_panic(text, link)) {
-        Ok((plugin, info)) => {
-            serve_solver(&&plugin, Loaded { info, sandbox_gap: None }, config, link);
-            plugin.close();
-        }
-        Err(reason) => link.reply(&Reply::Unloadable(reason)),
-    }
+fn serve_sealed_plugin(child: Child, config: &WorkerConfig, link: &'static Link) -> Result<(), CallError> {
+    let on_panic = move |text| report_panic(text, link);
+    let (plugin, info) = SealedPlugin::load(child, config, on_panic).map_err(CallError::Refused)?;
+    serve_solver(&&plugin, Loaded { info, sandbox_gap: None }, config, link);
+    plugin.close();
+    Ok(())
 }
 
-fn serve_program(child: Child, config: &WorkerConfig, link: &'static Link) {
+fn serve_program(child: Child, config: &WorkerConfig, link: &'static Link) -> Result<(), CallError> {
     let sandbox_gap = child.sandbox_gap.clone();
-    match RunningProgram::greet(child, config, link) {
-        Ok(program) => {
-            if serve_solver(&&program, Loaded { info: program.info.clone(), sandbox_gap }, config, link) {
-                program.close();
-            }
-        }
-        Err(CallError::Refused(reason)) => link.reply(&Reply::Unloadable(reason)),
-        Err(error) => link.reply(&Reply::Failed(error)),
+    let program = RunningProgram::greet(child, config, link)?;
+    if serve_solver(&&program, Loaded { info: program.info.clone(), sandbox_gap }, config, link) {
+        program.close();
     }
+    Ok(())
 }
 
 fn report_panic(text: String, link: &Link) {

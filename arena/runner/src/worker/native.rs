@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use abi_stable::library::{AbiHeader, AbiHeaderRef, LibHeader, LibraryError};
 use abi_stable::std_types::RStr;
-use arena_game::Player;
+use arena_game::{Outcome, Player};
 use solver_api::abi::{self, Created, PanicListener, PluginRef, RawSetting, RawSetup, RawView};
 use solver_api::{Board, Direction, View};
 
@@ -113,7 +113,7 @@ impl SolverPlayer for NativePlayer {
         Ok(copies)
     }
 
-    fn destroy(self) -> Result<(), CallError> {
+    fn destroy(self, _: Option<(Outcome, usize)>) -> Result<(), CallError> {
         // SAFETY: as in `next_move`.
         if unsafe { self.plugin.destroy()(self.instance) } { Ok(()) } else { Err(CallError::NativePanic) }
     }

@@ -14,7 +14,7 @@ use std::process::{ChildStdin, ChildStdout};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use arena_game::{Fault, Player, Reverse, Rules};
+use arena_game::{Fault, Outcome, Player, Reverse, Rules};
 use serde::{Deserialize, Serialize};
 use solver_api::{Board, Direction, Position, Step, Tile, View};
 
@@ -54,12 +54,6 @@ struct Play {
     most_moves: u64,
     /// No further move is begun once the run has taken this long.
     microseconds: u64,
-}
-
-impl Play {
-    fn time(&self) -> Duration {
-        Duration::from_micros(self.microseconds)
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -249,7 +243,7 @@ impl SolverPlayer for SealedPlayer<'_> {
         Ok(marks)
     }
 
-    fn destroy(mut self) -> Result<(), CallError> {
+    fn destroy(mut self, _: Option<(Outcome, usize)>) -> Result<(), CallError> {
         self.connection.order(&Request::Destroy)
     }
 }
@@ -290,7 +284,7 @@ fn answer(request: Request, library: &Library, game: &mut Option<GameCopy>) -> O
             let GameCopy { player, position, .. } = game.as_mut()?;
             player.marks(&position.as_ref()?.view()).map(Response::Marks)
         }
-        Request::Destroy => game.take()?.player.destroy().map(|()| Response::Done),
+        Request::Destroy => game.take()?.player.destroy(None).map(|()| Response::Done),
     };
     Some(result.unwrap_or_else(Response::Failed))
 }
@@ -315,7 +309,7 @@ impl GameCopy {
         }
         position.place_fruit(Tile::new(play.fruit.0, play.fruit.1)).then_some(())?;
 
-        let deadline = Instant::now() + play.time();
+        let deadline = Instant::now() + Duration::from_micros(play.microseconds);
         let mut moves = String::new();
         let stop = loop {
             let direction = match self.player.next_move(&position.view()) {

@@ -40,10 +40,8 @@ pub(super) trait SolverPlayer: Player<Error = CallError> {
     /// The marks that go with the move just chosen for `view`. Only those on the board are returned.
     fn marks(&mut self, view: &View) -> Result<Vec<WireMark>, CallError>;
 
-    /// Is called before [`destroy`](Self::destroy), if a game was played.
-    fn game_ended(&mut self, _outcome: Outcome, _score: usize) {}
-
-    fn destroy(self) -> Result<(), CallError>;
+    /// `ending` is the outcome and the score, if a game was played.
+    fn destroy(self, ending: Option<(Outcome, usize)>) -> Result<(), CallError>;
 }
 
 /// As much as is kept of a text from a solver.

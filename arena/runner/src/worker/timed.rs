@@ -149,11 +149,7 @@ impl<I: SolverPlayer> SolverPlayer for Timed<'_, I> {
         self.inner.marks(view)
     }
 
-    fn game_ended(&mut self, outcome: Outcome, score: usize) {
-        self.inner.game_ended(outcome, score);
-    }
-
-    fn destroy(self) -> Result<(), CallError> {
-        self.timer.time(None, || self.inner.destroy())
+    fn destroy(self, ending: Option<(Outcome, usize)>) -> Result<(), CallError> {
+        self.timer.time(None, || self.inner.destroy(ending))
     }
 }

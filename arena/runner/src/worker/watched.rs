@@ -64,11 +64,7 @@ impl<I: SolverPlayer> SolverPlayer for Watched<'_, I> {
         self.inner.marks(view)
     }
 
-    fn game_ended(&mut self, outcome: Outcome, score: usize) {
-        self.inner.game_ended(outcome, score);
-    }
-
-    fn destroy(self) -> Result<(), CallError> {
-        self.inner.destroy()
+    fn destroy(self, ending: Option<(Outcome, usize)>) -> Result<(), CallError> {
+        self.inner.destroy(ending)
     }
 }

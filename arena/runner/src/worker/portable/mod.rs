@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::thread;
 
-use arena_game::{Player, Reverse, Variant};
+use arena_game::{Outcome, Player, Reverse, Variant};
 use solver_api::{Board, Direction, View, abi};
 use wasmtime::{InstancePre, Module, TypedFunc};
 
@@ -38,29 +38,19 @@ pub(super) fn serve(path: &Path, policy: &Policy, config: &WorkerConfig, link: &
         confine();
         match compile.and_then(|compile| compile(&module)) {
             Ok(code) => output.write_all(&code).map(|()| link.reply(&Reply::Done))?,
-            Err(reason) => link.reply(&Reply::Unloadable(reason)),
+            Err(reason) => link.reply(&Reply::Failed(CallError::Refused(reason))),
         }
         return Ok(());
     }
-    let module = engine::open(path, config.profile);
+    let module = engine::open(path, config.profile).map_err(CallError::Refused);
     confine();
-    thread::scope(|scope| {
-        let work = || match &module {
-            Ok(module) => play(module, config, link),
-            Err(reason) => link.reply(&Reply::Unloadable(reason.clone())),
-        };
-        thread::Builder::new().stack_size(engine::THREAD_STACK).spawn_scoped(scope, work).map(drop)
-    })
-}
-
-fn play(module: &Module, config: &WorkerConfig, link: &Link) {
-    match PortablePlugin::load(module, config) {
-        Ok(plugin) => {
-            serve_solver(&&plugin, Loaded { info: plugin.info.clone(), sandbox_gap: None }, config, link);
-        }
-        Err(CallError::Refused(reason)) => link.reply(&Reply::Unloadable(reason)),
-        Err(error) => link.reply(&Reply::Failed(error)),
-    }
+    let play = || {
+        let plugin = PortablePlugin::load(&module?, config)?;
+        serve_solver(&&plugin, Loaded { info: plugin.info.clone(), sandbox_gap: None }, config, link);
+        Ok(())
+    };
+    let builder = thread::Builder::new().stack_size(engine::THREAD_STACK);
+    thread::scope(|scope| builder.spawn_scoped(scope, || link.reply_if_failed(play())).map(drop))
 }
 
 /// It takes the head's column and row, the heading, the length, and the fruit's column and row.
@@ -232,7 +222,7 @@ impl SolverPlayer for PortablePlayer<'_> {
     }
 
     /// The game is over, so this call cannot take it beyond its fuel.
-    fn destroy(mut self) -> Result<(), CallError> {
+    fn destroy(mut self, _: Option<(Outcome, usize)>) -> Result<(), CallError> {
         let Running { instance, destroy: Some(destroy), .. } = &mut *self.mover else { return Ok(()) };
         instance.with_own_fuel(self.plugin.fuel, |instance| instance.call(destroy, ()))
     }

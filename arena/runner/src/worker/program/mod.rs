@@ -67,7 +67,6 @@ impl<'a> LoadedSolver for &'a RunningProgram {
             is_watched: false,
             marks: Vec::new(),
             on_bad_marks: self.on_bad_marks,
-            ending: None,
         })
     }
 }
@@ -85,8 +84,6 @@ pub(super) struct ProgramPlayer<'a> {
     is_watched: bool,
     marks: Vec<WireMark>,
     on_bad_marks: OnBadMarks,
-    /// The outcome and the score, once the game is over.
-    ending: Option<(Outcome, usize)>,
 }
 
 impl ProgramPlayer<'_> {
@@ -146,14 +143,10 @@ impl SolverPlayer for ProgramPlayer<'_> {
         Ok(self.marks.clone())
     }
 
-    fn game_ended(&mut self, outcome: Outcome, score: usize) {
-        self.ending = Some((outcome, score));
-    }
-
     /// A program that has answered some turn twice is a turn behind. It has sent its last answer by the time that it
     /// reads `end`, provided that `end` does not reach it together with the last turn.
-    fn destroy(mut self) -> Result<(), CallError> {
-        let Some((outcome, score)) = self.ending else { return Ok(()) };
+    fn destroy(mut self, ending: Option<(Outcome, usize)>) -> Result<(), CallError> {
+        let Some((outcome, score)) = ending else { return Ok(()) };
         self.connection.expect_no_answer()?;
         self.connection.send(|line| messages::end(line, outcome, score));
         self.connection.expect_no_answer()
