@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use arena_game::Rules;
 use arena_results::text::{printable, printable_path};
-use arena_results::{FalseGame, ReadError, Results};
+use arena_results::{FalseGame, FileGroup, ReadError, Results};
 
 use crate::report::{Report, numbers};
 use crate::stderr;
@@ -49,7 +49,7 @@ impl Findings {
 
     fn replay(&mut self, files: &[PathBuf], place: &str) -> Result<Results, ReadError> {
         let mut false_games = 0;
-        let results = Results::open_verified(files, stderr::warn, |FalseGame { label, game, reason }| {
+        let results = FileGroup::of(files).open_verified(stderr::warn, |FalseGame { label, game, reason }| {
             false_games += 1;
             if false_games <= MOST_NAMED {
                 self.flaws.push(format!("{place}: game {game} of `{}` is false: {reason}", printable(label)));

@@ -24,7 +24,7 @@ pub use self::moves::{MoveLog, Moves};
 pub use self::outcome::{Death, Ending, Fault, FaultStreak, Outcome};
 pub use self::player::{Player, play};
 pub use self::record::{GameRecord, GameSummary};
-pub use self::replay::{Replay, ReplayedMove};
+pub use self::replay::Replay;
 pub use self::rules::{ReportedVariant, Reverse, Rule, RuleList, Rules, RulesError, Variant};
 pub use self::seeds::Seeds;
 pub use self::start::{NamedPosition, Snake, Start, Suite, SuiteError};

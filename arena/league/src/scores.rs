@@ -112,16 +112,13 @@ impl Scores {
         Self { load: LoadReport::default(), boards }
     }
 
-    pub(crate) fn lacks_games(&self) -> bool {
-        self.boards.iter().any(|board| board.ranked.lacking + board.shows.lacking > 0)
-    }
-
     /// Whether a call should load the entry: to play games, or to see whether it can now play a board that it could not.
     pub(crate) fn calls_for_loading(&self, entry: &Entry, stage: Stage) -> bool {
         let slow_failure = self.load.failure.as_ref().and_then(|it| it.lasts_for_file_times.as_ref());
         let is_given_up = stage == Stage::Provisional && slow_failure == Some(&entry.file_times);
+        let lacks_games = self.boards.iter().any(|board| board.ranked.lacking + board.shows.lacking > 0);
         let may_do_better = self.boards.iter().any(|board| board.refusal.is_some() || board.may_lack_a_package());
-        stage != Stage::Published && entry.identity.is_some() && !is_given_up && (self.lacks_games() || may_do_better)
+        stage != Stage::Published && entry.identity.is_some() && !is_given_up && (lacks_games || may_do_better)
     }
 
     pub fn is_settled(&self) -> bool {

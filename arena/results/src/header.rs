@@ -240,8 +240,7 @@ impl SolverEntry {
 
     /// Tells this solver's game lines from those of another with the same label.
     pub(crate) fn id(&self) -> String {
-        let digest = Sha256::digest(serde_json::json!([self.identity, self.options]).to_string());
-        digest[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+        format!("{:.8x}", Sha256::digest(serde_json::json!([self.identity, self.options]).to_string()))
     }
 }
 

@@ -32,5 +32,5 @@ pub use self::game_set::{GameSet, Shard};
 pub use self::header::{Header, Limits, OPENING as HEADER_OPENING, SolverEntry, rules_difference};
 pub use self::results::{FalseGame, FileGroup, Results};
 pub use self::resume::EarlierGames;
-pub use self::start_file::{StartError, read_start};
+pub use self::start_file::read_start;
 pub use self::writer::{IfExists, Writer};

@@ -52,15 +52,6 @@ impl Results {
         FileGroup::of(paths).open(warn)
     }
 
-    /// See [`FileGroup::open_verified`].
-    pub fn open_verified(
-        paths: &[PathBuf],
-        warn: impl FnMut(Warning),
-        reject: impl FnMut(FalseGame),
-    ) -> Result<Self, ReadError> {
-        FileGroup::of(paths).open_verified(warn, reject)
-    }
-
     pub fn rules(&self) -> &Rules {
         &self.lineup.rules
     }

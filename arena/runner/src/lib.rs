@@ -34,5 +34,5 @@ pub use self::os::prepare_process;
 pub use self::pool::{Turn, time_to_load};
 pub use self::protocol::WORKER_ARGUMENT;
 pub use self::runner::{Runner, Watching};
-pub use self::solver::{Entrant, MANIFEST, SolverInfo, Source, needs_build, shows_seed, stock};
+pub use self::solver::{Entrant, MANIFEST, Source, needs_build, shows_seed, stock};
 pub use self::worker::serve;

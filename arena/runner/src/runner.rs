@@ -32,7 +32,7 @@ impl Runner {
     ///
     /// With `rules`, a solver that refuses them or its options is an error. The work is done as the results are taken,
     /// and arguments that name nothing come first, so that a typo does not wait for a build. Labels may repeat until
-    /// [`Entrant::distinguish`] is called.
+    /// `SolverEntry::distinguish` is called.
     pub fn admit(
         &self,
         arguments: &[OsString],

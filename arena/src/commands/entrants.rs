@@ -1,6 +1,7 @@
 //! Admitting solvers, for commands that stop at the first that fails and for those that go on.
 
 use anyhow::Result;
+use arena_results::SolverEntry;
 use arena_runner::{AdmissionError, Entrant};
 
 use crate::stderr;
@@ -8,7 +9,7 @@ use crate::stderr;
 /// All the solvers, with distinct labels, or the first failure.
 pub(super) fn all(admissions: impl Iterator<Item = Result<Entrant, AdmissionError>>) -> Result<Vec<Entrant>> {
     let mut entrants = admissions.collect::<Result<Vec<_>, _>>()?;
-    Entrant::distinguish(&mut entrants);
+    SolverEntry::distinguish(entrants.iter_mut().map(|entrant| &mut entrant.entry));
     stderr::flush();
     Ok(entrants)
 }

@@ -24,13 +24,6 @@ pub struct Entrant {
     pub source: Source,
 }
 
-impl Entrant {
-    /// Numbers the entrants that share a label, which they must not in one batch.
-    pub fn distinguish(entrants: &mut [Self]) {
-        SolverEntry::distinguish(entrants.iter_mut().map(|entrant| &mut entrant.entry));
-    }
-}
-
 #[derive(Clone, Debug)]
 pub enum Source {
     Stock(&'static str),
