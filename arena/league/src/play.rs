@@ -1,13 +1,14 @@
 //! One entry's slice of time: it is loaded, and plays what it lacks until the time is up.
 //!
-//! A ranked game that has a result is never played again on the strength of that result. Where the machine may have been
-//! at fault, the show games decide, since nothing is gained by trying those twice.
+//! A ranked game that ended without a fault is never played again once it counts. The faults with which an entry broke
+//! down may have been the machine's, so those games are played again if its show games stop faulting too. That cannot
+//! happen in a final, which has no show games.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 use std::{fs, slice};
 
-use arena_game::GameRecord;
+use arena_game::{FaultStreak, GameRecord};
 use arena_results::text::excerpt;
 use arena_results::{GameSet, Header, IfExists, Shard, SolverEntry, Writer};
 use arena_runner::{BatchEnd, Entrant, Observer, Plan};
@@ -118,7 +119,7 @@ impl SliceRunner<'_> {
         if !queued.are_boards_tried {
             for scores in &Scores::read(self.round, entry, self.shard)?.boards {
                 self.ensure_plays_as_before(entry, &loaded.entrant, scores)?;
-                self.forget_games_if_mended(entry, &loaded.entrant, scores)?;
+                self.forget_faults_if_mended(entry, &loaded.entrant, scores)?;
                 self.ask_if_refused(entry, &loaded.entrant, scores)?;
             }
             queued.are_boards_tried = true;
@@ -213,15 +214,21 @@ impl SliceRunner<'_> {
         Ok(())
     }
 
-    /// An entry that broke down on a board starts it afresh if its show games no longer fault, as when a package has
-    /// been installed.
-    fn forget_games_if_mended(&self, entry: &Entry, entrant: &Entrant, scores: &BoardScores) -> Result<(), EntryError> {
+    /// An entry that broke down on a board goes on from there if its show games no longer fault, as when a package has
+    /// been installed. Its earlier games stand, or it could break down on purpose to be rid of bad ones.
+    fn forget_faults_if_mended(
+        &self,
+        entry: &Entry,
+        entrant: &Entrant,
+        scores: &BoardScores,
+    ) -> Result<(), EntryError> {
         // A shard must not remove what another may be reading.
         if scores.may_lack_a_package() && self.shard.is_none() {
             let games = self.try_show_games(entrant, scores.board, |game| game.outcome.is_fault())?;
             if !games.iter().any(|game| game.outcome.is_fault()) {
-                self.round.ranked_games(entry, scores.board).remove()?;
-                self.round.show_games(entry, scores.board).map_or(Ok(()), |shows| shows.remove())?;
+                let first_fault = scores.ranked.totals.games.saturating_sub(FaultStreak::LIMIT.into());
+                self.round.ranked_games(entry, scores.board).keep_below(first_fault)?;
+                self.round.show_games(entry, scores.board).map_or(Ok(()), |shows| shows.keep_below(0))?;
             }
         }
         Ok(())

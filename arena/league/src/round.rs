@@ -1,11 +1,11 @@
 //! The games on one seed, and where they are kept.
 
 use std::fs;
-use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
 use arena_game::Rules;
-use arena_results::{GameSet, ReadError, Results, Shard};
+use arena_results::{GameSet, Header, IfExists, ReadError, Results, Shard, Writer};
 use solver_api::Board;
 
 use crate::entry::Entry;
@@ -130,8 +130,21 @@ impl GameFiles {
         Ok(results.filter(|results| results.game_count() > 0))
     }
 
-    pub(crate) fn remove(&self) -> Result<()> {
-        self.files()?.iter().try_for_each(|file| fs::remove_file(file).map_err(cannot_write(file)))
+    /// Deletes the games numbered `end` or more. The rest, of all shards, move into one file.
+    pub(crate) fn keep_below(&self, end: u64) -> Result<()> {
+        let mut obsolete = self.files()?;
+        if let Some(kept) = self.results_below(end)? {
+            let (file, limits, solvers) = (self.file(None), kept.limits()[0], kept.solvers().to_vec());
+            let header = Header { rules: self.rules.clone(), game_set: self.game_set(None), limits, solvers };
+            let write = |draft: &Path| {
+                let (mut writer, _) = Writer::open(draft, IfExists::Replace, &header, drop)?;
+                kept.for_each_record(|solver, record| writer.write(solver, record))?;
+                writer.sync()
+            };
+            files::replace_with(&file, |draft| write(draft).map_err(io::Error::other)).map_err(cannot_write(&file))?;
+            obsolete.retain(|other| *other != file);
+        }
+        obsolete.iter().try_for_each(|file| fs::remove_file(file).map_err(cannot_write(file)))
     }
 
     fn files(&self) -> Result<Vec<PathBuf>> {

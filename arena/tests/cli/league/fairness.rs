@@ -141,6 +141,25 @@ fn a_package_that_is_installed_later_undoes_refusals_and_withdrawals() {
 }
 
 #[test]
+fn a_withdrawal_that_is_undone_rids_an_entry_of_no_earlier_game() {
+    let league = League::new();
+    league.folder("mine", &format!("{HAS_PACKAGE} || exit 1"));
+    write(league.path("package"), "");
+    league.call("--size 2 -n 2 --shard 0/2");
+    league.call("");
+    let earlier: Vec<_> = league.stored_lines("mine").into_iter().filter(|line| line["outcome"].is_string()).collect();
+    fs::remove_file(league.path("package")).unwrap();
+    assert_reason(&league.call("-n 15"), "mine", "withdrawn");
+
+    write(league.path("package"), "");
+    let after = league.call("");
+    assert_eq!([&after["played"], &entrant(&after, "mine")["reason"]], [&json!(15 - 2), &json!(null)]);
+    let lines = league.stored_lines("mine");
+    assert!(earlier.len() == 2 && earlier.iter().all(|game| lines.contains(game)), "{lines:#?}");
+    assert_eq!(league.stored_games("mine"), 15);
+}
+
+#[test]
 fn a_final_stays_open_while_an_entry_that_was_ranked_cannot_start() {
     let league = League::new();
     league.with_needy_entries();
