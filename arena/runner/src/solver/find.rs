@@ -55,6 +55,10 @@ impl FindError {
             Self::Build { .. }
                 | Self::Folder { .. }
                 | Self::File { source: FileError::Unreadable(_) | FileError::CannotCopy(_), .. }
+                | Self::Portable {
+                    source: PortableError::Unreadable(_) | PortableError::File(FileError::CannotCopy(_)),
+                    ..
+                }
                 | Self::Program {
                     source: ProgramError::Unreadable(_)
                         | ProgramError::NotOnPath(_)
