@@ -215,7 +215,8 @@ impl SliceRunner<'_> {
     }
 
     /// An entry that broke down on a board goes on from there if its show games no longer fault, as when a package has
-    /// been installed. Its earlier games stand, or it could break down on purpose to be rid of bad ones.
+    /// been installed. Its earlier games stand, and so does a game that it broke off after moving, or it could break down on
+    /// purpose to be rid of bad ones.
     fn forget_faults_if_mended(
         &self,
         entry: &Entry,
@@ -227,7 +228,10 @@ impl SliceRunner<'_> {
             let games = self.try_show_games(entrant, scores.board, |game| game.outcome.is_fault())?;
             if !games.iter().any(|game| game.outcome.is_fault()) {
                 let first_fault = scores.ranked.totals.games.saturating_sub(FaultStreak::LIMIT.into());
-                self.round.ranked_games(entry, scores.board).keep_below(first_fault)?;
+                let ranked = self.round.ranked_games(entry, scores.board);
+                let first = ranked.results()?.and_then(|results| results.summary(0, first_fault));
+                let had_moved = first.is_some_and(|game| game.moves > 0);
+                ranked.keep_below(first_fault + u64::from(had_moved))?;
                 self.round.show_games(entry, scores.board).map_or(Ok(()), |shows| shows.keep_below(0))?;
             }
         }

@@ -160,6 +160,18 @@ fn a_withdrawal_that_is_undone_rids_an_entry_of_no_earlier_game() {
 }
 
 #[test]
+fn an_entry_that_breaks_down_in_the_middle_of_a_game_does_not_play_that_game_again() {
+    let league = League::new();
+    league.folder("mine", &format!(r#"case $line in *'"tick":0,'*) ;; *) {HAS_PACKAGE} || exit 1 ;; esac"#));
+    assert_reason(&league.call("--size 2 -n 15"), "mine", "withdrawn");
+
+    write(league.path("package"), "");
+    assert_eq!(league.call("")["played"], 15 - 1);
+    let crashes = league.stored_lines("mine").into_iter().filter(|line| line["outcome"] == "crash");
+    assert_eq!(crashes.map(|line| line["game"].clone()).collect::<Vec<_>>(), [0]);
+}
+
+#[test]
 fn a_final_stays_open_while_an_entry_that_was_ranked_cannot_start() {
     let league = League::new();
     league.with_needy_entries();
