@@ -215,8 +215,10 @@ impl SliceRunner<'_> {
     }
 
     /// An entry that broke down on a board goes on from there if its show games no longer fault, as when a package has
-    /// been installed. Its earlier games stand, and so does a game that it broke off after moving, or it could break down on
-    /// purpose to be rid of bad ones.
+    /// been installed. Its earlier games stand.
+    ///
+    /// Faults in the middle of games could be a way to be rid of bad games. So the first of them stands too, and the rest
+    /// are forgotten only once for each version.
     fn forget_faults_if_mended(
         &self,
         entry: &Entry,
@@ -224,18 +226,28 @@ impl SliceRunner<'_> {
         scores: &BoardScores,
     ) -> Result<(), EntryError> {
         // A shard must not remove what another may be reading.
-        if scores.may_lack_a_package() && self.shard.is_none() {
-            let games = self.try_show_games(entrant, scores.board, |game| game.outcome.is_fault())?;
-            if !games.iter().any(|game| game.outcome.is_fault()) {
-                let first_fault = scores.ranked.totals.games.saturating_sub(FaultStreak::LIMIT.into());
-                let ranked = self.round.ranked_games(entry, scores.board);
-                let first = ranked.results()?.and_then(|results| results.summary(0, first_fault));
-                let had_moved = first.is_some_and(|game| game.moves > 0);
-                ranked.keep_below(first_fault + u64::from(had_moved))?;
-                self.round.show_games(entry, scores.board).map_or(Ok(()), |shows| shows.keep_below(0))?;
-            }
+        if !scores.may_lack_a_package() || self.shard.is_some() {
+            return Ok(());
         }
-        Ok(())
+        let (board, folder) = (scores.board, self.round.folder_of(entry));
+        let ranked = self.round.ranked_games(entry, board);
+        let Some(results) = ranked.results()? else { return Ok(()) };
+        let end = scores.ranked.totals.games;
+        let first_fault = end.saturating_sub(FaultStreak::LIMIT.into());
+        let first_with_moves =
+            (first_fault..end).find(|&game| results.summary(0, game).is_some_and(|game| game.moves > 0));
+        if first_with_moves.is_some() && LoadReport::read(&folder)?.replayed_boards.contains(&board.to_string()) {
+            return Ok(());
+        }
+        let games = self.try_show_games(entrant, board, |game| game.outcome.is_fault())?;
+        if games.iter().any(|game| game.outcome.is_fault()) {
+            return Ok(());
+        }
+        if first_with_moves.is_some() {
+            LoadReport::change(&folder, |report| _ = report.replayed_boards.insert(board.to_string()))?;
+        }
+        ranked.keep_below(first_with_moves.map_or(first_fault, |game| game + 1))?;
+        Ok(self.round.show_games(entry, board).map_or(Ok(()), |shows| shows.keep_below(0))?)
     }
 
     /// Until it has played a ranked game on a board, an entry is asked on the public seed whether it refuses that board.

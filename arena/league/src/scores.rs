@@ -1,6 +1,6 @@
 //! What one version of an entry has done in a round, which depends on nobody else.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use arena_analysis::{Tally, Totals};
@@ -161,6 +161,9 @@ pub struct LoadReport {
     /// Why it will not play a board, by the board's size.
     pub(crate) refusals: BTreeMap<String, String>,
     pub(crate) failure: Option<LoadFailure>,
+    /// The boards on which it has been let play again games that it had broken off.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) replayed_boards: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

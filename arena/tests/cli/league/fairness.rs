@@ -160,7 +160,7 @@ fn a_withdrawal_that_is_undone_rids_an_entry_of_no_earlier_game() {
 }
 
 #[test]
-fn an_entry_that_breaks_down_in_the_middle_of_a_game_does_not_play_that_game_again() {
+fn an_entry_that_breaks_off_its_games_keeps_the_first_and_plays_the_rest_again_only_once() {
     let league = League::new();
     league.folder("mine", &format!(r#"case $line in *'"tick":0,'*) ;; *) {HAS_PACKAGE} || exit 1 ;; esac"#));
     assert_reason(&league.call("--size 2 -n 15"), "mine", "withdrawn");
@@ -169,6 +169,14 @@ fn an_entry_that_breaks_down_in_the_middle_of_a_game_does_not_play_that_game_aga
     assert_eq!(league.call("")["played"], 15 - 1);
     let crashes = league.stored_lines("mine").into_iter().filter(|line| line["outcome"] == "crash");
     assert_eq!(crashes.map(|line| line["game"].clone()).collect::<Vec<_>>(), [0]);
+
+    fs::remove_file(league.path("package")).unwrap();
+    // Without their file the show games are played anew, and fault too.
+    let shows = league.files("entries/.league").into_iter().find(|file| file.ends_with("2x2.show"));
+    fs::remove_file(shows.unwrap()).unwrap();
+    assert_reason(&league.call("-n 30"), "mine", "withdrawn");
+    write(league.path("package"), "");
+    assert_eq!(league.call("")["played"], 0);
 }
 
 #[test]
