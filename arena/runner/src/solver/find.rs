@@ -56,7 +56,9 @@ impl FindError {
                 | Self::Folder { .. }
                 | Self::File { source: FileError::Unreadable(_) | FileError::CannotCopy(_), .. }
                 | Self::Portable {
-                    source: PortableError::Unreadable(_) | PortableError::File(FileError::CannotCopy(_)),
+                    source: PortableError::Unreadable(_)
+                        | PortableError::File(FileError::CannotCopy(_))
+                        | PortableError::NotSupported,
                     ..
                 }
                 | Self::Program {
