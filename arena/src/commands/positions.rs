@@ -126,12 +126,16 @@ impl Taken {
         let count = self.diagrams.len() as u64;
         let left = lost as u64 - count - self.repeats - self.without_position;
         let positions = format!("{} position{}", numbers::grouped(count), if count == 1 { "" } else { "s" });
-        let [repeats, without_position] = [self.repeats, self.without_position].map(numbers::grouped);
-        let lost = numbers::games(lost as u64);
-        let summary =
-            format!("took {positions} from {lost} not won: {without_position} gave none, and {repeats} a duplicate");
-        let hint = format!("; a greater -n would look at the other {}", numbers::grouped(left));
-        if left == 0 { summary } else { summary + &hint }
+        let mut parts = vec![format!("took {positions} from {} not won", numbers::games(lost as u64))];
+        let rest = [
+            (self.without_position, "gave none"),
+            (self.repeats, "gave a duplicate"),
+            (left, "would need a greater -n"),
+        ];
+        for (games, what) in rest.into_iter().filter(|&(games, _)| games > 0) {
+            parts.push(format!("{} {what}", numbers::grouped(games)));
+        }
+        parts.join("; ")
     }
 }
 

@@ -274,7 +274,9 @@ impl Report {
     /// Neither a verdict nor the lack of one is transitive, so each sign holds for every pair that it spans.
     pub fn ranking_line(&self, format_label: impl Fn(&str) -> String) -> Option<String> {
         let spell = |tier: &[usize]| {
-            let is_level = pairs(tier).all(|(a, b)| self.comparison(a, b).verdict == Verdict::Undecided);
+            let is_level = pairs(tier)
+                .map(|(a, b)| self.comparison(a, b))
+                .all(|pair| pair.verdict == Verdict::Undecided && !self.is_left_to_gate(pair));
             let labels: Vec<_> = tier.iter().map(|&solver| format_label(&self.solvers[solver].label())).collect();
             labels.join(if is_level { " ≈ " } else { self.list_separator() })
         };

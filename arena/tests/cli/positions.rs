@@ -209,7 +209,7 @@ fn positions_says_what_it_left_out_and_replaces_nothing_unasked() {
     folder.write("two", SUITE.split("\n\n").step_by(3).collect::<Vec<_>>().join("\n\n").as_str());
     folder.ok("run greedy --start two -n 10 -o file");
     let told = folder.ok("positions file -o hard").stderr;
-    assert!(told.contains("took 1 position from 10 games not won: 5 gave none, and 4 a duplicate"), "{told}");
+    assert!(told.contains("took 1 position from 10 games not won; 5 gave none; 4 gave a duplicate"), "{told}");
     assert!(told.contains("snake-arena run greedy --start hard"), "{told}");
     folder.ok("run safe --start hard -n 2");
 
