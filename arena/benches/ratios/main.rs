@@ -3,6 +3,8 @@
 mod league;
 mod measure;
 mod program;
+#[path = "../../../solvers/random/src/lib.rs"]
+mod random;
 mod rows;
 
 use std::path::PathBuf;

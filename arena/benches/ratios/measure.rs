@@ -1,6 +1,6 @@
 //! One side of a ratio: a whole process, timed from its start to its end.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::ffi::OsString;
 use std::fs;
 use std::hint::black_box;
@@ -14,12 +14,10 @@ use anyhow::{Context, Result, ensure};
 use arena_game::{Game, Rules};
 use serde_json::Value;
 use solver_api::{Board, Setup, Solver};
-use solver_random::Random;
 use wait4::Wait4;
 
 use crate::program;
-
-const ARENA: &str = env!("CARGO_BIN_EXE_snake-arena");
+use crate::random::Random;
 
 #[derive(Clone)]
 pub struct Side {
@@ -55,18 +53,26 @@ pub enum Quantity {
     PeakMemory,
 }
 
-/// A stock solver's library, built as its author would build it.
-pub fn plugin(stock: &str) -> OsString {
+/// The file of this name that a release build of the workspace makes.
+fn built(name: &str) -> PathBuf {
     static MESSAGES: LazyLock<Vec<Value>> = LazyLock::new(|| {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--quiet", "--release", "--package=solver-*", "--message-format=json-render-diagnostics"]);
+        cargo.args(["build", "--quiet", "--release", "--workspace", "--message-format=json-render-diagnostics"]);
         let output = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).stderr(Stdio::inherit()).output();
         let messages = output.expect("cargo starts").stdout;
         serde_json::Deserializer::from_slice(&messages).into_iter().flatten().collect()
     });
-    let name = format!("{DLL_PREFIX}solver_{}{DLL_SUFFIX}", stock.replace('-', "_"));
     let files = MESSAGES.iter().filter_map(|message| message["filenames"].as_array()).flatten();
-    files.filter_map(Value::as_str).find(|file| file.ends_with(&name)).expect("the stock solvers build").into()
+    files.filter_map(Value::as_str).map(PathBuf::from).find(|file| file.ends_with(name)).expect("the workspace builds")
+}
+
+fn arena() -> PathBuf {
+    built(&format!("snake-arena{EXE_SUFFIX}"))
+}
+
+/// A stock solver's library.
+pub fn plugin(stock: &str) -> OsString {
+    built(&format!("{DLL_PREFIX}solver_{}{DLL_SUFFIX}", stock.replace('-', "_"))).into()
 }
 
 fn words(text: &str) -> impl Iterator<Item = OsString> {
@@ -81,15 +87,15 @@ impl Side {
     /// A batch, with as many jobs as it is given cores.
     pub fn run(solver: impl Into<OsString>, side: u32, games: u32) -> Self {
         let arguments = words(&format!("run --format json --size {side} -n {games}")).chain([solver.into()]).collect();
-        Self::new(Work::Program(ARENA.into(), arguments), games)
+        Self::new(Work::Program(arena(), arguments), games)
     }
 
     pub fn report(file: &Path, games: u32) -> Self {
-        Self::new(Work::Program(ARENA.into(), vec!["report".into(), file.into()]), games)
+        Self::new(Work::Program(arena(), vec!["report".into(), file.into()]), games)
     }
 
     pub fn command(name: &str) -> Self {
-        Self::new(Work::Program(ARENA.into(), vec![name.into()]), 1)
+        Self::new(Work::Program(arena(), vec![name.into()]), 1)
     }
 
     pub fn bytes(bytes: u64) -> Self {
