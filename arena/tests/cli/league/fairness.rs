@@ -167,7 +167,7 @@ fn an_entry_that_breaks_off_its_games_keeps_the_first_and_plays_the_rest_again_o
 
     write(league.path("package"), "");
     assert_eq!(league.call("")["played"], 15 - 1);
-    let crashes = league.stored_lines("mine").into_iter().filter(|line| line["outcome"] == "crash");
+    let crashes = league.stored_lines("mine").into_iter().filter(|line| line["cause"] == "crash");
     assert_eq!(crashes.map(|line| line["game"].clone()).collect::<Vec<_>>(), [0]);
 
     fs::remove_file(league.path("package")).unwrap();
